@@ -11,7 +11,8 @@ package final class RowDecoder: Decoder {
   @exclusivity(unchecked) var statement: Statement?
   /// Told of each key that the model reads, with its type where it asks for a value.
   @exclusivity(unchecked) var spy: ((String, Any.Type?) -> Void)?
-  @exclusivity(unchecked) private var kept: (key: Any.Type, container: AnyObject)?
+  @exclusivity(unchecked) private var kept: AnyObject?
+  @exclusivity(unchecked) private var keptKey: Any.Type = Never.self
   private var isReused: Bool = false
 
   package var codingPath: [any CodingKey] { [] }
@@ -34,10 +35,8 @@ package final class RowDecoder: Decoder {
   }
 
   package func container<Key: CodingKey>(keyedBy type: Key.Type) -> KeyedDecodingContainer<Key> {
-    if let kept, kept.key == type {
-      return unsafeDowncast(kept.container, to: Kept<Key>.self).container
-    }
-    return newContainer()
+    guard let kept, keptKey == type else { return newContainer() }
+    return unsafeDowncast(kept, to: Kept<KeyedDecodingContainer<Key>>.self).get()
   }
 
   package func unkeyedContainer() throws -> any UnkeyedDecodingContainer {
@@ -49,9 +48,9 @@ package final class RowDecoder: Decoder {
 
   @inline(never)
   private func newContainer<Key: CodingKey>() -> KeyedDecodingContainer<Key> {
-    let made: Kept<Key> = Kept(KeyedDecodingContainer(Container(decoder: self)))
-    if isReused { kept = (Key.self, made) }
-    return made.container
+    let made: KeyedDecodingContainer<Key> = KeyedDecodingContainer(Container(decoder: self))
+    if isReused { (kept, keptKey) = (Kept(made), Key.self) }
+    return made
   }
 
   @inline(__always)
@@ -94,7 +93,14 @@ package final class RowDecoder: Decoder {
   @inline(never) private func double(_ name: String) throws -> Double { try scalar(name) }
   @inline(never) private func bool(_ name: String) throws -> Bool { try scalar(name) }
   @inline(never) private func date(_ name: String) throws -> Date { try scalar(name) }
-  @inline(never) private func uuid(_ name: String) throws -> UUID { try scalar(name) }
+
+  @inline(never)
+  private func uuid(_ name: String) throws -> UUID {
+    guard let statement else { return try scalar(name) }
+    guard let bits = statement.utf8(try index(of: name, UUID.self) + 1).flatMap(UUIDBits.init)
+    else { throw FieldError(name: name) }
+    return bits.uuid
+  }
 
   @inline(never)
   private func other<T>(_ name: String) throws -> T {
@@ -108,10 +114,13 @@ package final class RowDecoder: Decoder {
     return typed
   }
 
-  private final class Kept<Key: CodingKey> {
-    let container: KeyedDecodingContainer<Key>
+  private final class Kept<Value> {
+    private let value: Value
 
-    init(_ container: KeyedDecodingContainer<Key>) { self.container = container }
+    init(_ value: Value) { self.value = value }
+
+    /// The object knows its value's type. Inlined, the caller would have to look it up.
+    @inline(never) func get() -> Value { value }
   }
 
   private struct Container<Key: CodingKey>: KeyedDecodingContainerProtocol {

@@ -64,7 +64,7 @@ package final class Statement {
   }
 
   package subscript(column: Int) -> SQLValue {
-    SQLValue(sqlite3_column_value(handle, Int32(column)))
+    @inline(__always) get { SQLValue(sqlite3_column_value(handle, Int32(column))) }
   }
 
   package func integer(_ column: Int) -> Int64 { sqlite3_column_int64(handle, Int32(column)) }
@@ -91,6 +91,7 @@ func bytes(of value: OpaquePointer?) -> UnsafeRawBufferPointer {
 }
 
 extension SQLValue {
+  @inline(__always)
   init(_ value: OpaquePointer?) {
     self =
       switch sqlite3_value_type(value) {

@@ -51,7 +51,13 @@ extension StoreTransaction {
       try builder.withStatement(sql) { statement in
         try RowDecoder.reusing(for: shape.fields) { decoder in
           decoder.statement = statement
-          while try statement.step() { models.append(try shape.decode(with: decoder)) }
+          while try statement.step() {
+            models.append(try shape.decode(with: decoder))
+            // Growing by doubling would take a large fetch a fifth of its time.
+            if models.count == 1024 {
+              models.reserveCapacity(min(try limit ?? (filter == nil ? total(type) : 0), 1 << 20))
+            }
+          }
         }
       }
       return models
