@@ -99,6 +99,7 @@ package final class Database: Sendable {
   /// iOS gives an app only seconds to let go of its locks, so a suspension does not wait for reads.
   private func connectReader() throws -> Session {
     let session: Session = try file.connect()
+    session.pool = self
     session.connection.interruption = { [state] in
       state.withLock { $0.status == .suspended } ? .suspended : nil
     }

@@ -5,14 +5,16 @@ import Foundation
 struct Dealer {
   private let grouper: Grouper
   private var groups: [Group] = []
-  private var piles: [Int32] = []
+  private var piles: [Int32]
   private var known: [SQLValue: Int32] = [:]
   private var periods: [Int64: [(seconds: Range<Double>, pile: Int32)]] = [:]
   private var recent: TextMemo = TextMemo()
   private let readsFirstLetter: Bool
 
-  init(_ grouper: Grouper) {
+  /// `count` rows are to be dealt by position, in any order.
+  init(_ grouper: Grouper, count: Int = 0) {
     self.grouper = grouper
+    piles = [Int32](repeating: 0, count: count)
     readsFirstLetter = if case .firstLetter = grouper.rule { true } else { false }
   }
 
@@ -23,15 +25,27 @@ struct Dealer {
   }
 
   @inline(__always)
-  mutating func deal(column: Int, of statement: Statement) {
+  mutating func deal(column: Int, of statement: Statement, at position: Int? = nil) {
+    let pile: Int32 = pile(column: column, of: statement)
+    if let position { piles[position] = pile } else { piles.append(pile) }
+  }
+
+  /// Takes on the rows that follow these. A group that both have seen becomes one section.
+  mutating func append(contentsOf other: Dealer) {
+    let offset: Int32 = Int32(groups.count)
+    groups += other.groups
+    piles += other.piles.lazy.map { $0 + offset }
+  }
+
+  @inline(__always)
+  private mutating func pile(column: Int, of statement: Statement) -> Int32 {
     guard var text = statement.utf8(column) else {
-      return piles.append(pile(for: grouper.source.filled(statement[column])))
+      return pile(for: grouper.source.filled(statement[column]))
     }
     if readsFirstLetter, text.count > 1, text[0] | text[1] < 0x80 {
       text = UnsafeRawBufferPointer(rebasing: text[..<1])
     }
-    let pile: Int32 = recent[text] ?? pile(forNew: text)
-    piles.append(pile)
+    return recent[text] ?? pile(forNew: text)
   }
 
   @inline(never)

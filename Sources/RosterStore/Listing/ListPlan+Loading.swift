@@ -4,9 +4,9 @@ extension ListPlan {
     rows: RowList, sections: [(group: Group, count: Int)]
   ) {
     var rows: RowList = RowList(idKind: idKind)
-    var dealer: Dealer? = grouper.map(Dealer.init)
+    var dealer: Dealer? = grouper.map { Dealer($0) }
     if ordering.runsInSQL, grouper == nil || grouper?.source.ownColumn != nil {
-      try scan(into: &rows, dealer: &dealer, in: session)
+      (rows, dealer) = try scan(in: session)
     } else {
       let sorted: [(Int64, RowID, SortValue?)] = try ordering.sorted(where: filter, in: session) {
         (
@@ -25,49 +25,79 @@ extension ListPlan {
     return (rows.picking(positions), sections)
   }
 
-  /// The query that reads the order: the integer key, the id, then the grouped column.
-  func orderQuery(_ builder: SQLBuilder, where restriction: String = "") -> String {
-    let columns: [Int?] = [table.hasIntegerID ? nil : table.id, grouper?.source.ownColumn]
+  /// The query that reads the order: the integer key, the id, then the grouped column if it is given.
+  func orderQuery(_ builder: SQLBuilder, group: Int?, where restriction: String = "") -> String {
+    let columns: [Int?] = [table.hasIntegerID ? nil : table.id, group]
     return builder.select(columns.compactMap { $0 }) + restriction + ordering.clause(builder)
   }
 
-  /// Walking an index and testing each row visits the table at random, which is many times slower
-  /// than finding the rows first and then walking the index alone.
-  private func scan(into rows: inout RowList, dealer: inout Dealer?, in session: Session) throws {
-    let builder: SQLBuilder = SQLBuilder(table, in: session)
-    var restriction: String = ""
-    var taken: RowSet?
-    if filter != nil, ordering.isIndexed {
-      let found: [Int64] = try session.rows(in: table, where: filter)
-      if try areFew(found.count, in: session) {
+  /// Walking an index and visiting each row in the table is many times slower than reading the two
+  /// one after the other. So the filter is answered first, and groups that the index lacks after.
+  private func scan(in session: Session) throws -> (RowList, Dealer?) {
+    let indexes: [Layout.Index] = ordering.indexes
+    let group: Int? = grouper?.source.ownColumn
+    guard !indexes.isEmpty else {
+      return try walk(skips: filter == nil, group: group, in: session) {
+        try $0.whereClause(filter)
+      }
+    }
+    let found: [Int64]? = try filter.map { try session.rows(in: table, where: $0) }
+    if let found, try areFew(found.count, in: session) {
+      return try walk(skips: false, group: group, in: session) { builder in
         let list: String = builder.bind(.list(found.map { .integer($0) }))
-        restriction =
-          " NOT INDEXED WHERE \(builder.root.row) IN (SELECT value FROM json_each(\(list)))"
-      } else {
-        taken = RowSet(found)
-      }
-    } else {
-      restriction = try builder.whereClause(filter)
-    }
-    if filter == nil {
-      // The keys' span is at least the number of rows, and takes no scan to find.
-      let span: String = ["max", "min"].map {
-        "(SELECT \($0)(\(table.sqlRow)) FROM \(table.sqlName))"
-      }
-      .joined(separator: " - ")
-      let room: Int = Int(min(try session.connection.integer("SELECT \(span)") ?? 0, 1 << 21)) + 1
-      rows.reserve(room)
-      dealer?.reserve(room)
-    }
-    let groupColumn: Int = table.hasIntegerID ? 1 : 2
-    try builder.withStatement(orderQuery(builder, where: restriction)) { statement in
-      while try statement.step() {
-        let number: Int64 = statement.integer(0)
-        if taken?.contains(number) == false { continue }
-        rows.append(number, from: statement)
-        dealer?.deal(column: groupColumn, of: statement)
+        return " NOT INDEXED WHERE \(builder.root.row) IN (SELECT value FROM json_each(\(list)))"
       }
     }
+    let taken: RowSet? = found.map(RowSet.init)
+    guard let grouper, let group,
+      !indexes.contains(where: { $0.covers.contains(table.columns[group].name) })
+    else { return try walk(taking: taken, group: group, in: session) }
+
+    let rows: RowList = try walk(taking: taken, group: nil, in: session).0
+    let finder: RowFinder = RowFinder(rows.numbers)
+    var dealer: Dealer = Dealer(grouper, count: rows.count)
+    let builder: SQLBuilder = SQLBuilder(table, in: session)
+    try builder.each(builder.select([group])) { statement in
+      guard let position = finder.position(of: statement.integer(0)) else { return }
+      dealer.deal(column: 1, of: statement, at: position)
+    }
+    return (rows, dealer)
+  }
+
+  /// Runs the order query, and deals the rows if `group` is given. `skips` says that there is no
+  /// restriction, so that rows can be passed over cheaply.
+  private func walk(
+    skips: Bool = true, taking taken: RowSet? = nil, group: Int?, in session: Session,
+    where restriction: @escaping @Sendable (SQLBuilder) throws -> String = { _ in "" }
+  ) throws -> (RowList, Dealer?) {
+    let count: Int = skips ? try session.estimatedCount(of: table) : 0
+    var parts: [(RowList, Dealer?)] = try session.readInParts(
+      Window(), of: table, expecting: ordering.isStored ? count : nil
+    ) { session, window in
+      var rows: RowList = RowList(idKind: idKind)
+      var dealer: Dealer? = group == nil ? nil : grouper.map { Dealer($0) }
+      rows.reserve(min(count, 1 << 21))
+      dealer?.reserve(min(count, 1 << 21))
+      let builder: SQLBuilder = SQLBuilder(table, in: session)
+      let sql: String =
+        orderQuery(builder, group: group, where: try restriction(builder)) + window.clause(builder)
+      let groupColumn: Int = table.hasIntegerID ? 1 : 2
+      try builder.withStatement(sql) { statement in
+        while try statement.step() {
+          let number: Int64 = statement.integer(0)
+          if taken?.contains(number) == false { continue }
+          rows.append(number, from: statement)
+          dealer?.deal(column: groupColumn, of: statement)
+        }
+      }
+      return (rows, dealer)
+    }
+    var (rows, dealer): (RowList, Dealer?) = parts.removeFirst()
+    for (moreRows, moreDealt) in parts {
+      rows.append(contentsOf: moreRows)
+      if let moreDealt { dealer?.append(contentsOf: moreDealt) }
+    }
+    return (rows, dealer)
   }
 
   /// Sorting a row costs about as much as passing 32 in an index.

@@ -49,17 +49,28 @@ package struct RowList: Sendable {
     }
   }
 
+  /// Not for lists that were picked.
+  mutating func append(contentsOf other: RowList) {
+    numbers += other.numbers
+    uuids += other.uuids
+    texts += other.texts
+  }
+
   /// The rows at these positions.
   package func picking(_ positions: [Int32]) -> RowList {
+    // Or else the ids of deleted rows would pile up for as long as the list lives.
+    guard positions.count >= (uuids.count + texts.count) / 2 else {
+      var compact: RowList = RowList(idKind: idKind)
+      for position in positions.lazy.map(Int.init) {
+        compact.append(numbers[position], id: id(at: position))
+      }
+      return compact
+    }
     var picked: RowList = self
     picked.numbers = positions.map { numbers[Int($0)] }
     guard idKind != .integer else { return picked }
     picked.slots = slots.map { slots in positions.map { slots[Int($0)] } } ?? positions
-    // Or else the ids of deleted rows would pile up for as long as the list lives.
-    guard positions.count < (uuids.count + texts.count) / 2 else { return picked }
-    var compact: RowList = RowList(idKind: idKind)
-    for position in positions { compact.append(numbers[Int(position)], id: id(at: Int(position))) }
-    return compact
+    return picked
   }
 
   /// Finds ids by hash. Nil for integer ids, which are the keys themselves.

@@ -25,10 +25,22 @@ struct Ordering: Sendable {
   /// Whether `ORDER BY` alone gives this order.
   var runsInSQL: Bool { terms.allSatisfy { $0.source.ownColumn != nil && $0.locale == nil } }
 
-  /// Whether an index holds the rows in about this order, read one way or the other.
-  var isIndexed: Bool {
-    guard let first = terms.first?.source.ownColumn else { return false }
-    return table.layout.indexes.contains { $0.terms[0].column == table.columns[first].name }
+  /// The indexes that hold the rows in about this order, read one way or the other.
+  var indexes: [Layout.Index] {
+    guard let first = terms.first?.source.ownColumn else { return [] }
+    return table.layout.indexes.filter { $0.terms[0].column == table.columns[first].name }
+  }
+
+  /// Whether the table or an index holds the rows in just this order, so SQLite sorts nothing.
+  var isStored: Bool {
+    guard let first = terms.first else { return true }
+    if first.source.ownColumn == table.id, !table.columns[table.id].hasKey { return true }
+    let wanted: [Layout.Term?] = terms.map { term in
+      term.source.ownColumn.map {
+        Layout.Term(column: table.columns[$0].name, isDescending: term.isDescending)
+      }
+    }
+    return indexes.contains { $0.terms == wanted }
   }
 
   /// As much of the order as SQL knows. With a locale that is close, and leaves Swift little to do.

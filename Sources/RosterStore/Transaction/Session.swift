@@ -9,6 +9,8 @@ package final class Session {
   /// The tables read in this transaction, for a live value to follow.
   var tablesRead: Set<String> = []
   var journal: Journal = Journal()
+  /// Lends a reader a second connection. Nil for the writer, whose rows no other can see yet.
+  weak var pool: Database?
   private var verifiedVersion: Int64?
 
   init(_ connection: Connection, catalog: Catalog) {

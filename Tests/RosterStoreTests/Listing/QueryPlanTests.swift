@@ -20,10 +20,9 @@ import Testing
   @Test(arguments: [Recipe.defaultGrouping, nil])
   func theDefaultListReadsOneIndexAndSortsNothing(grouping: Grouping<Recipe>?) throws {
     let plan = try explain { builder, session in
-      try ListPlan(
-        filter: nil, search: nil, sort: Recipe.defaultSort, grouping: grouping, in: session
-      )
-      .orderQuery(builder)
+      let plan = try ListPlan(
+        filter: nil, search: nil, sort: Recipe.defaultSort, grouping: grouping, in: session)
+      return plan.orderQuery(builder, group: plan.grouper?.source.ownColumn)
     }
     #expect(plan.contains("COVERING INDEX") && !plan.contains("TEMP"), "\(plan)")
   }
