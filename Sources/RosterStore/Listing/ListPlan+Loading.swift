@@ -37,23 +37,24 @@ extension ListPlan {
     let indexes: [Layout.Index] = ordering.indexes
     let group: Int? = grouper?.source.ownColumn
     guard !indexes.isEmpty else {
-      return try walk(skips: filter == nil, group: group, in: session) {
-        try $0.whereClause(filter)
-      }
+      return try walk([{ try $0.whereClause(filter) }], group: group, in: session)
     }
     let found: [Int64]? = try filter.map { try session.rows(in: table, where: $0) }
     if let found, try areFew(found.count, in: session) {
-      return try walk(skips: false, group: group, in: session) { builder in
+      let among: Ordering.Slice = { builder in
         let list: String = builder.bind(.list(found.map { .integer($0) }))
         return " NOT INDEXED WHERE \(builder.root.row) IN (SELECT value FROM json_each(\(list)))"
       }
+      return try walk([among], group: group, in: session)
     }
     let taken: RowSet? = found.map(RowSet.init)
+    let count: Int = try session.estimatedCount(of: table)
+    let slices: [Ordering.Slice] = try ordering.slices(of: count, in: session)
     guard let grouper, let group,
       !indexes.contains(where: { $0.covers.contains(table.columns[group].name) })
-    else { return try walk(taking: taken, group: group, in: session) }
+    else { return try walk(slices, taking: taken, room: count, group: group, in: session) }
 
-    let rows: RowList = try walk(taking: taken, group: nil, in: session).0
+    let rows: RowList = try walk(slices, taking: taken, room: count, group: nil, in: session).0
     let finder: RowFinder = RowFinder(rows.numbers)
     var dealer: Dealer = Dealer(grouper, count: rows.count)
     let builder: SQLBuilder = SQLBuilder(table, in: session)
@@ -64,23 +65,18 @@ extension ListPlan {
     return (rows, dealer)
   }
 
-  /// Runs the order query, and deals the rows if `group` is given. `skips` says that there is no
-  /// restriction, so that rows can be passed over cheaply.
+  /// Runs the order query for each slice, and deals the rows if `group` is given.
   private func walk(
-    skips: Bool = true, taking taken: RowSet? = nil, group: Int?, in session: Session,
-    where restriction: @escaping @Sendable (SQLBuilder) throws -> String = { _ in "" }
+    _ slices: [Ordering.Slice], taking taken: RowSet? = nil, room: Int = 0, group: Int?,
+    in session: Session
   ) throws -> (RowList, Dealer?) {
-    let count: Int = skips ? try session.estimatedCount(of: table) : 0
-    var parts: [(RowList, Dealer?)] = try session.readInParts(
-      Window(), of: table, expecting: ordering.isStored ? count : nil
-    ) { session, window in
+    var parts: [(RowList, Dealer?)] = try session.read(slices, of: table) { session, slice in
       var rows: RowList = RowList(idKind: idKind)
       var dealer: Dealer? = group == nil ? nil : grouper.map { Dealer($0) }
-      rows.reserve(min(count, 1 << 21))
-      dealer?.reserve(min(count, 1 << 21))
+      rows.reserve(min(room, 1 << 21))
+      dealer?.reserve(min(room, 1 << 21))
       let builder: SQLBuilder = SQLBuilder(table, in: session)
-      let sql: String =
-        orderQuery(builder, group: group, where: try restriction(builder)) + window.clause(builder)
+      let sql: String = orderQuery(builder, group: group, where: try slice(builder))
       let groupColumn: Int = table.hasIntegerID ? 1 : 2
       try builder.withStatement(sql) { statement in
         while try statement.step() {

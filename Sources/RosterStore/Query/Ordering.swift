@@ -8,6 +8,9 @@ struct Ordering: Sendable {
     let locale: Locale?
   }
 
+  /// Makes the `WHERE` clause of a stretch of the order.
+  typealias Slice = @Sendable (SQLBuilder) throws -> String
+
   let table: Table
   let terms: [Term]
 
@@ -41,6 +44,27 @@ struct Ordering: Sendable {
       }
     }
     return indexes.contains { $0.terms == wanted }
+  }
+
+  /// Cuts about `count` rows into stretches that follow each other, where that is worth it. They are
+  /// ranges of the first key, since to skip half an index takes over half as long as to read it.
+  func slices(of count: Int, in session: Session) throws -> [Slice] {
+    let whole: [Slice] = [{ _ in "" }]
+    guard session.shares(count, of: table), let first = terms.first,
+      let column = first.source.ownColumn
+    else { return whole }
+    let middle: SQLValue = try session.middleKey(of: column, in: table)
+    guard !middle.isNull else { return whole }
+    var slices: [Slice] = []
+    for (test, value) in [("IS", SQLValue.null), ("<", middle), (">=", middle)] {
+      let slice: Slice = { " WHERE \($0.key(column, in: $0.root)) \(test) \($0.bind(value))" }
+      let builder: SQLBuilder = SQLBuilder(table, in: session)
+      let hasRows: Bool = try builder.withStatement(builder.select([]) + slice(builder)) {
+        try $0.step()
+      }
+      if hasRows { slices.append(slice) }
+    }
+    return first.isDescending ? slices.reversed() : slices
   }
 
   /// As much of the order as SQL knows. With a locale that is close, and leaves Swift little to do.

@@ -1,67 +1,73 @@
 import Dispatch
 
-/// A stretch of a query's rows.
-struct Window: Sendable {
-  var offset: Int = 0
-  var limit: Int?
-
-  /// Empty for all rows, since any `LIMIT` keeps SQLite from its quicker way to sort.
-  func clause(_ builder: SQLBuilder) -> String {
-    guard offset > 0 || limit != nil else { return "" }
-    let values: [String] = [limit ?? -1, offset].map { builder.bind(.integer(Int64($0))) }
-    return " LIMIT \(values[0]) OFFSET \(values[1])"
-  }
-}
-
 extension Session {
   /// A second connection is not worth waking for fewer rows than this.
   static let leastRowsToShare: Int = 20_000
 
   /// About how many rows there are, judged by how densely the first thousand keys stand. 0 for fewer.
   func estimatedCount(of table: Table) throws -> Int {
-    let (row, from): (String, String) = (table.sqlRow, "FROM \(table.sqlName)")
     let sql: String = """
-      SELECT CAST(min(1000.0 * (last - first) / (later - first), 1 << 30) AS INTEGER) + 1 FROM (SELECT
-      (SELECT min(\(row)) \(from)) AS first, (SELECT max(\(row)) \(from)) AS last,
-      (SELECT \(row) \(from) ORDER BY 1 LIMIT 1 OFFSET 1000) AS later)
+      SELECT CAST(min(1000.0 * (last - first) / (later - first), 1 << 30) AS INTEGER) + 1 FROM
+      (SELECT *, (SELECT \(table.sqlRow) FROM \(table.sqlName) ORDER BY 1 LIMIT 1 OFFSET 1000) AS later
+      FROM (\(table.sqlEnds)))
       """
     return Int(try connection.integer(sql) ?? 0)
   }
 
-  /// Reads a window of one table's rows, as two parts at once where it holds enough of them.
-  /// Returns the parts in order. `expecting` may be a guess, and is nil for a query whose rows are
-  /// as dear to skip as to read.
+  /// About the median of what a column sorts by, from rows spread evenly over the table.
+  func middleKey(of column: Int, in table: Table) throws -> SQLValue {
+    let builder: SQLBuilder = SQLBuilder(table, in: self)
+    let sql: String = """
+      WITH RECURSIVE _roster_steps(_roster_step) AS
+      (SELECT 0 UNION ALL SELECT _roster_step + 1 FROM _roster_steps LIMIT 255)
+      SELECT (SELECT \(builder.key(column, in: builder.root)) FROM \(builder.root.from)
+      WHERE \(builder.root.row) >= ends.first + (ends.last - ends.first) / 255 * _roster_step
+      ORDER BY \(builder.root.row)) FROM (\(table.sqlEnds)) AS ends, _roster_steps
+      ORDER BY 1 LIMIT 1 OFFSET 127
+      """
+    return try builder.withStatement(sql) { try $0.step() ? $0[0] : .null }
+  }
+
+  /// Whether a read of this many rows should be cut into slices.
+  func shares(_ count: Int, of table: Table) -> Bool {
+    pool != nil && count >= Session.leastRowsToShare && !staleTables.contains(table.name)
+  }
+
+  /// Reads slices of one table at once, and returns what was read of each.
   ///
-  /// The second part comes from another connection, which has a snapshot of its own. It is used only
-  /// if the table's log shows that both see the same rows. Otherwise this session reads it too.
-  func readInParts<Part: Sendable>(
-    _ window: Window, of table: Table, expecting count: Int?,
-    _ read: @escaping @Sendable (Session, Window) throws -> Part
+  /// All but the first go to other connections, which have snapshots of their own. One is used only
+  /// if the table's log shows that it sees the same rows. Otherwise this session reads that slice too.
+  func read<Slice: Sendable, Part: Sendable>(
+    _ slices: [Slice], of table: Table, _ read: @escaping @Sendable (Session, Slice) throws -> Part
   ) throws -> [Part] {
-    guard let pool, let count, count >= Session.leastRowsToShare, !staleTables.contains(table.name)
-    else { return [try read(self, window)] }
-    // The second part has to skip the first, so it gets less to read.
-    let split: Int = count / 16 * 9
-    let first: Window = Window(offset: window.offset, limit: split)
-    let rest: Window = Window(offset: window.offset + split, limit: window.limit.map { $0 - split })
+    guard let pool, slices.count > 1 else { return try slices.map { try read(self, $0) } }
     let head: Int64 = try log(of: table).head()
-    nonisolated(unsafe) let (own, shouldStop): (Session, (() -> Bool)?) = (
-      self, connection.shouldStop
-    )
-    let results: Locked<[Result<Part, any Error>?]> = Locked([nil, nil])
-    DispatchQueue.concurrentPerform(iterations: 2) { index in
+    nonisolated(unsafe) let own: Session = self
+    nonisolated(unsafe) let shouldStop: (() -> Bool)? = connection.shouldStop
+    let results: Locked<[Int: Result<Part, any Error>]> = Locked([:])
+    DispatchQueue.concurrentPerform(iterations: slices.count) { index in
       let result: Result<Part, any Error>? =
         index == 0
-        ? Result { try read(own, first) }
+        ? Result { try read(own, slices[0]) }
         : try? pool.peek { other in
           try other.begin()
           guard try other.log(of: table).head() == head, !other.staleTables.contains(table.name)
           else { return nil }
           other.connection.shouldStop = shouldStop
-          return .success(try read(other, rest))
+          return .success(try read(other, slices[index]))
         }
       results.withLock { $0[index] = result }
     }
-    return try zip(results.withLock { $0 }, [first, rest]).map { try $0?.get() ?? read(self, $1) }
+    return try slices.indices.map { try results.current[$0]?.get() ?? read(self, slices[$0]) }
+  }
+}
+
+extension Table {
+  /// Selects the `first` and `last` integer key. Asked for together, they would take a scan.
+  fileprivate var sqlEnds: String {
+    """
+    SELECT (SELECT min(\(sqlRow)) FROM \(sqlName)) AS first,
+    (SELECT max(\(sqlRow)) FROM \(sqlName)) AS last
+    """
   }
 }

@@ -41,33 +41,8 @@ extension StoreTransaction {
           .dropFirst(offset).prefix(limit ?? .max)
           .compactMap { try session.values(ofRow: $0, in: table).map { try shape.decode($0) } }
       }
-      let condition: Condition? = filter?.condition
-      let count: Int? =
-        condition == nil && ordering.isStored && limit ?? .max > 1024
-        ? min(limit ?? .max, try session.estimatedCount(of: table) - offset) : nil
-      let window: Window = Window(offset: offset, limit: limit)
-      var parts: [[M]] = try session.readInParts(window, of: table, expecting: count) {
-        session, part in
-        let builder: SQLBuilder = SQLBuilder(table, in: session)
-        let sql: String =
-          try builder.select(table.columns.indices) + builder.whereClause(condition)
-          + ordering.clause(builder) + part.clause(builder)
-        var models: [M] = []
-        try builder.withStatement(sql) { statement in
-          try RowDecoder.reusing(for: shape.fields) { decoder in
-            decoder.statement = statement
-            while try statement.step() {
-              models.append(try shape.decode(with: decoder))
-              // Growing by doubling would take a large fetch a fifth of its time.
-              if models.count == 1024 { models.reserveCapacity(min(count ?? 0, 1 << 20)) }
-            }
-          }
-        }
-        return models
-      }
-      var models: [M] = parts.removeFirst()
-      for part in parts { models += part }
-      return models
+      return try session.models(
+        in: ordering, where: filter?.condition, limit: limit, offset: offset)
     }
   }
 

@@ -17,12 +17,17 @@ import Testing
     }
   }
 
-  @Test(arguments: [Recipe.defaultGrouping, nil])
-  func theDefaultListReadsOneIndexAndSortsNothing(grouping: Grouping<Recipe>?) throws {
+  @Test(arguments: [Recipe.defaultGrouping, nil], [nil, "IS NULL", "< x'00'", ">= x'00'"])
+  func theDefaultListReadsOneIndexAndSortsNothing(grouping: Grouping<Recipe>?, slice: String?)
+    throws
+  {
     let plan = try explain { builder, session in
       let plan = try ListPlan(
         filter: nil, search: nil, sort: Recipe.defaultSort, grouping: grouping, in: session)
-      return plan.orderQuery(builder, group: plan.grouper?.source.ownColumn)
+      let key = builder.key(try #require(plan.ordering.terms[0].source.ownColumn), in: builder.root)
+      return plan.orderQuery(
+        builder, group: plan.grouper?.source.ownColumn,
+        where: slice.map { " WHERE \(key) \($0)" } ?? "")
     }
     #expect(plan.contains("COVERING INDEX") && !plan.contains("TEMP"), "\(plan)")
   }

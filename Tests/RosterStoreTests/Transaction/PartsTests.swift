@@ -25,12 +25,8 @@ import Testing
   /// Whether each part came from the session that asked, and the sum of its ratings.
   private func parts(in session: Session) throws -> [(isOwn: Bool, sum: Int64?)] {
     let (own, table) = (ObjectIdentifier(session), try session.catalog.table(Entry.self))
-    return try session.readInParts(Window(), of: table, expecting: Self.count) { session, window in
-      let builder = SQLBuilder(table, in: session)
-      var sum: Int64 = 0
-      try builder.each("SELECT rating FROM Entry ORDER BY id" + window.clause(builder)) {
-        sum += $0.integer(0)
-      }
+    return try session.read(["id < 100", "id >= 100"], of: table) { session, slice in
+      let sum = try session.connection.integer("SELECT sum(rating) FROM Entry WHERE \(slice)")
       return (ObjectIdentifier(session) == own, sum)
     }
   }
@@ -83,34 +79,50 @@ import Testing
     }
   }
 
-  @Test func aLargeListHasEveryRowInItsSectionAndOrder() throws {
-    let store = try openStore(Cookbook.self, Recipe.self)
+  private struct Card: Model, Sortable, Groupable {
+    var id = UUID()
+    var name: String?
+    var suit = 0
+    var rating = 0
+
+    static var defaultSort: [Sort<Card>] { [.ascending(\.name)] }
+    static var defaultGrouping: Grouping<Card> { .by(\.suit) }
+  }
+
+  /// With 6 in 10 names missing, the order's middle is among those.
+  @Test(arguments: [0, 1, 6])
+  func aLargeListHasEveryRowInItsSectionAndOrder(missing: Int) throws {
+    let store = try openStore(Card.self)
     var random = SeededRandom(seed: 5)
-    let recipes = (0..<Self.count).map { _ in
-      Recipe(
-        name: "\(Int.random(in: 1000...9999, using: &random))",
-        course: "\(Int.random(in: 10...40, using: &random))",
-        rating: .random(in: 0...4, using: &random))
+    let cards = (0..<Self.count).map { index in
+      Card(
+        name: index % 10 < missing ? nil : "\(Int.random(in: 1000...9999, using: &random))",
+        suit: .random(in: 0...30, using: &random), rating: .random(in: 0...4, using: &random))
     }
-    try store.writeAndWait { try $0.add(contentsOf: recipes) }
-    let groupings: [(Grouping<Recipe>, (Recipe) -> String)] = [
-      (.by(\.course), \.course), (.by(\.rating), { "\($0.rating)" }),
+    try store.writeAndWait { try $0.add(contentsOf: cards) }
+    let shapes: [(group: KeyPath<Card, Int> & Sendable, least: Int, isDescending: Bool)] = [
+      (\.suit, 0, false), (\.suit, 2, true), (\.rating, 0, true), (\.rating, 2, false),
     ]
-    for (grouping, group) in groupings {
-      for least in [0, 2] {
-        let (rows, sections) = try store.database.read { session in
-          try ListPlan(
-            filter: least == 0 ? nil : Filter(#Predicate { $0.rating >= least }), search: nil,
-            sort: Recipe.defaultSort, grouping: grouping, in: session
-          ).load(in: session)
-        }
-        let expected = Dictionary(grouping: recipes.filter { $0.rating >= least }, by: group)
-          .sorted { $0.key < $1.key }.map { $0.value.sorted { $0.name < $1.name } }
-        #expect(sections.map(\.count) == expected.map(\.count))
+    for (group, least, isDescending) in shapes {
+      let (rows, sections) = try store.database.read { session in
+        let plan = try ListPlan(
+          filter: least == 0 ? nil : Filter(#Predicate { $0.rating >= least }), search: nil,
+          sort: [isDescending ? .descending(\Card.name) : .ascending(\Card.name)],
+          grouping: .by(group), in: session)
         #expect(
-          (0..<rows.count).map { rows.id(at: $0).typed(for: Recipe.self) }
-            == expected.joined().map(\.id))
+          try plan.ordering.slices(of: Self.count, in: session).count
+            == [0: 2, 1: 3, 6: 1][missing])
+        return try plan.load(in: session)
       }
+      let inOrder = cards.filter { $0.rating >= least }.sorted {
+        isDescending ? $0.name ?? "" > $1.name ?? "" : $0.name ?? "" < $1.name ?? ""
+      }
+      let expected = Dictionary(grouping: inOrder) { $0[keyPath: group] }
+        .sorted { $0.key < $1.key }.map(\.value)
+      #expect(sections.map(\.count) == expected.map(\.count))
+      #expect(
+        (0..<rows.count).map { rows.id(at: $0).typed(for: Card.self) }
+          == expected.joined().map(\.id))
     }
   }
 }
