@@ -51,10 +51,8 @@ stress: sqlite
 fuzz: sqlite
 	Scripts/fuzz.sh
 
-# Lists what would break a program written against the commit BASE.
 api: sqlite
-	@test -n "$(BASE)" || { echo "Usage: make api BASE=<commit>"; exit 2; }
-	swift package diagnose-api-breaking-changes $(BASE)
+	@Scripts/api.sh $(BASE)
 
 sqlite:
 	@Scripts/install.sh libsqlite3-dev sqlite3
