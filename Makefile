@@ -2,7 +2,7 @@ STRICT := -Xswiftc -warnings-as-errors
 SWIFT_FILES = $(shell find . -name '*.swift' -type f -not -path '*/.build/*')
 BENCHMARK := swift run --package-path Benchmarks -c release $(STRICT) Benchmark
 
-.PHONY: test lint format unit gtk apple packaging docs demo app bench stress fuzz api sqlite
+.PHONY: test lint format unit gtk apple packaging docs demo app bench stress fuzz api public-api sqlite
 .NOTPARALLEL:
 
 # Everything that CI runs. Packaging goes before GTK is installed, to show that it needs none.
@@ -51,8 +51,13 @@ stress: sqlite
 fuzz: sqlite
 	Scripts/fuzz.sh
 
+# SwiftPM's check against the commit BASE. `public-api` compares just what a user can see.
 api: sqlite
-	@Scripts/api.sh $(BASE)
+	@test -n "$(BASE)" || { echo "Usage: make api BASE=<commit>"; exit 2; }
+	swift package diagnose-api-breaking-changes $(BASE)
+
+public-api: sqlite
+	@Scripts/public-api.sh $(BASE)
 
 sqlite:
 	@Scripts/install.sh libsqlite3-dev sqlite3

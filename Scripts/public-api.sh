@@ -3,7 +3,7 @@
 # SwiftPM's own check takes `package` symbols for API, and sees the adapters as empty modules.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-[ $# = 1 ] || { echo "Usage: make api BASE=<commit>"; exit 2; }
+[ $# = 1 ] || { echo "Usage: make public-api BASE=<commit>"; exit 2; }
 Scripts/install-gtk.sh jq
 folder=$PWD/.build/api
 base=$(git rev-parse --verify "$1^{commit}")
