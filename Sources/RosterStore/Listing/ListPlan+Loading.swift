@@ -102,15 +102,35 @@ extension ListPlan {
       "SELECT 1 FROM \(table.sqlName) LIMIT 1 OFFSET ?", [.integer(Int64(count) * 32)]) != nil
   }
 
-  /// The rows that the search finds, or nil where there is none. `rows` are those listed.
-  package func hits(among rows: @autoclosure () -> [Int64], count: Int, in session: Session) throws
+  /// The rows that the search finds, or nil where there is none.
+  package func hits(among listed: @autoclosure () -> [Int64], count: Int, in session: Session)
+    throws
     -> [Int64]?
   {
     guard let search else { return nil }
     guard filter != nil, try areFew(count, in: session) else {
+      return try rows(where: search, in: session)
+    }
+    return try session.rows(among: listed(), in: table, where: search)
+  }
+
+  /// The rows that a search finds, from both halves of a large table at once. Other connections are
+  /// checked against one table's log, so a query that follows references is not cut.
+  private func rows(where search: Condition, in session: Session) throws -> [Int64] {
+    guard paths.isEmpty, session.shares(try session.estimatedCount(of: table), of: table) else {
       return try session.rows(in: table, where: search)
     }
-    return try session.rows(among: rows(), in: table, where: search)
+    let middle: SQLValue = try session.middleKey(of: nil, in: table)
+    return try session.read(["<", ">="], of: table) { session, test in
+      let builder: SQLBuilder = SQLBuilder(table, in: session)
+      let sql: String = """
+        \(builder.select([])) WHERE \(builder.root.row) \(test) \(builder.bind(middle)) \
+        AND \(try builder.sql(search, in: builder.root))
+        """
+      var rows: [Int64] = []
+      try builder.each(sql) { rows.append($0.integer(0)) }
+      return rows
+    }.reduce(into: [], +=)
   }
 }
 

@@ -14,13 +14,14 @@ extension Session {
     return Int(try connection.integer(sql) ?? 0)
   }
 
-  /// About the median of what a column sorts by, from rows spread evenly over the table.
-  func middleKey(of column: Int, in table: Table) throws -> SQLValue {
+  /// About the median of what a column sorts by, or of the integer key, from rows spread evenly.
+  func middleKey(of column: Int?, in table: Table) throws -> SQLValue {
     let builder: SQLBuilder = SQLBuilder(table, in: self)
+    let key: String = column.map { builder.key($0, in: builder.root) } ?? builder.root.row
     let sql: String = """
       WITH RECURSIVE _roster_steps(_roster_step) AS
       (SELECT 0 UNION ALL SELECT _roster_step + 1 FROM _roster_steps LIMIT 255)
-      SELECT (SELECT \(builder.key(column, in: builder.root)) FROM \(builder.root.from)
+      SELECT (SELECT \(key) FROM \(builder.root.from)
       WHERE \(builder.root.row) >= ends.first + (ends.last - ends.first) / 255 * _roster_step
       ORDER BY \(builder.root.row)) FROM (\(table.sqlEnds)) AS ends, _roster_steps
       ORDER BY 1 LIMIT 1 OFFSET 127

@@ -45,6 +45,18 @@ import Testing
     }
   }
 
+  @Test(arguments: [1, 1_000_003])
+  func aLargeSearchFindsEachRowOnce(step: Int) throws {
+    let (store, entries) = try entries(step: step)
+    let hits = try store.database.read { session in
+      try ListPlan(
+        filter: nil, search: Filter<Entry>(#Predicate { $0.rating >= 0 || $0.id == 1 }), sort: [],
+        grouping: nil, in: session
+      ).hits(among: [], count: Self.count, in: session)
+    }
+    #expect(hits == entries.map { Int64($0.id) })
+  }
+
   @Test func aCommitSinceTheReadBeganKeepsItToItsOwnConnection() throws {
     let (store, entries) = try entries()
     let sum = Int64(entries.map(\.rating).reduce(0, +))
