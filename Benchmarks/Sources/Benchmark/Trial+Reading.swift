@@ -33,7 +33,7 @@ extension Trial {
         figures.time("raw read 1") { try raw.items(withIDs: [id]) }.first == path.map { list[$0] },
         "indexPath")
     }
-    for _ in 0..<5 {
+    for _ in 0..<15 {
       let expected: [M] = try figures.time("raw fetch") {
         try raw.items("ORDER BY id LIMIT \(batch)")
       }
