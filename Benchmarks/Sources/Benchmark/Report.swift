@@ -9,28 +9,27 @@ import Foundation
   private struct Target {
     let name: String
     let goal: String
-    /// Takes the smallest size's figures, the largest's, and the kind of id.
-    let judge: (Figures, Figures, String) -> (text: String, isMet: Bool)
+    /// Takes the largest size's figures and the kind of id.
+    let judge: (Figures, String) -> (text: String, isMet: Bool)
   }
 
   private var targets: [Target] {
     func ratio(_ name: String, _ figure: String, over base: String, most: Double) -> Target {
-      Target(name: name, goal: "≤ \(most.formatted())×") { _, large, _ in
+      Target(name: name, goal: "≤ \(most.formatted())×") { large, _ in
         (times(large[figure] / large[base]), large[figure] / large[base] <= most)
       }
     }
     func growth(_ name: String, _ figure: String, most: Double) -> Target {
-      Target(name: "\(name), against \(sizes[0].formatted()) rows", goal: "≤ \(most.formatted())×")
-      { small, large, _ in
-        (times(large[figure] / small[figure]), large[figure] / small[figure] <= most)
-      }
+      ratio(
+        "\(name), against \(sizes[0].formatted()) rows", figure, over: "small \(figure)", most: most
+      )
     }
     return [
       growth("Edit", "edit", most: 2),
-      Target(name: "Edit, faster than refetch by", goal: "≥ 3,000×") { _, large, _ in
+      Target(name: "Edit, faster than refetch by", goal: "≥ 3,000×") { large, _ in
         (times(large["refetch"] / large["edit"]), large["refetch"] / large["edit"] >= 3000)
       },
-      Target(name: "Edit's 99th percentile, above twice raw's", goal: "≤ 1 ms") { _, large, _ in
+      Target(name: "Edit's 99th percentile, above twice raw's", goal: "≤ 1 ms") { large, _ in
         let excess: Double = large["edit", 0.99] - 2 * large["raw edit", 0.99]
         return (duration(excess), excess <= 0.001)
       },
@@ -51,10 +50,10 @@ import Foundation
       ratio("`add(contentsOf:)`, against raw", "add", over: "raw add", most: 3),
       ratio("The same into an empty store", "add to empty", over: "raw add to empty", most: 3),
       Target(name: "Memory above an empty list's", goal: "≤ 64 MiB; 128 with UUIDs") {
-        _, large, idKind in
+        large, idKind in
         (mebibytes(large["memory"]), large["memory"] <= (idKind == "Int" ? 64 : 128) * 0x1p20)
       },
-      Target(name: "Longest stall of the main actor", goal: "≤ 16.7 ms") { _, large, _ in
+      Target(name: "Longest stall of the main actor", goal: "≤ 16.7 ms") { large, _ in
         (duration(large["stall", 1]), large["stall", 1] <= 1 / 60)
       },
     ]
@@ -68,7 +67,7 @@ import Foundation
         [target.name, target.goal]
           + results.map { idKind, figures in
             let verdict: (text: String, isMet: Bool) = target.judge(
-              figures[0], figures[figures.count - 1], idKind)
+              figures[figures.count - 1], idKind)
             return verdict.text + (verdict.isMet ? "" : " (missed)")
           }
       })
@@ -77,7 +76,9 @@ import Foundation
   func printFigures() {
     for (idKind, figures) in results {
       let rows: [(label: String, name: String, quantile: Double)] = figures[0].names
-        .filter { !$0.hasPrefix("raw ") && !["fill", "edit, alone"].contains($0) }
+        .filter {
+          !$0.hasPrefix("raw ") && !$0.hasPrefix("small ") && !["fill", "edit, alone"].contains($0)
+        }
         .flatMap { name -> [(String, String, Double)] in
           name == "edit"
             ? [(name, name, 0.5), ("edit, 99%", name, 0.99), ("edit, 99.9%", name, 0.999)]

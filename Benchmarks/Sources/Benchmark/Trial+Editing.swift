@@ -2,12 +2,40 @@ import Foundation
 import Roster
 
 extension Trial {
+  /// A store of the smallest size gets the same kinds of edit in turns with this one, so that a drift
+  /// in the machine's speed falls on both alike.
   func measureEdits() async throws {
-    let count: Int = min(size / 2, 1000)
-    let list: FetchedDataSource<M> = try await openList()
-    try await rest(list)
-    try await editTitles(in: list, as: "edit", count: 5 * count)
+    let small: Trial = try Trial(size: smallest, smallest: smallest)
+    try await small.fill()
+    let sides: [(trial: Trial, list: FetchedDataSource<M>)] = [
+      (self, try await openList()), (small, try await small.openList()),
+    ]
+    for (_, list) in sides { try await rest(list) }
+    for _ in 0..<10 { for (trial, list) in sides { try await trial.editEveryWay(in: list) } }
+    for (trial, list) in sides {
+      try trial.verify(list)
+      list.searchTerm = "a"
+      try await list.settled()
+      try await rest(list)
+    }
+    for _ in 0..<10 {
+      for (trial, list) in sides {
+        try await trial.editTitles(in: list, as: "edit, searched", count: trial.turn)
+      }
+    }
+    for (trial, list) in sides {
+      try trial.verify(list, "WHERE title LIKE '%a%' OR note LIKE '%a%' \(Self.order)")
+    }
+    for name in small.figures.names { figures.record("small \(name)", small.figures[name]) }
+    try await small.models.close()
+  }
 
+  /// The edits of one kind in one turn.
+  private var turn: Int { min(size / 20, 100) }
+
+  private func editEveryWay(in list: FetchedDataSource<M>) async throws {
+    let count: Int = turn
+    try await editTitles(in: list, as: "edit", count: 5 * count)
     for item in newItems(count) {
       try await edit("insert", in: list, showing: item) { try await $0.add(item) }
       try raw.add([item])
@@ -25,22 +53,11 @@ extension Trial {
       }
       try raw.edit("UPDATE item SET category = ?2 WHERE id = ?1", id: item.id, text: item.category)
     }
-
-    // In turns, so that a drift in the machine's speed falls on both alike.
-    for _ in 0..<5 {
-      try await editTitles(in: list, as: "edit, alone", count: count / 5)
-      var others: [AnyObject] = []
-      for model in bystanders { for _ in 0..<5 { others.append(try await openBystander(model)) } }
-      try await editTitles(in: list, as: "edit, 20 other lists", count: count / 5)
-      withExtendedLifetime(others) {}
-    }
-    try verify(list)
-
-    list.searchTerm = "a"
-    try await list.settled()
-    try await rest(list)
-    try await editTitles(in: list, as: "edit, searched", count: count)
-    try verify(list, "WHERE title LIKE '%a%' OR note LIKE '%a%' \(Self.order)")
+    try await editTitles(in: list, as: "edit, alone", count: count)
+    var others: [AnyObject] = []
+    for model in bystanders { for _ in 0..<5 { others.append(try await openBystander(model)) } }
+    try await editTitles(in: list, as: "edit, 20 other lists", count: count)
+    withExtendedLifetime(others) {}
   }
 
   func measureFullDurability() async throws {

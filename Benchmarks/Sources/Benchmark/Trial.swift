@@ -6,6 +6,8 @@ import Roster
   static var order: String { "ORDER BY category, title, rowid" }
 
   let size: Int
+  /// The size that edits are compared with.
+  let smallest: Int
   let figures: Figures = Figures()
   var models: ModelController
   var raw: Raw<M>
@@ -14,8 +16,9 @@ import Roster
   var nextNumber: Int = 1
   private let folder: URL = URL.temporaryDirectory.appending(path: "roster-benchmark-\(UUID())")
 
-  init(size: Int) throws {
+  init(size: Int, smallest: Int) throws {
     self.size = size
+    self.smallest = smallest
     models = try Trial.open(folder, .relaxed)
     raw = try Raw(folder.appending(path: "raw"))
   }
@@ -25,13 +28,17 @@ import Roster
   /// The rows in a bulk add or fetch.
   var batch: Int { min(size, 100_000) }
 
-  /// Runs the parts named, or all where none is.
-  func run(_ parts: [String]) async throws -> Figures {
+  func fill() async throws {
     while nextNumber <= size {
       try await addBatch(
         min(batch, size - nextNumber + 1), as: nextNumber == 1 ? "add to empty" : "fill")
     }
     try await reopen(.relaxed)
+  }
+
+  /// Runs the parts named, or all where none is.
+  func run(_ parts: [String]) async throws -> Figures {
+    try await fill()
     let all: [(name: String, run: () async throws -> Void)] = [
       ("size", measureSizes), ("open", measureOpening), ("read", measureReading),
       ("search", measureSearching), ("edit", measureEdits), ("refetch", measureRefetching),

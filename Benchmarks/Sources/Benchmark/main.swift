@@ -14,7 +14,8 @@ let arguments: [String] = Array(CommandLine.arguments.dropFirst())
   var figures: [Figures] = []
   for size in sizes {
     FileHandle.standardError.write(Data("\(size.formatted()) rows, \(M.ID.self) ids\n".utf8))
-    figures.append(try await Trial<M>(size: size).run(option("--parts") ?? []))
+    let trial: Trial<M> = try Trial(size: size, smallest: sizes[0])
+    figures.append(try await trial.run(option("--parts") ?? []))
   }
   return figures
 }
