@@ -3,26 +3,29 @@ extension ListPlan {
   package func load(in session: Session) throws -> (
     rows: RowList, sections: [(group: Group, count: Int)]
   ) {
-    var rows: RowList = RowList(idKind: idKind)
-    var dealer: Dealer? = grouper.map { Dealer($0) }
-    if ordering.runsInSQL, grouper == nil || grouper?.source.ownColumn != nil {
-      (rows, dealer) = try scan(in: session)
-    } else {
-      let sorted: [(Int64, RowID, SortValue?)] = try ordering.sorted(where: filter, in: session) {
-        (
-          $0.number, id(of: $0.values, row: $0.number),
-          try grouper?.source.value(of: $0, in: session)
-        )
-      }
-      for (number, id, value) in sorted {
-        rows.append(number, id: id)
-        if let value { dealer?.deal(value) }
-      }
-    }
+    let runsInSQL: Bool = ordering.runsInSQL && (grouper == nil || grouper?.source.ownColumn != nil)
+    let (rows, dealer): (RowList, Dealer?) = try runsInSQL ? scan(in: session) : sort(in: session)
     guard let (positions, sections) = dealer?.finish() else {
       return (rows, rows.count == 0 ? [] : [(.whole, rows.count)])
     }
     return (rows.picking(positions), sections)
+  }
+
+  /// For an order or a group that only Swift can work out.
+  private func sort(in session: Session) throws -> (RowList, Dealer?) {
+    let sorted: [(Int64, RowID, SortValue?)] = try ordering.sorted(where: filter, in: session) {
+      (
+        $0.number, id(of: $0.values, row: $0.number),
+        try grouper?.source.value(of: $0, in: session)
+      )
+    }
+    var rows: RowList = RowList(idKind: idKind)
+    var dealer: Dealer? = grouper.map { Dealer($0) }
+    for (number, id, value) in sorted {
+      rows.append(number, id: id)
+      if let value { dealer?.deal(value) }
+    }
+    return (rows, dealer)
   }
 
   /// The query that reads the order: the integer key, the id, then the grouped column if it is given.
@@ -37,7 +40,8 @@ extension ListPlan {
     let indexes: [Layout.Index] = ordering.indexes
     let group: Int? = grouper?.source.ownColumn
     guard !indexes.isEmpty else {
-      return try walk([{ try $0.whereClause(filter) }], group: group, in: session)
+      let room: Int = filter == nil ? try session.estimatedCount(of: table) : 0
+      return try walk([{ try $0.whereClause(filter) }], room: room, group: group, in: session)
     }
     let found: [Int64]? = try filter.map { try session.rows(in: table, where: $0) }
     if let found, try areFew(found.count, in: session) {
@@ -104,8 +108,7 @@ extension ListPlan {
 
   /// The rows that the search finds, or nil where there is none.
   package func hits(among listed: @autoclosure () -> [Int64], count: Int, in session: Session)
-    throws
-    -> [Int64]?
+    throws -> [Int64]?
   {
     guard let search else { return nil }
     guard filter != nil, try areFew(count, in: session) else {
@@ -120,16 +123,11 @@ extension ListPlan {
     guard paths.isEmpty, session.shares(try session.estimatedCount(of: table), of: table) else {
       return try session.rows(in: table, where: search)
     }
-    let middle: SQLValue = try session.middleKey(of: nil, in: table)
+    let middle: SQLValue = .integer(try session.middleRow(of: table))
     return try session.read(["<", ">="], of: table) { session, test in
       let builder: SQLBuilder = SQLBuilder(table, in: session)
-      let sql: String = """
-        \(builder.select([])) WHERE \(builder.root.row) \(test) \(builder.bind(middle)) \
-        AND \(try builder.sql(search, in: builder.root))
-        """
-      var rows: [Int64] = []
-      try builder.each(sql) { rows.append($0.integer(0)) }
-      return rows
+      let half: String = "\(builder.root.row) \(test) \(builder.bind(middle))"
+      return try builder.rows(" WHERE \(half) AND \(builder.sql(search, in: builder.root))")
     }.reduce(into: [], +=)
   }
 }

@@ -85,6 +85,13 @@ final class SQLBuilder {
     }
   }
 
+  /// The integer keys of the root table's rows, with `clauses` after `FROM`.
+  func rows(_ clauses: String) throws -> [Int64] {
+    var rows: [Int64] = []
+    try each(select([]) + clauses) { rows.append($0.integer(0)) }
+    return rows
+  }
+
   func each(_ sql: String, _ body: (Statement) throws -> Void) throws {
     try withStatement(sql) { statement in
       while try statement.step() { try body(statement) }

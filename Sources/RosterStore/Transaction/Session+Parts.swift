@@ -14,10 +14,15 @@ extension Session {
     return Int(try connection.integer(sql) ?? 0)
   }
 
-  /// About the median of what a column sorts by, or of the integer key, from rows spread evenly.
-  func middleKey(of column: Int?, in table: Table) throws -> SQLValue {
+  /// Halfway between the first integer key and the last.
+  func middleRow(of table: Table) throws -> Int64 {
+    try connection.integer("SELECT first / 2 + last / 2 FROM (\(table.sqlEnds))") ?? 0
+  }
+
+  /// About the median of what a column sorts by, from rows spread evenly over the table.
+  func middleKey(of column: Int, in table: Table) throws -> SQLValue {
     let builder: SQLBuilder = SQLBuilder(table, in: self)
-    let key: String = column.map { builder.key($0, in: builder.root) } ?? builder.root.row
+    let key: String = builder.key(column, in: builder.root)
     let sql: String = """
       WITH RECURSIVE _roster_steps(_roster_step) AS
       (SELECT 0 UNION ALL SELECT _roster_step + 1 FROM _roster_steps LIMIT 255)

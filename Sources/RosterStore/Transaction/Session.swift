@@ -88,11 +88,7 @@ package final class Session {
     -> [Int64]
   {
     let builder: SQLBuilder = SQLBuilder(table, in: self)
-    var rows: [Int64] = []
-    try builder.each(
-      builder.select([]) + builder.whereClause(condition) + (limit.map { " LIMIT \($0)" } ?? "")
-    ) { rows.append($0.integer(0)) }
-    return rows
+    return try builder.rows(builder.whereClause(condition) + (limit.map { " LIMIT \($0)" } ?? ""))
   }
 
   func row(_ sql: String, _ argument: SQLValue) throws -> Row? {

@@ -13,10 +13,8 @@ import Testing
 
   private static let count = Session.leastRowsToShare + 1_500
 
-  private func entries(at location: StoreLocation = .temporary, step: Int = 1) throws
-    -> (ModelController, [Entry])
-  {
-    let store = try openStore(Entry.self, at: location)
+  private func entries(step: Int = 1) throws -> (ModelController, [Entry]) {
+    let store = try openStore(Entry.self)
     let entries = (1...Self.count).map { Entry(id: $0 * step, rating: $0 % 5) }
     try store.writeAndWait { try $0.add(contentsOf: entries) }
     return (store, entries)
