@@ -5,6 +5,9 @@ BENCHMARK := swift run --package-path Benchmarks -c release $(STRICT) Benchmark
 .PHONY: test lint format unit gtk apple packaging docs demo app bench stress fuzz api public-api sqlite
 .NOTPARALLEL:
 
+# A list that falls out of step with its store fails, and does not load again.
+export ROSTER_CHECK_LISTS := 1
+
 # Everything that CI runs. Packaging goes before GTK is installed, to show that it needs none.
 test: lint packaging gtk apple docs
 	Scripts/stress.sh quick

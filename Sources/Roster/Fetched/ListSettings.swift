@@ -1,3 +1,4 @@
+import Foundation
 import RosterStore
 
 /// All that decides what a fetched list shows.
@@ -10,6 +11,9 @@ struct ListSettings<M: Model>: Sendable {
   var limit: Int?
   var limitsFromEnd: Bool = false
   var versions: Versions = Versions()
+  /// A list whose order disagrees with the store loads again. In Roster's own tests it fails
+  /// instead, so that a reload cannot hide a fault.
+  var failsWhenOutOfStep: Bool = getenv("ROSTER_CHECK_LISTS") != nil
 
   /// Filters cannot be compared, so each kind of change is counted.
   struct Versions: Equatable {

@@ -45,7 +45,7 @@ struct ListState<M: Model>: Sendable {
       (all, window, cursors) = (next, settings.window(on: found), impact.cursors)
       let updated: Set<Int64> = Set(impact.placements.filter(\.isUpdated).map(\.row))
       return (ListChanges(from: old, to: window, affected: impact.rows, updated: updated), impact)
-    } catch is Order.OutOfStep {
+    } catch is Order.OutOfStep where !settings.failsWhenOutOfStep {
       return nil
     }
   }

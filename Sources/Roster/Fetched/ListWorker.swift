@@ -137,7 +137,7 @@ final class ListWorker<M: Model>: @unchecked Sendable {
   {
     do {
       return try state?.catchUp(in: session)
-    } catch  where isRequeried {
+    } catch let error where isRequeried && !(error is Order.OutOfStep) {
       return nil
     }
   }

@@ -32,8 +32,8 @@ struct Order: Sendable {
   /// Each weighs as much as it has rows.
   private(set) var sections: Tree<Group>
   private(set) var edits: Tree<Edit> = Tree()
-  private var addedByRow: Tree<Added> = Tree()
-  private var addedByID: Tree<Added> = Tree()
+  private(set) var addedByRow: Tree<Added> = Tree()
+  private(set) var addedByID: Tree<Added> = Tree()
 
   init(rows: RowList, sections: [(group: Group, count: Int)]) {
     loaded = LoadedRows(rows)

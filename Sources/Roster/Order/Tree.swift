@@ -9,7 +9,7 @@ struct Tree<Value: Sendable>: Sendable {
     var weight: Int = 0
   }
 
-  private final class Node: Sendable {
+  final class Node: Sendable {
     let value: Value
     let weight: Int
     let left: Tree
@@ -33,7 +33,7 @@ struct Tree<Value: Sendable>: Sendable {
     }
   }
 
-  private var root: Node?
+  private(set) var root: Node?
 
   init() {}
 
@@ -48,7 +48,7 @@ struct Tree<Value: Sendable>: Sendable {
 
   var count: Int { root?.count ?? 0 }
   var weight: Int { root?.totalWeight ?? 0 }
-  private var height: Int { root?.height ?? 0 }
+  var height: Int { root?.height ?? 0 }
 
   subscript(index: Int) -> Place { first { _, place in place.index >= index } }
 

@@ -1,7 +1,7 @@
 /// A hash table of positions in someone else's array. It takes 4 bytes a slot and no `Hasher`,
 /// where a `Dictionary` of a million rows would take 32 MB and longer than the query.
 package struct PositionTable: Sendable {
-  private let slots: [Int32]
+  let slots: [Int32]
   private let shift: UInt64
 
   @inline(__always)

@@ -2,7 +2,7 @@
 /// A text whose two slots are taken is not remembered.
 struct TextMemo {
   /// Up to 16 bytes are all in `head` and `tail`. Longer text is compared in full.
-  private struct Slot {
+  struct Slot {
     var head: UInt64 = 0
     var tail: UInt64 = 0
     var count: Int32 = -1
@@ -10,8 +10,8 @@ struct TextMemo {
     var number: Int32 = 0
   }
 
-  private var slots: [Slot] = [Slot](repeating: Slot(), count: 4096)
-  private var bytes: [UInt8] = []
+  private(set) var slots: [Slot] = [Slot](repeating: Slot(), count: 4096)
+  private(set) var bytes: [UInt8] = []
 
   subscript(text: UnsafeRawBufferPointer) -> Int32? {
     @inline(__always) get {

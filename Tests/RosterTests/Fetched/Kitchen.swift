@@ -1,7 +1,8 @@
 import Foundation
-import Roster
 import RosterTesting
 import TestSupport
+
+@testable import Roster
 
 /// The models and the store that the tests of fetched lists share.
 @MainActor struct Kitchen {
@@ -48,6 +49,7 @@ import TestSupport
     -> (FetchedDataSource<Dish>, StrictTable<Dish>)
   {
     let list = FetchedDataSource(Dish.self, in: store)
+    list.change(\.order) { $0.failsWhenOutOfStep = true }
     configure(list)
     try await list.settled()
     return (list, StrictTable(list))

@@ -1,0 +1,36 @@
+import Testing
+
+@testable import Roster
+
+/// A row that goes with no trace in the log puts a list out of step with its store.
+@MainActor @Suite struct OutOfStepTests {
+  private struct Note: Model {
+    var id = 0
+  }
+
+  private func listOutOfStep(fails: Bool) async throws -> FetchedDataSource<Note> {
+    let store = try await ModelController(.temporary, models: [Note.self])
+    try await store.add(Note(id: 1))
+    let list = FetchedDataSource(Note.self, in: store)
+    list.change(\.order) { $0.failsWhenOutOfStep = fails }
+    try await list.settled()
+    try await store.write { transaction in
+      try transaction.writing(Note.self) { session, _ in
+        try session.connection.run("DELETE FROM Note")
+      }
+      try transaction.add(Note(id: 2))
+    }
+    return list
+  }
+
+  @Test func inAnAppItLoadsAgain() async throws {
+    let list = try await listOutOfStep(fails: false)
+    try await list.settled()
+    #expect(list.sections.flatMap(\.ids) == [2])
+  }
+
+  @Test func inTestsItFails() async throws {
+    let list = try await listOutOfStep(fails: true)
+    await #expect(throws: Order.OutOfStep.self) { try await list.settled() }
+  }
+}
