@@ -16,6 +16,7 @@ test: lint packaging gtk apple docs
 
 lint:
 	@swift format lint --strict --parallel $(SWIFT_FILES)
+	@Scripts/layers.sh
 
 format:
 	@swift format --in-place --parallel $(SWIFT_FILES)

@@ -28,19 +28,19 @@ final class Importer {
       done += 1
     }
     for plan in plans {
-      try each(of: plan, fields: [plan.shape.id]) { row in
+      try each(of: plan, fields: [plan.coding.id]) { row in
         try note(row, of: plan)
         advance()
       }
     }
     for plan in plans {
       report.rows[plan.mapping.entity] = plan.family.rowCount
-      try transaction.writing(plan.mapping.model) { session, table in
-        try each(of: plan, fields: Array(plan.origins.indices)) { row in
-          let isNew: Bool = try session.insertIfAbsent(values(of: row, plan), into: table)
-          if !isNew { report.alreadyStored += 1 }
-          advance()
+      try each(of: plan, fields: Array(plan.origins.indices)) { row in
+        let values: [SQLValue] = try values(of: row, plan)
+        if try !transaction.addIfAbsent(values, to: plan.mapping.model) {
+          report.alreadyStored += 1
         }
+        advance()
       }
     }
     progress(1)
@@ -73,8 +73,8 @@ final class Importer {
   }
 
   private func note(_ row: Row, of plan: EntityPlan) throws {
-    let field: Int = plan.shape.id
-    let kind: Kind = plan.shape.fields[field].codec.kind
+    let field: Int = plan.coding.id
+    let kind: ColumnKind = plan.coding.fields[field].codec.kind
     let id: SQLValue = kind.canonical(
       try value(of: field, in: row, plan)
         ?? DerivedID.of(row.key, in: source.identifier + plan.family.table.sqlName, as: kind))
@@ -82,13 +82,13 @@ final class Importer {
     do {
       try source.connection.run(
         "INSERT INTO roster_ids VALUES (?, ?, ?, ?)",
-        [.text(plan.shape.name), .integer(plan.family.table.root), .integer(row.key), id])
+        [.text(plan.coding.name), .integer(plan.family.table.root), .integer(row.key), id])
     } catch let error as RosterError where error.code == .duplicate {
       throw RosterError(
         .duplicate,
         """
         Duplicate id: the \(plan.mapping.entity) with Z_PK \(row.key) would be a second \
-        \(plan.shape.name) with id \(id.label). Take the id from an attribute that is unique, \
+        \(plan.coding.name) with id \(id.label). Take the id from an attribute that is unique, \
         and map each row to a model once.
         """)
     }
@@ -101,25 +101,25 @@ final class Importer {
   }
 
   private func values(of row: Row, _ plan: EntityPlan) throws -> [SQLValue] {
-    let shape: Shape = plan.shape
-    let own: Destination = Destination(model: shape.name, root: plan.family.table.root)
+    let coding: ModelCoding = plan.coding
+    let own: Destination = Destination(model: coding.name, root: plan.family.table.root)
     var fresh: [SQLValue]?
-    let values: [SQLValue] = try shape.fields.indices.map { field in
+    let values: [SQLValue] = try coding.fields.indices.map { field in
       let value: SQLValue? =
-        try field == shape.id
+        try field == coding.id
         ? id(of: .integer(row.key), in: own) : value(of: field, in: row, plan)
-      if let value, !value.isNull || shape.fields[field].isOptional { return value }
+      if let value, !value.isNull || coding.fields[field].isOptional { return value }
       // A new `init()` value for each row, as a default may be `UUID()`.
-      let defaults: [SQLValue] = try fresh ?? shape.encode(shape.type.init())
+      let defaults: [SQLValue] = try fresh ?? coding.encode(coding.type.init())
       fresh = defaults
-      let codec: Codec = shape.fields[field].codec
-      guard codec.target == nil || codec.kind == .json || shape.fields[field].isOptional else {
+      let codec: Codec = coding.fields[field].codec
+      guard codec.target == nil || codec.kind == .json || coding.fields[field].isOptional else {
         throw plan.misfit(field, key: row.key, "it leads to no imported row. Make it optional")
       }
       return defaults[field]
     }
-    func check<M: Model>(_ type: M.Type) throws { _ = try shape.decode(values, as: type) }
-    try check(shape.type)
+    func check<M: Model>(_ type: M.Type) throws { _ = try coding.decode(values, as: type) }
+    try check(coding.type)
     return values
   }
 
@@ -135,7 +135,7 @@ final class Importer {
     case .attribute(_, let external):
       guard let (column, value) = row.cells[field] else { return .null }
       do {
-        return try plan.shape.fields[field].codec.converting(
+        return try plan.coding.fields[field].codec.converting(
           external?.contents(of: value) ?? value, declared: column.type)
       } catch let misfit as Misfit {
         throw plan.misfit(field, key: row.key, misfit.reason)

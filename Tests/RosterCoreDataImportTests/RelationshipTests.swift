@@ -1,8 +1,9 @@
 import Foundation
 import RosterCoreDataImport
-import RosterStore
 import TestSupport
 import Testing
+
+@testable import RosterStore
 
 struct RelationshipTests {
   struct Tag: Model {

@@ -17,7 +17,7 @@ extension FetchedDataSource where M: TextSearchable {
     let old: String = allowsSearching ? term : ""
     let new: String = isAllowed ? newTerm : ""
     (term, allowsSearching) = (newTerm, isAllowed)
-    if new != old { change(\.search) { $0.search = { try .searching(new) } } }
+    if new != old { change { $0.search = { try .searching(new) } } }
   }
 }
 
@@ -28,7 +28,7 @@ extension FetchedDataSource where M: RelationshipFilterable {
     set {
       guard related != nil || newValue != nil else { return }
       related = newValue
-      change(\.filter) { $0.related = newValue.map(M.filter(relatedTo:)) }
+      change { $0.related = newValue.map(M.filter(relatedTo:)) }
     }
   }
 }

@@ -19,18 +19,18 @@ import RosterStore
 
   /// Why the list cannot load or follow the store, or else the first row that cannot be read.
   public var error: (any Error)? {
-    _ = status.faultChanges
-    return status.failure ?? worker?.faults.first
+    _ = status.rowErrorChanges
+    return status.failure ?? list?.rowError
   }
 
   /// Which rows are listed. It combines with the search and the related object by AND.
   public var filter: Filter<M>? {
-    didSet { if filter != nil || oldValue != nil { change(\.filter) { $0.filter = filter } } }
+    didSet { if filter != nil || oldValue != nil { change { $0.filter = filter } } }
   }
 
   /// The order of the rows in each section.
   public var sort: [Sort<M>] {
-    didSet { if sort != oldValue { change(\.order) { $0.sort = sort } } }
+    didSet { if sort != oldValue { change { $0.sort = sort } } }
   }
 
   /// The sections, and their order.
@@ -43,12 +43,12 @@ import RosterStore
 
   /// Shows only the first so many rows, and stays full as rows come and go. Default: nil.
   public var limit: Int? {
-    didSet { if limit != oldValue { change(\.limit) { $0.limit = limit } } }
+    didSet { if limit != oldValue { change { $0.limit = limit } } }
   }
 
   /// Whether `limit` keeps the last rows, as in a chat, and not the first. Default: false.
   public var limitsFromEnd: Bool = false {
-    didSet { if limitsFromEnd != oldValue { change(\.limit) { $0.limitsFromEnd = limitsFromEnd } } }
+    didSet { if limitsFromEnd != oldValue { change { $0.limitsFromEnd = limitsFromEnd } } }
   }
 
   var term: String = ""
@@ -58,11 +58,10 @@ import RosterStore
   private let status: ListStatus = ListStatus()
   @ObservationIgnored private var shown: ListSnapshot<M> = ListSnapshot()
   @ObservationIgnored private var settings: ListSettings<M>
-  @ObservationIgnored private var worker: ListWorker<M>?
-  @ObservationIgnored private var state: ListState<M>?
-  @ObservationIgnored private var pages: Pages<M>?
-  @ObservationIgnored private var ticket: Int = 0
-  @ObservationIgnored private var isSubmitDue: Bool = false
+  @ObservationIgnored private var list: LiveList<M>?
+  @ObservationIgnored private var version: ListVersion<M>?
+  /// Whether the list is yet to hear of a change of settings.
+  @ObservationIgnored private var isOpenDue: Bool = false
   @ObservationIgnored private var waiters: [(ticket: Int, CheckedContinuation<Void, any Error>)] =
     []
   private let observers: ListObservers<ListChanges> = ListObservers()
@@ -72,18 +71,18 @@ import RosterStore
     _ type: M.Type, in controller: ModelController, where filter: Filter<M>? = nil,
     sort: [Sort<M>]? = nil, grouping: Grouping<M>? = nil
   ) {
-    let settings: ListSettings<M> = ListSettings(
-      filter: filter, sort: sort ?? M.ownSort, grouping: grouping ?? M.ownGrouping)
+    let settings: ListSettings<M> = ListSettings(filter: filter, sort: sort, grouping: grouping)
     self.settings = settings
     self.filter = filter
     self.sort = settings.sort
     self.grouping = settings.grouping
-    let faults: Faults = Faults { [weak self] in
+    list = controller.liveList { [weak self] in
       // Later, since a row may be read in the middle of a view's update.
-      DispatchQueue.main.async { self?.faultsDidChange() }
+      DispatchQueue.main.async { self?.rowErrorDidChange() }
+    } receive: { [weak self] in
+      self?.receive($0)
     }
-    worker = ListWorker(controller: controller, faults: faults) { [weak self] in self?.receive($0) }
-    submitSoon()
+    openSoon()
   }
 
   /// Lists the rows that meet a predicate.
@@ -94,7 +93,7 @@ import RosterStore
     self.init(type, in: controller, where: Filter(predicate), sort: sort, grouping: grouping)
   }
 
-  deinit { worker?.cancel() }
+  deinit { list?.close() }
 
   /// Called on the main actor after `snapshot` is replaced, for every change, in order.
   public func observe(_ handler: @escaping @MainActor (ListChanges) -> Void) -> ListObservation {
@@ -105,7 +104,9 @@ import RosterStore
   /// the call. Throws if it cannot. A row that cannot be read only sets `error`.
   public func settled() async throws {
     try await withCheckedThrowingContinuation { continuation in
-      submit()
+      guard let list else { return continuation.resume() }
+      let ticket: Int = isOpenDue ? list.open(settings) : list.catchUp()
+      isOpenDue = false
       waiters.append((ticket, continuation))
     }
   }
@@ -118,62 +119,55 @@ import RosterStore
   /// The referenced rows as of `snapshot`, in order, without any that are missing.
   public func resolve<T>(_ references: [Reference<T>]) -> [T] {
     _ = snapshot
-    return pages?.resolve(references) ?? []
+    return version?.resolve(references) ?? []
   }
 
   /// The rows of a section of `snapshot`, whatever the limit, for a header's total.
   public func filter(forSection section: Int) -> Filter<M> {
     _ = snapshot
-    return state?.filter(forSection: section) ?? Filter(.constant(false))
+    return version?.filter(forSection: section) ?? .nothing
   }
 
-  func change(
-    _ version: WritableKeyPath<ListSettings<M>.Versions, Int>,
-    _ edit: (inout ListSettings<M>) -> Void
-  ) {
+  func change(_ edit: (inout ListSettings<M>) -> Void) {
     edit(&settings)
-    settings.versions[keyPath: version] += 1
     if !isLoading { status.isLoading = true }
-    submitSoon()
+    openSoon()
   }
 
-  private func faultsDidChange() {
-    status.faultChanges += 1
-    if worker?.faults.hasMissedRows == true { worker?.retrySoon() }
+  private func rowErrorDidChange() {
+    status.rowErrorChanges += 1
+    list?.retryMissedRows()
   }
 
   private func regroup() {
     let next: Grouping<M>? = allowsGrouping ? grouping : nil
-    guard !(next.map { settings.grouping?.isSame(as: $0) ?? false } ?? (settings.grouping == nil))
-    else { return }
-    change(\.order) { $0.grouping = next }
+    if !settings.isGrouped(by: next) { change { $0.grouping = next } }
   }
 
-  private func submitSoon() {
-    guard !isSubmitDue else { return }
-    isSubmitDue = true
-    DispatchQueue.main.async { [weak self] in if self?.isSubmitDue == true { self?.submit() } }
+  /// Waits for the end of this turn of the main actor, so that several settings make one query.
+  private func openSoon() {
+    guard !isOpenDue else { return }
+    isOpenDue = true
+    DispatchQueue.main.async { [weak self] in
+      guard let self, isOpenDue else { return }
+      isOpenDue = false
+      list?.open(settings)
+    }
   }
 
-  private func submit() {
-    isSubmitDue = false
-    ticket += 1
-    worker?.submit(ListWorker.Request(settings: settings, ticket: ticket))
-  }
-
-  private func receive(_ report: ListWorker<M>.Report) {
+  private func receive(_ report: LiveList<M>.Report) {
     let isSuspended: Bool = (report.error as? RosterError)?.code == .suspended
     if let served = report.served, !isSuspended {
       if status.failure != nil || report.error != nil { status.failure = report.error }
-      if isLoading, served.settings.versions == settings.versions { status.isLoading = false }
+      if isLoading, settings.isUnchanged(since: served.settings) { status.isLoading = false }
     }
     for step in report.steps {
       status.deliveries += 1
-      (state, pages) = (step.state, step.pages)
-      shown = ListSnapshot(FetchedStorage(step.state, pages: step.pages))
-      observers.send(step.changes)
+      version = step.version
+      shown = ListSnapshot(step.version)
+      observers.send(ListChanges(step.delta))
     }
-    state = report.state
+    version = report.current
     while let (waited, continuation) = waiters.first, waited <= report.served?.ticket ?? 0 {
       waiters.removeFirst()
       continuation.resume(with: report.error.map { .failure($0) } ?? .success(()))

@@ -6,5 +6,5 @@ import Observation
   var deliveries: Int = 0
   var isLoading: Bool = true
   var failure: (any Error)?
-  var faultChanges: Int = 0
+  var rowErrorChanges: Int = 0
 }

@@ -5,7 +5,7 @@ import RosterStore
 /// import of a store add its rows again.
 enum DerivedID {
   /// A hash of `table`, which names the store too, and then the row's `Z_PK`.
-  static func of(_ key: Int64, in table: String, as kind: Kind) -> SQLValue {
+  static func of(_ key: Int64, in table: String, as kind: ColumnKind) -> SQLValue {
     // FNV-1a, as `Hasher` differs from run to run.
     let hash: UInt64 = table.utf8.reduce(0xCBF2_9CE4_8422_2325) {
       ($0 ^ UInt64($1)) &* 0x100_0000_01B3

@@ -19,21 +19,21 @@ struct EntityPlan {
 
   let mapping: EntityMapping
   let family: Family
-  let shape: Shape
+  let coding: ModelCoding
   /// The attribute or relationship that each field asks for.
   let names: [String]
   var origins: [Origin] = []
 
   init(_ mapping: EntityMapping, in source: SourceStore) throws {
-    let shape: Shape = try Shape(mapping.model)
-    var names: [String] = shape.fields.map(\.name)
+    let coding: ModelCoding = try ModelCoding(mapping.model)
+    var names: [String] = coding.fields.map(\.name)
     for (property, attribute) in mapping.attributes {
-      guard let field = shape.field(named: property) else {
+      guard let field = coding.field(named: property) else {
         throw RosterError(
           .notFound,
           """
-          \(shape.name) has no stored property "\(property)". \
-          It has \(shape.fields.map(\.name).joined(separator: ", ")).
+          \(coding.name) has no stored property "\(property)". \
+          It has \(coding.fields.map(\.name).joined(separator: ", ")).
           """)
       }
       names[field] = attribute
@@ -42,12 +42,12 @@ struct EntityPlan {
     // A property that is coded under another key still reads the attribute of its own name.
     for case let label? in Mirror(reflecting: mapping.model.init()).children.map(\.label)
     where family.has(label) {
-      guard let field = shape.field(named: label), !family.has(names[field]),
+      guard let field = coding.field(named: label), !family.has(names[field]),
         !mapping.attributes.values.contains(names[field])
       else { continue }
       names[field] = label
     }
-    (self.mapping, self.family, self.shape, self.names) = (mapping, family, shape, names)
+    (self.mapping, self.family, self.coding, self.names) = (mapping, family, coding, names)
   }
 
   func isNamedByMapping(_ field: Int) -> Bool { mapping.attributes.values.contains(names[field]) }
@@ -59,7 +59,7 @@ struct EntityPlan {
       .invalidValue,
       """
       \(label(of: field))\(key.map { " in the row with Z_PK \($0)" } ?? "") cannot become \
-      \(shape.name).\(shape.fields[field].name): \(reason).
+      \(coding.name).\(coding.fields[field].name): \(reason).
       """)
   }
 }

@@ -64,8 +64,8 @@ extension Planner {
   /// The columns that the target's model reads as references to the owner, or that are named after
   /// the owner's entity. Failing those, every relationship that the target's model does not read.
   private func possibleInverses(in target: EntityPlan, of owner: EntityPlan) throws -> [Column] {
-    let references: [Column] = zip(target.names, target.shape.fields)
-      .filter { $1.codec.kind != .json && $1.codec.target?.modelName == owner.shape.name }
+    let references: [Column] = zip(target.names, target.coding.fields)
+      .filter { $1.codec.kind != .json && $1.codec.target?.modelName == owner.coding.name }
       .flatMap { target.family.columns(named: $0.0) }
     let unread: [Column] = target.family.table.columns.filter { column in
       column.type == "INTEGER" && column.name.first?.isNumber == false

@@ -21,7 +21,7 @@ struct Planner {
 
   private func origin(of field: Int, in plan: EntityPlan) throws -> EntityPlan.Origin {
     let name: String = plan.names[field]
-    let codec: Codec = plan.shape.fields[field].codec
+    let codec: Codec = plan.coding.fields[field].codec
     let columns: [Column] = plan.family.columns(named: name, beside: plan.names)
     let declared: [CachedProperty] = plan.family.properties(named: name)
     let isRelationship: Bool = declared.contains { $0.destination != nil }
@@ -56,12 +56,12 @@ struct Planner {
 
   /// The mappings to the model that a field refers to.
   func targets(of field: Int, in plan: EntityPlan) -> [EntityPlan] {
-    drafts.filter { $0.shape.name == plan.shape.fields[field].codec.target?.modelName }
+    drafts.filter { $0.coding.name == plan.coding.fields[field].codec.target?.modelName }
   }
 
   /// `root` is the table that the relationship is known to lead to.
   func destination(of field: Int, in plan: EntityPlan, root: Int64? = nil) throws -> Destination {
-    let model: String = plan.shape.fields[field].codec.target?.modelName ?? ""
+    let model: String = plan.coding.fields[field].codec.target?.modelName ?? ""
     let mapped: Set<Int64> = Set(targets(of: field, in: plan).map(\.family.table.root))
     let entities: [String] = plan.family.properties(named: plan.names[field])
       .compactMap(\.destination)

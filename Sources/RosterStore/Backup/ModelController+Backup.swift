@@ -5,17 +5,13 @@ extension ModelController {
   ///
   /// Missing folders are made. A file that is already there is replaced only by a complete copy.
   public func backUp(to url: URL) async throws {
-    try await withCheckedThrowingContinuation { continuation in
-      database.schedule { [database] in
-        continuation.resume(with: Result { try database.backUp(to: url) })
-      }
-    }
+    try await database.onReadingThread { [database] in try database.backUp(to: url) }
   }
 }
 
 extension Database {
   fileprivate func backUp(to url: URL) throws {
-    try peek { session in
+    try readers.peek { context in
       let target: URL = try StoreLocation.file(url).prepare().resolvingSymlinksInPath()
       let own: String = file.url.resolvingSymlinksInPath().path
       guard
@@ -31,12 +27,12 @@ extension Database {
       if hasLog, let existing = try? Connection(path: target.path),
         (try? existing.integer("PRAGMA schema_version")) != nil
       {
-        return try existing.replaceContents(with: session.connection)
+        return try existing.replaceContents(with: context.connection)
       }
       let draft: String = target.deletingLastPathComponent().path + "/.roster-\(UUID())"
       defer { for suffix in ["", "-wal", "-shm", "-journal"] { unlink(draft + suffix) } }
       do {
-        try copy(session.connection, to: draft, permissionsOf: own)
+        try copy(context.connection, to: draft, permissionsOf: own)
       } catch let error as RosterError {
         throw RosterError(error.code, error.description.replacing(draft, with: url.path))
       }

@@ -1,20 +1,14 @@
 /// One model's log. An entry means "read this row again", and holds the row as it was before, so
 /// that a snapshot can stand still without holding a transaction open.
-package struct ChangeLog {
-  /// The raw values are part of the file format.
-  enum Entry: Int64 {
-    case wasAbsent = 0
-    case wasPresent, reload
-  }
-
+struct ChangeLog {
   /// The entries after a cursor.
-  package struct Changes {
+  struct Changes {
     /// The number of the last entry read.
-    package var head: Int64
+    var head: Int64
     /// For each row, the number of its earliest entry.
-    package var rows: [Int64: Int64] = [:]
+    var rows: [Int64: Int64] = [:]
     /// False where entries were trimmed, skipped by a bulk write, or too many to read.
-    package var isComplete: Bool = true
+    var isComplete: Bool = true
   }
 
   /// Entries kept for lists in other processes, whose places the writer does not know.
@@ -29,15 +23,7 @@ package struct ChangeLog {
   let table: Table
   let connection: Connection
 
-  /// Numbers start above those of any log that this one replaces, and the log is never emptied.
-  func start() throws {
-    let generation: Int64 = try connection.integer("PRAGMA schema_version") ?? 0
-    try connection.run(
-      "INSERT INTO \(table.sqlLog) (_roster_number, _roster_entry) VALUES (?, ?)",
-      [.integer(generation << 36), .integer(Entry.reload.rawValue)])
-  }
-
-  func append(_ entry: Entry, row: Int64) throws {
+  func append(_ entry: LogEntry, row: Int64) throws {
     let sql: String =
       entry == .wasPresent
       ? table.sqlLogPresent(where: "\(table.sqlRow) = ?") : table.sqlLog(entry, row: "?")
@@ -61,11 +47,11 @@ package struct ChangeLog {
       let number: Int64 = entry.integer(0)
       reachesCursor = true
       guard number > cursor else { return }
-      if number != changes.head + 1 || entry.integer(1) == Entry.reload.rawValue {
+      if number != changes.head + 1 || entry.integer(1) == LogEntry.reload.rawValue {
         changes.isComplete = false
       }
       changes.head = number
-      guard entry.integer(1) != Entry.reload.rawValue else { return }
+      guard entry.integer(1) != LogEntry.reload.rawValue else { return }
       if changes.rows[entry.integer(2)] == nil { changes.rows[entry.integer(2)] = number }
     }
     if !reachesCursor || changes.head - cursor >= ChangeLog.greatestLength {
@@ -79,7 +65,7 @@ package struct ChangeLog {
     try connection.first(
       """
       SELECT \(table.sqlColumns.joined(separator: ", ")) FROM \(table.sqlLog) \
-      WHERE _roster_number = ? AND _roster_entry = \(Entry.wasPresent.rawValue)
+      WHERE _roster_number = ? AND _roster_entry = \(LogEntry.wasPresent.rawValue)
       """, [.integer(number)])
   }
 

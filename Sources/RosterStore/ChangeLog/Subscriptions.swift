@@ -1,5 +1,5 @@
 /// Who wants to hear of commits: live lists and live values.
-package final class Subscriptions: Sendable {
+final class Subscriptions: Sendable {
   private struct Entry {
     /// Nil until it is known which tables are read.
     var tables: Set<String>?
@@ -22,12 +22,12 @@ package final class Subscriptions: Sendable {
   }
 
   /// Narrows what wakes `owner`. Nil is every table.
-  package func follow(_ tables: Set<String>?, for owner: AnyObject) {
+  func follow(_ tables: Set<String>?, for owner: AnyObject) {
     entries.withLock { $0[ObjectIdentifier(owner)]?.tables = tables }
   }
 
   /// Keeps the log entries after these cursors from being trimmed, within the log's bounds.
-  package func hold(_ cursors: [String: Int64], for owner: AnyObject) {
+  func hold(_ cursors: [String: Int64], for owner: AnyObject) {
     entries.withLock { $0[ObjectIdentifier(owner)]?.cursors = cursors }
   }
 

@@ -2,12 +2,14 @@ import Foundation
 
 /// A value does not fit. The caller adds the model's and the property's names.
 package struct Misfit: Error {
-  package var reason: String = "it does not fit the property's type"
+  package let reason: String
+
+  package init(_ reason: String = "it does not fit the property's type") { self.reason = reason }
 }
 
 /// How values of one Swift type stand in a column.
 package struct Codec: Sendable {
-  package let kind: Kind
+  package let kind: ColumnKind
   /// The Swift type, without an optional around it.
   package let type: Any.Type
   /// For a reference or an array of them, the model referred to.
@@ -19,7 +21,7 @@ package struct Codec: Sendable {
   var cases: [SQLValue] = []
 
   /// The codec of a scalar, a raw-value type or a reference. Nil for any other type.
-  package static func scalar(_ type: Any.Type) -> Codec? {
+  static func scalar(_ type: Any.Type) -> Codec? {
     if let type = type as? any Scalar.Type { return plain(type) }
     if let type = type as? any AnyReference.Type { return type.codec }
     // Apps make `Array` and its like `RawRepresentable` for `@AppStorage`, not for their models.
@@ -46,7 +48,7 @@ package struct Codec: Sendable {
       first.utf8.count == second.utf8.count, first.utf8.sorted() == second.utf8.sorted(),
       let one = try? decode(left), let other = try? decode(right)
     else { return false }
-    return Contents(of: one) == Contents(of: other)
+    return ValueContents(of: one) == ValueContents(of: other)
   }
 
   private static func plain<T: Scalar>(_: T.Type) -> Codec {
@@ -102,7 +104,7 @@ package struct Codec: Sendable {
       kind: .json, type: T.self, target: (T.self as? any AnyReferences.Type)?.target,
       encode: { value in
         guard let value = value as? any Encodable, let data = try? encoder.encode(value) else {
-          throw Misfit(reason: "it cannot be written as JSON")
+          throw Misfit("it cannot be written as JSON")
         }
         // Foundation writes a Decimal's NaN as a bare word, which it cannot read back.
         if data.contains(UInt8(ascii: "N")), data.range(of: Data("NaN".utf8)) != nil,
@@ -123,26 +125,5 @@ package struct Codec: Sendable {
 
 extension Misfit {
   static let unstorable: Misfit = Misfit(
-    reason: "SQLite cannot hold it exactly (NaN, an integer past Int64, or a relative URL)")
-}
-
-extension JSONEncoder {
-  /// Writes a nested value.
-  package static var nested: JSONEncoder {
-    let encoder: JSONEncoder = JSONEncoder()
-    encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
-    encoder.nonConformingFloatEncodingStrategy = .convertToString(
-      positiveInfinity: "inf", negativeInfinity: "-inf", nan: "nan")
-    return encoder
-  }
-}
-
-extension JSONDecoder {
-  /// Reads a nested value.
-  package static var nested: JSONDecoder {
-    let decoder: JSONDecoder = JSONDecoder()
-    decoder.nonConformingFloatDecodingStrategy = .convertFromString(
-      positiveInfinity: "inf", negativeInfinity: "-inf", nan: "nan")
-    return decoder
-  }
+    "SQLite cannot hold it exactly (NaN, an integer past Int64, or a relative URL)")
 }

@@ -8,7 +8,7 @@ package struct Field: Sendable {
 
 /// One property could not be encoded or decoded. The caller adds the model and the row.
 struct FieldError: Error {
-  let name: String
+  package let name: String
   var reason: String = Misfit().reason
 
   static let notFlat: FieldError = FieldError(
@@ -17,7 +17,7 @@ struct FieldError: Error {
 
 /// Finds a field by name. Models ask in the same order each time, so the next one is tried first.
 struct FieldFinder {
-  let fields: [Field]
+  package let fields: [Field]
   private let names: [String]
   private var last: Int = -1
 

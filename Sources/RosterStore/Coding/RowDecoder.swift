@@ -4,9 +4,9 @@ import Foundation
 ///
 /// The common types have paths of their own with nothing generic in them, because looking up a
 /// generic type at run time costs more than reading the column.
-package final class RowDecoder: Decoder {
+final class RowDecoder: Decoder {
   @exclusivity(unchecked) private var finder: FieldFinder
-  @exclusivity(unchecked) package var values: [SQLValue]
+  @exclusivity(unchecked) var values: [SQLValue]
   /// Where set, values come straight from this statement's row, after its integer key.
   @exclusivity(unchecked) var statement: Statement?
   /// Told of each key that the model reads, with its type where it asks for a value.
@@ -15,8 +15,8 @@ package final class RowDecoder: Decoder {
   @exclusivity(unchecked) private var keptKey: Any.Type = Never.self
   private var isReused: Bool = false
 
-  package var codingPath: [any CodingKey] { [] }
-  package var userInfo: [CodingUserInfoKey: Any] { [:] }
+  var codingPath: [any CodingKey] { [] }
+  var userInfo: [CodingUserInfoKey: Any] { [:] }
 
   init(_ fields: [Field], values: [SQLValue]) {
     finder = FieldFinder(fields)
@@ -24,7 +24,7 @@ package final class RowDecoder: Decoder {
   }
 
   /// Lends a decoder that keeps its container from one row to the next.
-  package static func reusing<T>(for fields: [Field], _ body: (RowDecoder) throws -> T) rethrows
+  static func reusing<T>(for fields: [Field], _ body: (RowDecoder) throws -> T) rethrows
     -> T
   {
     let decoder: RowDecoder = RowDecoder(fields, values: [])
@@ -34,15 +34,15 @@ package final class RowDecoder: Decoder {
     return try body(decoder)
   }
 
-  package func container<Key: CodingKey>(keyedBy type: Key.Type) -> KeyedDecodingContainer<Key> {
+  func container<Key: CodingKey>(keyedBy type: Key.Type) -> KeyedDecodingContainer<Key> {
     guard let kept, keptKey == type else { return newContainer() }
     return unsafeDowncast(kept, to: Kept<KeyedDecodingContainer<Key>>.self).get()
   }
 
-  package func unkeyedContainer() throws -> any UnkeyedDecodingContainer {
+  func unkeyedContainer() throws -> any UnkeyedDecodingContainer {
     throw FieldError.notFlat
   }
-  package func singleValueContainer() throws -> any SingleValueDecodingContainer {
+  func singleValueContainer() throws -> any SingleValueDecodingContainer {
     throw FieldError.notFlat
   }
 

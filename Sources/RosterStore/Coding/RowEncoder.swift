@@ -25,12 +25,12 @@ final class RowEncoder: Encoder {
     KeyedEncodingContainer(Container(encoder: self))
   }
 
-  func unkeyedContainer() -> any UnkeyedEncodingContainer { refusal() }
-  func singleValueContainer() -> any SingleValueEncodingContainer { refusal() }
+  func unkeyedContainer() -> any UnkeyedEncodingContainer { refuseNesting() }
+  func singleValueContainer() -> any SingleValueEncodingContainer { refuseNesting() }
 
-  private func refusal() -> Refusal {
+  private func refuseNesting() -> DiscardingContainer {
     isFlat = false
-    return Refusal(encoder: self)
+    return DiscardingContainer(encoder: self)
   }
 
   @inline(__always)
@@ -72,18 +72,18 @@ final class RowEncoder: Encoder {
 
     func nestedContainer<N: CodingKey>(keyedBy type: N.Type, forKey key: Key)
       -> KeyedEncodingContainer<N>
-    { encoder.refusal().nestedContainer(keyedBy: type) }
+    { encoder.refuseNesting().nestedContainer(keyedBy: type) }
 
     func nestedUnkeyedContainer(forKey key: Key) -> any UnkeyedEncodingContainer {
-      encoder.refusal()
+      encoder.refuseNesting()
     }
 
-    func superEncoder() -> any Encoder { encoder.refusal().encoder }
+    func superEncoder() -> any Encoder { encoder.refuseNesting().encoder }
     func superEncoder(forKey key: Key) -> any Encoder { superEncoder() }
   }
 
   /// Stands in for the containers that a row has no place for, as asking for one cannot throw.
-  private struct Refusal: UnkeyedEncodingContainer, SingleValueEncodingContainer {
+  private struct DiscardingContainer: UnkeyedEncodingContainer, SingleValueEncodingContainer {
     let encoder: RowEncoder
     var codingPath: [any CodingKey] { [] }
     var count: Int { 0 }

@@ -5,7 +5,7 @@ import Foundation
 /// Writes run one at a time, in the order in which they were awaited, and one that has been asked
 /// for finishes even if its task is cancelled. Reads run beside them.
 public final class ModelController: Sendable {
-  package let database: Database
+  let database: Database
 
   /// Opens the store, making or migrating it as needed.
   public init(
@@ -40,7 +40,7 @@ public final class ModelController: Sendable {
   @discardableResult
   public func write<T: Sendable>(_ body: @Sendable (StoreTransaction) throws -> T) async throws -> T
   {
-    try await write(.writing) { transaction in
+    try await write(isOneCall: false) { transaction in
       try database.writer.markingTasks { try body(transaction) }
     }
   }
@@ -48,8 +48,8 @@ public final class ModelController: Sendable {
   /// Like `write`, but blocks the caller.
   @discardableResult
   public func writeAndWait<T>(_ body: (StoreTransaction) throws -> T) throws -> T {
-    try database.writeAndWait { session in
-      try database.writer.markingTasks { try StoreTransaction.run(in: session, .writing, body) }
+    try database.writeAndWait { writer in
+      try database.writer.markingTasks { try StoreTransaction.write(in: writer, body) }
     }
   }
 
@@ -57,18 +57,15 @@ public final class ModelController: Sendable {
   public func read<T: Sendable>(_ body: @Sendable (StoreTransaction) throws -> T) async throws -> T
   {
     try await lending(body) { body in
-      try await withCheckedThrowingContinuation { continuation in
-        database.schedule { [database] in
-          continuation.resume(
-            with: Result { try database.read { try StoreTransaction.run(in: $0, .reading, body) } })
-        }
+      try await database.onReadingThread { [database] in
+        try database.read { try StoreTransaction.read(in: $0, body) }
       }
     }
   }
 
   /// Like `read`, but blocks the caller.
   public func readAndWait<T>(_ body: (StoreTransaction) throws -> T) throws -> T {
-    try database.read { try StoreTransaction.run(in: $0, .reading, body) }
+    try database.read { try StoreTransaction.read(in: $0, body) }
   }
 
   /// Finishes the writes already asked for and lets go of the file. Later calls throw.
@@ -95,14 +92,14 @@ public final class ModelController: Sendable {
   package func writeOnce<T: Sendable>(_ body: @Sendable (StoreTransaction) throws -> T) async throws
     -> T
   {
-    try await write(.writingOnce, body)
+    try await write(isOneCall: true, body)
   }
 
   private func write<T: Sendable>(
-    _ mode: StoreTransaction.Mode, _ body: @Sendable (StoreTransaction) throws -> T
+    isOneCall: Bool, _ body: @Sendable (StoreTransaction) throws -> T
   ) async throws -> T {
     try await lending(body) { body in
-      try await database.write { try StoreTransaction.run(in: $0, mode, body) }
+      try await database.write { try StoreTransaction.write(in: $0, isOneCall: isOneCall, body) }
     }
   }
 }

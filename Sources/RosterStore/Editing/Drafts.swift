@@ -103,11 +103,11 @@ extension Drafts.Change {
   var edits: [Int: Drafts.Edit] { if case .edit(let edits) = self { edits } else { [:] } }
 
   /// What becomes of a stored row.
-  func applied<M: Model>(to stored: M?, shape: Shape) throws -> M? {
+  func applied<M: Model>(to stored: M?, coding: ModelCoding) throws -> M? {
     guard case .edit(let edits) = self, let stored else { return model as? M }
-    var values: [SQLValue] = try shape.encode(stored)
+    var values: [SQLValue] = try coding.encode(stored)
     for (column, edit) in edits { values[column] = edit.new }
-    return try shape.decode(values, as: M.self)
+    return try coding.decode(values, as: M.self)
   }
 
   fileprivate func write<M: Model>(_: M.Type, id: AnyHashable, in transaction: StoreTransaction)
@@ -119,8 +119,8 @@ extension Drafts.Change {
     case .replace(let model): try transaction.save(model)
     case .delete: try transaction.delete(M.self, id: id)
     case .edit:
-      let shape: Shape = try transaction.reading(M.self) { try $1.listedShape() }
-      try transaction.update(M.self, id: id) { $0 = try applied(to: $0, shape: shape) ?? $0 }
+      let coding: ModelCoding = try transaction.reading(M.self) { try $0.table.listedCoding() }
+      try transaction.update(M.self, id: id) { $0 = try applied(to: $0, coding: coding) ?? $0 }
     }
   }
 }

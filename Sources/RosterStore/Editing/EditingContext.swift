@@ -41,10 +41,10 @@ import Observation
       if case .add = drafts[key] { drafts[key] = .add(new) } else { drafts[key] = .replace(new) }
       return
     }
-    let shape: Shape = try shape(of: type)
-    let (before, after): ([SQLValue], [SQLValue]) = try (shape.encode(old), shape.encode(new))
+    let coding: ModelCoding = try coding(of: type)
+    let (before, after): ([SQLValue], [SQLValue]) = try (coding.encode(old), coding.encode(new))
     var edits: [Int: Drafts.Edit] = drafts[key]?.edits ?? [:]
-    for (column, field) in shape.fields.enumerated()
+    for (column, field) in coding.fields.enumerated()
     where !field.codec.isSame(before[column], after[column]) {
       let edit: Drafts.Edit = .init(old: edits[column]?.old ?? before[column], new: after[column])
       edits[column] = field.codec.isSame(edit.old, edit.new) ? nil : edit
@@ -59,7 +59,7 @@ import Observation
   public func fetch<M: Model>(_ type: M.Type, id: M.ID) async throws -> M? {
     await takeTurn()
     defer { endTurn() }
-    if drafts.hasDeletes, try shape(of: type).fields.contains(where: { $0.codec.target != nil }) {
+    if drafts.hasDeletes, try coding(of: type).fields.contains(where: { $0.codec.target != nil }) {
       // Only the store can tell where delete rules lead, so the save is made and rolled back.
       do {
         try await controller.write { [drafts] transaction -> Void in
@@ -99,15 +99,15 @@ import Observation
     saving = Drafts()
   }
 
-  private func shape(of type: any Model.Type) throws -> Shape {
-    try controller.database.catalog.table(type).listedShape()
+  private func coding(of type: any Model.Type) throws -> ModelCoding {
+    try controller.database.catalog.table(type).listedCoding()
   }
 
   /// The stored row, with this context's change to it.
   private func edited<M: Model>(_ type: M.Type, id: M.ID) async throws -> M? {
     let stored: M? = try await controller.fetch(type, id: id)
     guard let change = drafts[Drafts.Key(type, id: id)] else { return stored }
-    return try change.applied(to: stored, shape: shape(of: type))
+    return try change.applied(to: stored, coding: coding(of: type))
   }
 
   private func takeTurn() async {

@@ -50,7 +50,7 @@ extension Date {
       }
       _ = skip(" ")
       guard !rest.isEmpty else {
-        throw Misfit(reason: "its time has no zone. Add Z for UTC, or an offset such as +01:00")
+        throw Misfit("its time has no zone. Add Z for UTC, or an offset such as +01:00")
       }
       if !skip("Z") {
         let sign: Int = rest.first == "+" ? -1 : 1
@@ -66,5 +66,5 @@ extension Date {
 
 extension Misfit {
   fileprivate static let notADate: Misfit = Misfit(
-    reason: "it is not an ISO 8601 date, such as 2024-03-09 or 2024-03-09T14:30:00Z")
+    "it is not an ISO 8601 date, such as 2024-03-09 or 2024-03-09T14:30:00Z")
 }

@@ -1,10 +1,5 @@
 import Foundation
 
-extension Limits {
-  /// Bytes in a JSON file.
-  package static let jsonFileSize: Int = 256 << 20
-}
-
 /// A JSON file whose every failure names the file, the item and the key.
 struct JSONFile {
   let url: URL

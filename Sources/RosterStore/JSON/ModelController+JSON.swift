@@ -11,10 +11,8 @@ extension ModelController {
   {
     let file: JSONFile = JSONFile(url: url)
     let table: Table = try database.catalog.table(type)
-    let models: [M] = try await withCheckedThrowingContinuation { continuation in
-      database.schedule {
-        continuation.resume(with: Result { try file.models(for: table, decoder: decoder) })
-      }
+    let models: [M] = try await database.onReadingThread {
+      try file.models(for: table, decoder: decoder)
     }
     try await writeOnce { try file.save(models, in: $0) }
     return models.count
@@ -63,8 +61,8 @@ extension JSONFile {
   }
 
   fileprivate func save<M: Model>(_ models: [M], in transaction: StoreTransaction) throws {
-    try transaction.writing(M.self) { session, table in
-      // The item that made each of the journal's promises.
+    try transaction.writing(M.self) { writer, table in
+      // The item that made each of the pending references.
       var items: [Int] = []
       for (index, model) in models.enumerated() {
         do {
@@ -72,15 +70,15 @@ extension JSONFile {
         } catch let error as RosterError {
           throw failure(error.description, code: error.code, item: index)
         }
-        items += repeatElement(index, count: session.journal.promises.count - items.count)
+        items += repeatElement(index, count: writer.pendingReferences.count - items.count)
       }
-      for (item, promise) in zip(items, session.journal.promises) {
-        let target: Table = try session.target(of: promise.column, in: table)
-        guard try !session.hasRow(withID: promise.id, in: target) else { continue }
+      for (item, reference) in zip(items, writer.pendingReferences) {
+        let target: Table = try writer.reader.target(of: reference.column, in: table)
+        guard try !writer.reader.hasRow(withID: reference.id, in: target) else { continue }
         throw failure(
-          "the \(target.name) with id \(promise.id.label) is not stored. Import that first.",
+          "the \(target.name) with id \(reference.id.label) is not stored. Import that first.",
           code: .missingReference, item: item,
-          key: [AnyKey(stringValue: table.columns[promise.column].name)])
+          key: [AnyKey(stringValue: table.columns[reference.column].name)])
       }
     }
   }

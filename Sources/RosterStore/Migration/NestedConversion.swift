@@ -2,26 +2,26 @@ import Foundation
 
 /// Rewrites a column's JSON for a nested type that has changed, unless something would be lost.
 struct NestedConversion {
-  private let shape: Shape
+  private let coding: ModelCoding
   private let model: String
   private let column: Int
-  private let old: Signature
+  private let old: NestedLayout
   private let addedPaths: Set<String>
   private let retypedPaths: Set<String>
   private let decoder: JSONDecoder = .nested
 
   /// One for each of the shape's fields whose signature differs from the stored one.
-  static func all(from layout: Layout, to shape: Shape, allowsOtherKinds: Bool = false)
+  static func all(from layout: TableLayout, to coding: ModelCoding, allowsOtherKinds: Bool = false)
     -> [NestedConversion]
   {
-    shape.fields.enumerated().compactMap { column, field in
+    coding.fields.enumerated().compactMap { column, field in
       guard field.codec.kind == .json, let stored = layout[field.name], stored.kind == .json
       else { return nil }
-      let old: Signature = stored.nested ?? Signature()
-      let new: Signature = Signature(field, of: shape.type)
+      let old: NestedLayout = stored.nested ?? NestedLayout()
+      let new: NestedLayout = NestedLayout(field, of: coding.type)
       guard old != new else { return nil }
       return NestedConversion(
-        shape: shape, model: layout.name, column: column, old: old,
+        coding: coding, model: layout.name, column: column, old: old,
         addedPaths: Set(new.kinds.keys.filter { !old.mayHold($0) }),
         retypedPaths: allowsOtherKinds ? [] : old.pathsOfAnotherKind(in: new))
     }
@@ -29,19 +29,19 @@ struct NestedConversion {
 
   /// `values` has one for each of the shape's fields.
   func apply(to values: inout [SQLValue]) throws {
-    let field: Field = shape.fields[column]
+    let field: Field = coding.fields[column]
     guard let text = values[column].text, let type = field.codec.type as? any Decodable.Type else {
       return
     }
     var loss: (path: String, cause: String)?
     // An optional that is nil has no key either, so only a new one may take its `init()` value.
     let rules: FillingDecoder.Rules = FillingDecoder.Rules(
-      initialValue: { shape.type.initialValue(of: $0) }, fillsOptional: addedPaths.contains,
+      initialValue: { coding.type.initialValue(of: $0) }, fillsOptional: addedPaths.contains,
       willRead: { if retypedPaths.contains($0) { loss = loss ?? ($0, "has another type now") } },
       didSkip: { if old.mayHold($0) { loss = loss ?? ($0, "holds data, but is gone") } })
     do {
       let value: Any = try FillingDecoder.read(Data(text.utf8), with: decoder) { base -> Any in
-        try FillingDecoder(base, rules: rules) { shape.type.initialValue(for: field) }.decode(type)
+        try FillingDecoder(base, rules: rules) { coding.type.initialValue(for: field) }.decode(type)
       }
       values[column] = try field.codec.encode(value)
     } catch let fault as FillingDecoder.Fault {
@@ -60,8 +60,8 @@ struct NestedConversion {
       .needsMigration,
       """
       \(model).\(field.name)\(loss.path) \(loss.cause) (in the row with id \
-      \(values[shape.id].label)). Add a migration in which `Old` declares \(field.name) as it was \
-      stored: \(Refusal.transformLine(model))
+      \(values[coding.id].label)). Add a migration in which `Old` declares \(field.name) as it was \
+      stored: \(MigrationRefusal.transformLine(model))
       """)
   }
 }

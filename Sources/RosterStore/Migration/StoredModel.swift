@@ -10,13 +10,13 @@ struct StoredModel {
 
   /// The ids that the current migration has changed.
   struct ChangedIDs {
-    let oldKind: Kind
+    let oldKind: ColumnKind
     /// The old id, by the new one.
     var origins: [SQLValue: SQLValue] = [:]
   }
 
   /// Describes the rows as they are now.
-  var layout: Layout
+  var layout: TableLayout
   /// The table whose attachments are in the file. Nil once they have been dropped.
   var attached: Table?
   var hasLog: Bool = true
@@ -37,7 +37,7 @@ struct StoredModel {
     layout.searched = layout.searched.map(renamed)
     layout.uniqueKeys = layout.uniqueKeys.map { $0.map(renamed) }
     layout.indexes = layout.indexes.map { index in
-      Layout.Index(
+      TableLayout.Index(
         terms: index.terms.map { .init(column: renamed($0.column), isDescending: $0.isDescending) },
         covers: index.covers.map(renamed))
     }
@@ -49,14 +49,12 @@ struct StoredModel {
     layout.searched.removeAll { $0 == name }
     layout.uniqueKeys.removeAll { $0.contains(name) }
     layout.indexes = layout.indexes.filter { !$0.terms.map(\.column).contains(name) }
-      .map { Layout.Index(terms: $0.terms, covers: $0.covers.filter { $0 != name }) }
+      .map { TableLayout.Index(terms: $0.terms, covers: $0.covers.filter { $0 != name }) }
     rewrites[name] = nil
   }
 }
 
-extension Layout {
-  subscript(name: String) -> Column? { columns.first { $0.name == name } }
-
+extension TableLayout {
   /// Replaces the column of that name, or adds it.
   mutating func set(_ column: Column) {
     let index: Int? = columns.firstIndex { $0.name == column.name }

@@ -3,8 +3,8 @@ extension StoredSchema {
     throws
   {
     guard var model = models[name] else { return }
-    let (old, new): (Shape, Shape) = try (Shape(Old.self), Shape(New.self))
-    try Layout.check(names: new.fields.map(\.name), of: "The properties of \(new.name)")
+    let (old, new): (ModelCoding, ModelCoding) = try (ModelCoding(Old.self), ModelCoding(New.self))
+    try TableLayout.check(names: new.fields.map(\.name), of: "The properties of \(new.name)")
     let before: Table = Table(model.layout)
     for field in new.fields { model.layout.set(column(field, of: New.self, in: before.layout)) }
     model.layout.id = new.fields[new.id].name
@@ -18,8 +18,8 @@ extension StoredSchema {
     let targets: [Int] = new.fields.compactMap { after.column(named: $0.name) }
     let conversions: [NestedConversion] = NestedConversion.all(
       from: before.layout, to: old, allowsOtherKinds: true)
-    let oldKind: Kind = before.columns[before.id].kind
-    let newKind: Kind = after.columns[after.id].kind
+    let oldKind: ColumnKind = before.idKind
+    let newKind: ColumnKind = after.idKind
     let earlier: StoredModel.ChangedIDs? = model.changedIDs
     var ids: StoredModel.ChangedIDs = .init(oldKind: earlier?.oldKind ?? oldKind)
     var changed: Set<Int> = []
@@ -64,9 +64,9 @@ extension StoredSchema {
         newIDs[ids.oldKind.canonical(id)] ?? (kind == ids.oldKind ? id : nil)
       }
       for referrer in models.values {
-        var layout: Layout = referrer.layout
+        var layout: TableLayout = referrer.layout
         let columns: [Int] = layout.columns.indices.filter { index in
-          let column: Layout.Column = layout.columns[index]
+          let column: TableLayout.Column = layout.columns[index]
           return column.target == target && referrer.rewrites[column.name] != .changing
             && (column.nested?.kinds["[]"] ?? column.kind.rawValue) == ids.oldKind.rawValue
         }
@@ -92,7 +92,9 @@ extension StoredSchema {
 
   /// Copies a model's rows, in order, into a new table, and makes the app's own indexes and
   /// triggers again. `change` gets a value for each of `columnNames`, NULL for a new column.
-  mutating func rebuild(as layout: Layout, _ change: (inout [SQLValue]) throws -> Void = { _ in })
+  mutating func rebuild(
+    as layout: TableLayout, _ change: (inout [SQLValue]) throws -> Void = { _ in }
+  )
     throws
   {
     let table: Table = Table(layout)
@@ -136,16 +138,18 @@ extension StoredSchema {
   }
 
   /// A layout's columns, and then those that an app's own SQL has added to the table.
-  private func columnNames(_ layout: Layout) throws -> [String] {
+  private func columnNames(_ layout: TableLayout) throws -> [String] {
     try layout.columns.map(\.name)
       + connection.columns(of: layout.name).map(\.name)
-      .filter { layout[$0] == nil && !$0.hasPrefix(Layout.prefix) }
+      .filter { layout[$0] == nil && !$0.hasPrefix(TableLayout.prefix) }
   }
 
   /// A stand-in for an old model may declare a reference as a bare id, or as one to another
   /// stand-in. It is still the reference that it was.
-  private func column(_ field: Field, of type: any Model.Type, in layout: Layout) -> Layout.Column {
-    var column: Layout.Column = Layout.Column(field, of: type)
+  private func column(_ field: Field, of type: any Model.Type, in layout: TableLayout)
+    -> TableLayout.Column
+  {
+    var column: TableLayout.Column = TableLayout.Column(field, of: type)
     guard let stored = layout[field.name], stored.target != nil,
       stored.isList == (column.kind == .json),
       column.target == stored.target || column.target.flatMap({ models[$0] }) == nil

@@ -99,15 +99,15 @@ struct StoredSchema {
   }
 
   /// A name for a table on its way to another.
-  static let spare: String = "\(Layout.prefix)spare"
+  static let spare: String = "\(TableLayout.prefix)spare"
 
   private func has(_ property: String, in name: String) throws -> Bool {
-    try models[name] != nil && !property.hasPrefix(Layout.prefix)
+    try models[name] != nil && !property.hasPrefix(TableLayout.prefix)
       && connection.columns(of: name).contains { $0.name == property }
   }
 
   private func check(_ name: String, isFreeAmong others: [String], of owner: String) throws {
-    try Layout.check(names: [name], of: owner)
+    try TableLayout.check(names: [name], of: owner)
     guard others.contains(where: { $0.lowercased() == name.lowercased() }) else { return }
     throw RosterError(.duplicate, "\(owner) already use the name \"\(name)\". Drop that one first.")
   }
@@ -115,7 +115,7 @@ struct StoredSchema {
   /// Drops what names a column. For most columns that is only the log, and the indexes can stay.
   private mutating func release(_ property: String, in name: String) throws {
     guard let table = models[name]?.attached else { return }
-    let layout: Layout = table.layout
+    let layout: TableLayout = table.layout
     let used: [String] =
       [layout.id] + layout.searched + layout.uniqueKeys.joined()
       + layout.indexes.flatMap { $0.terms.map(\.column) + $0.covers }

@@ -1,7 +1,7 @@
 /// The changes to one table that take no code from the user.
 struct TableUpgrade {
   let table: Table
-  let shape: Shape
+  let coding: ModelCoding
   let stored: StoredModel
   let connection: Connection
 
@@ -21,7 +21,7 @@ struct TableUpgrade {
         """)
     }
     do {
-      try completeRows(filling: added.filter { !shape.defaults[$0].isNull }, checking: adopted)
+      try completeRows(filling: added.filter { !coding.defaults[$0].isNull }, checking: adopted)
       try table.attach(on: connection)
     } catch let error as RosterError where error.code == .duplicate {
       throw RosterError(
@@ -35,15 +35,15 @@ struct TableUpgrade {
 
   /// Only references that the upgrade made, or made required, must lead somewhere. One that an
   /// outside writer left dangling may stay.
-  func checkReferences(in session: Session) throws {
+  func checkReferences(in context: ReadContext) throws {
     for index in table.references where !table.columns[index].isList {
-      let column: Layout.Column = table.columns[index]
+      let column: TableLayout.Column = table.columns[index]
       if let old = stored.layout[column.name] {
         let isChanged: Bool =
           old.isOptional || old.target != column.target || stored.rewrites[column.name] == .changed
         guard isChanged, !column.isOptional else { continue }
       }
-      let target: Table = try session.target(of: index, in: table)
+      let target: Table = try context.target(of: index, in: table)
       let sql: String = """
         SELECT r.\(table.sqlColumns[table.id]) FROM \(table.sqlName) AS r \
         WHERE r.\(table.sqlColumns[index]) NOTNULL AND NOT EXISTS (SELECT 1 FROM \(target.sqlName) \
@@ -55,21 +55,21 @@ struct TableUpgrade {
         """
         \(table.name).\(column.name) would refer to a \(target.name) that is not stored (in the \
         row with id \(row[0].label)). Make it optional and nil, or set it in a migration: \
-        \(Refusal.transformLine(table.name))
+        \(MigrationRefusal.transformLine(table.name))
         """)
     }
   }
 
   /// One pass over the rows, and none where no value can change.
   private func completeRows(filling filled: [Int], checking adopted: [Int]) throws {
-    let conversions: [NestedConversion] = NestedConversion.all(from: stored.layout, to: shape)
+    let conversions: [NestedConversion] = NestedConversion.all(from: stored.layout, to: coding)
     let hasNewRequirement: Bool =
       table.layout.uniqueKeys != stored.layout.uniqueKeys
       || table.columns.contains { !$0.isOptional && stored.layout[$0.name]?.isOptional == true }
     guard stored.attached == nil || hasNewRequirement || !filled.isEmpty || !conversions.isEmpty
     else { return }
-    let derivedFrom: Set<Int> = Set(table.keyed + table.searched + table.references)
-    let encoder: RowEncoder = RowEncoder(shape.fields)
+    let derivedFrom: Set<Int> = Set(table.derivedColumns.flatMap(\.sources) + table.references)
+    let encoder: RowEncoder = RowEncoder(coding.fields)
     var updates: [[Int]: String] = [:]
     try connection.each("\(table.sqlSelect) ORDER BY \(table.sqlRow)") { statement in
       let row: Row = Row(statement)
@@ -79,7 +79,7 @@ struct TableUpgrade {
         values[$0].isNull && (!table.columns[$0].isOptional || filled.contains($0))
       }
       if !missing.isEmpty {
-        let initial: [SQLValue] = try shape.encode(shape.type.init(), with: encoder)
+        let initial: [SQLValue] = try coding.encode(coding.type.init(), with: encoder)
         for column in missing { values[column] = initial[column] }
       }
       for column in adopted { try check(values, at: column) }
@@ -102,14 +102,14 @@ struct TableUpgrade {
   }
 
   private func check(_ values: [SQLValue], at column: Int) throws {
-    let field: Field = shape.fields[column]
+    let field: Field = coding.fields[column]
     guard !values[column].isNull, (try? field.codec.decode(values[column])) == nil else { return }
     throw RosterError(
       .needsMigration,
       """
       The column \(table.name).\(field.name) is in the file already, and in the row with id \
       \(values[table.id].label) it does not fit the new property. Write: \
-      \(Refusal.transformLine(table.name))
+      \(MigrationRefusal.transformLine(table.name))
       """)
   }
 }

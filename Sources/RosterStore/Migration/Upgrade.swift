@@ -1,11 +1,11 @@
 /// Brings a file in line with a program's models as it is opened: the named migrations, then the
 /// automatic changes, all in one transaction.
 struct Upgrade {
-  let session: Session
+  let writer: WriteContext
   let migrations: [Migration]
 
-  private var connection: Connection { session.connection }
-  private var catalog: Catalog { session.catalog }
+  private var connection: Connection { writer.connection }
+  private var catalog: Catalog { writer.reader.catalog }
 
   /// Takes the write lock only if there is something to change.
   func run() throws {
@@ -18,10 +18,10 @@ struct Upgrade {
       var schema: StoredSchema = try runMigrations()
       try refuseLosses(in: schema)
       let upgrades: [TableUpgrade] = try upgradeTables(in: &schema)
-      try session.begin()
-      for upgrade in upgrades { try upgrade.checkReferences(in: session) }
+      try writer.reader.begin()
+      for upgrade in upgrades { try upgrade.checkReferences(in: writer.reader) }
       connection.setTriggers(enabled: false)
-      try session.repair()
+      try writer.repair()
       // Other connections look again only when the schema's version rises, and so does this one.
       try connection.execute(
         "CREATE TABLE \(StoredSchema.spare) (x); DROP TABLE \(StoredSchema.spare)")
@@ -54,7 +54,7 @@ struct Upgrade {
   }
 
   private func refuseLosses(in schema: StoredSchema) throws {
-    var refusal: Refusal = Refusal()
+    var refusal: MigrationRefusal = MigrationRefusal()
     let names: [String] = try schema.tableNames()
     for table in catalog.tables {
       if let stored = schema.models[table.name] {
@@ -81,13 +81,13 @@ struct Upgrade {
       }
       if !adopted.isEmpty {
         // Their declared types are the app's, and may not keep the property's values as they are.
-        var layout: Layout = stored.layout
+        var layout: TableLayout = stored.layout
         for column in adopted { layout.set(table.columns[column]) }
         try schema.rebuild(as: layout)
         stored.attached = nil
       }
       let upgrade: TableUpgrade = TableUpgrade(
-        table: table, shape: try table.listedShape(), stored: stored, connection: connection)
+        table: table, coding: try table.listedCoding(), stored: stored, connection: connection)
       try upgrade.run(adopted: adopted)
       upgrades.append(upgrade)
     }

@@ -1,7 +1,7 @@
 /// What happens to a row when the row that it refers to is deleted.
 public struct DeleteRule<M: Model>: Sendable {
   let reference: Property
-  let action: Layout.Action
+  let action: DeleteAction
 
   /// The row is deleted too.
   public static func cascade<T>(_ reference: KeyPath<M, Reference<T>?>) -> DeleteRule<M> {
@@ -23,3 +23,6 @@ public struct DeleteRule<M: Model>: Sendable {
     DeleteRule(reference: Property(reference), action: .deny)
   }
 }
+
+/// The raw values are part of the file format.
+enum DeleteAction: String, Codable, Sendable { case nullify, cascade, deny }

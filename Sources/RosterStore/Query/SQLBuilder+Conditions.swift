@@ -20,7 +20,7 @@ extension SQLBuilder {
     case .test(let column, let test): call(on: value(column, in: scope)) { try .init(test($0)) }
     case .paths(let paths, let test): try self.paths(paths, in: scope, test)
     case .row(let test): try row(in: scope, test)
-    case .deferred(let make): try inner(make(scope.table))
+    case .unresolved(let unresolved): try inner(unresolved.condition(on: scope.table))
     }
   }
 
@@ -40,7 +40,7 @@ extension SQLBuilder {
     let columns: [Int] = [left, right].compactMap {
       if case .column(let index) = $0 { index } else { nil }
     }
-    let kind: Kind = columns.first.map { scope.table.columns[$0].kind } ?? .blob
+    let kind: ColumnKind = columns.first.map { scope.table.columns[$0].kind } ?? .blob
     let isText: Bool = kind == .text
     let isEquality: Bool = comparison == .equal && trusts(scope)
     let isCanonical: Bool = isEquality && columns.allSatisfy(scope.table.identifying.contains)
@@ -59,7 +59,7 @@ extension SQLBuilder {
   }
 
   private func member(_ column: Int, of set: ValueSet, in scope: Scope) -> String {
-    let kind: Kind = scope.table.columns[column].kind
+    let kind: ColumnKind = scope.table.columns[column].kind
     let value: String = value(column, in: scope)
     let isCanonical: Bool =
       kind == .text && trusts(scope) && scope.table.identifying.contains(column)
@@ -107,23 +107,25 @@ extension SQLBuilder {
       return "EXISTS (SELECT 1 FROM json_each(\(ids)) AS \(alias) WHERE \(test("\(alias).value")))"
     }
     let links: String =
-      "\(scope.table.sqlLinks(column)) AS \(alias) WHERE \(test("\(alias).target"))"
+      "\(scope.table.layout.sqlLinks(column)) AS \(alias) WHERE \(test("\(alias).target"))"
     return isForOneRow
       ? "EXISTS (SELECT 1 FROM \(links) AND \(alias).row = \(scope.row))"
       : "\(scope.row) IN (SELECT \(alias).row FROM \(links))"
   }
 
   private func foldedText(_ scope: Scope) -> String {
-    guard !trusts(scope) else { return "\(scope.alias).\(Table.sqlText)" }
+    let stored: DerivedColumn? = scope.table.derivedColumns.first {
+      $0.name == Table.sqlText.quoted
+    }
+    guard !trusts(scope), let stored else { return "\(scope.alias).\(Table.sqlText)" }
     return callWithValues(in: scope) { values in
-      scope.table.foldedText(
-        of: scope.table.shape.map { $0.filling(values, from: $0.defaults) } ?? values)
+      stored.value(scope.table.coding.map { $0.filling(values, from: $0.defaults) } ?? values)
     }
   }
 
   private func row(in scope: Scope, _ test: @escaping (any Model) throws -> Bool) throws -> String {
-    let shape: Shape = try scope.table.listedShape()
-    let call: String = callWithValues(in: scope) { SQLValue(try test(shape.decodeLeniently($0))) }
+    let coding: ModelCoding = try scope.table.listedCoding()
+    let call: String = callWithValues(in: scope) { SQLValue(try test(coding.decodeLeniently($0))) }
     // SQLite tests a subquery last. A bare call needs only the row's key, so would go first.
     return "(SELECT \(call))"
   }
@@ -132,12 +134,8 @@ extension SQLBuilder {
   private func callWithValues(in scope: Scope, _ body: @escaping ([SQLValue]) throws -> SQLValue)
     -> String
   {
-    call(on: scope.row) { [session] row in
-      try row.integer.flatMap { try session.values(ofRow: $0, in: scope.table) }.map(body) ?? .null
+    call(on: scope.row) { [context] row in
+      try row.integer.flatMap { try context.values(ofRow: $0, in: scope.table) }.map(body) ?? .null
     }
   }
-}
-
-extension SQLValue {
-  init(_ truth: Bool) { self = .integer(truth ? 1 : 0) }
 }

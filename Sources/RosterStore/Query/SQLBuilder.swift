@@ -12,7 +12,7 @@ final class SQLBuilder {
     func column(_ index: Int) -> String { "\(alias).\(table.sqlColumns[index])" }
   }
 
-  let session: Session
+  let context: ReadContext
   let root: Scope
   /// A query that tests one row probes related tables. One that finds rows starts from them.
   let isForOneRow: Bool
@@ -20,8 +20,8 @@ final class SQLBuilder {
   private(set) var paths: Set<[Int]> = []
   private var binders: [(Statement, Int) throws -> Void] = []
 
-  init(_ table: Table, in session: Session, isForOneRow: Bool = false) {
-    self.session = session
+  init(_ table: Table, in context: ReadContext, isForOneRow: Bool = false) {
+    self.context = context
     self.isForOneRow = isForOneRow
     root = Scope(table: table, path: [])
   }
@@ -38,21 +38,21 @@ final class SQLBuilder {
 
   /// The table that a reference column leads to.
   func follow(_ column: Int, from scope: Scope) throws -> Scope {
-    let target: Table = try session.target(of: column, in: scope.table)
-    session.tablesRead.insert(target.name)
+    let target: Table = try context.target(of: column, in: scope.table)
+    context.tablesRead.insert(target.name)
     paths.insert(scope.path + [column])
     return Scope(table: target, path: scope.path + [column])
   }
 
   /// Whether the table's derived values are current. If not, the query derives them itself.
-  func trusts(_ scope: Scope) -> Bool { !session.staleTables.contains(scope.table.name) }
+  func trusts(_ scope: Scope) -> Bool { !context.staleTables.contains(scope.table.name) }
 
   func value(_ column: Int, in scope: Scope) -> String {
     guard !trusts(scope), !scope.table.columns[column].isOptional, column != scope.table.id,
-      let shape = scope.table.shape
+      let coding = scope.table.coding
     else { return scope.column(column) }
     let collation: String = scope.table.columns[column].kind == .uuid ? " COLLATE NOCASE" : ""
-    return "coalesce(\(scope.column(column)), \(bind(shape.defaults[column])))\(collation)"
+    return "coalesce(\(scope.column(column)), \(bind(coding.defaults[column])))\(collation)"
   }
 
   func hasStoredKey(_ column: Int, in scope: Scope) -> Bool {
@@ -61,8 +61,8 @@ final class SQLBuilder {
 
   /// What the column sorts by.
   func key(_ column: Int, in scope: Scope) -> String {
-    let definition: Layout.Column = scope.table.columns[column]
-    if hasStoredKey(column, in: scope) { return "\(scope.alias).\(Table.sqlKey(definition))" }
+    let definition: TableLayout.Column = scope.table.columns[column]
+    if hasStoredKey(column, in: scope) { return "\(scope.alias).\(definition.sqlKey)" }
     let value: String = value(column, in: scope)
     return definition.hasKey ? call(on: value, definition.kind.key) : value
   }
@@ -78,8 +78,8 @@ final class SQLBuilder {
   }
 
   func withStatement<T>(_ sql: String, _ body: (Statement) throws -> T) throws -> T {
-    session.tablesRead.insert(root.table.name)
-    return try session.connection.withStatement(sql) { statement in
+    context.tablesRead.insert(root.table.name)
+    return try context.connection.withStatement(sql) { statement in
       for (index, binder) in binders.enumerated() { try binder(statement, index + 1) }
       return try body(statement)
     }
@@ -90,6 +90,11 @@ final class SQLBuilder {
     var rows: [Int64] = []
     try each(select([]) + clauses) { rows.append($0.integer(0)) }
     return rows
+  }
+
+  /// The first column of a query's first row, or NULL if it has none.
+  func firstValue(_ sql: String) throws -> SQLValue {
+    try withStatement(sql) { try $0.step() ? $0[0] : .null }
   }
 
   func each(_ sql: String, _ body: (Statement) throws -> Void) throws {

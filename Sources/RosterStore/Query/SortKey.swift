@@ -1,7 +1,7 @@
 import Foundation
 
 /// A property's value, in a form that can be ordered without knowing its type.
-package enum SortValue: Sendable {
+enum SortValue: Sendable {
   case stored(SQLValue)
   case localized(String, Locale)
   case other(Unchecked<any Comparable>)
@@ -25,7 +25,7 @@ package enum SortValue: Sendable {
 }
 
 /// The place of a row, or of a section, in an order.
-package struct SortKey: Comparable, Sendable {
+struct SortKey: Comparable, Sendable {
   struct Part: Sendable {
     let value: SortValue
     var isDescending: Bool = false
@@ -33,10 +33,10 @@ package struct SortKey: Comparable, Sendable {
 
   let parts: [Part]
 
-  package static func == (left: SortKey, right: SortKey) -> Bool { left.order(right) == 0 }
-  package static func < (left: SortKey, right: SortKey) -> Bool { left.order(right) < 0 }
+  static func == (left: SortKey, right: SortKey) -> Bool { left.order(right) == 0 }
+  static func < (left: SortKey, right: SortKey) -> Bool { left.order(right) < 0 }
 
-  package func order(_ other: SortKey) -> Int {
+  func order(_ other: SortKey) -> Int {
     for index in 0..<min(parts.count, other.parts.count) {
       let order: Int = parts[index].value.order(other.parts[index].value)
       if order != 0 { return parts[index].isDescending ? -order : order }

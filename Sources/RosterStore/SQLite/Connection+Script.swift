@@ -21,12 +21,12 @@ extension Connection {
 
   // Any other failure is left for the real run, as `willChange` may remove its cause.
   private func tablesChanged(by sql: UnsafePointer<CChar>) throws -> Set<String> {
-    let review: Review = Review()
+    let review: StatementReview = StatementReview()
     sqlite3_set_authorizer(
       handle,
       { context, action, first, second, _, _ in
         guard let context else { return SQLITE_DENY }
-        return Unmanaged<Review>.fromOpaque(context).takeUnretainedValue()
+        return Unmanaged<StatementReview>.fromOpaque(context).takeUnretainedValue()
           .hear(action, first.map(String.init(cString:)), second.map(String.init(cString:)))
       }, Unmanaged.passUnretained(review).toOpaque())
     var statement: OpaquePointer?
@@ -39,7 +39,7 @@ extension Connection {
 }
 
 /// What SQLite's authorizer reports of one statement.
-private final class Review {
+private final class StatementReview {
   var tables: Set<String> = []
   var objection: String?
 

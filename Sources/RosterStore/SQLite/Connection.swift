@@ -8,7 +8,7 @@ package final class Connection {
   /// Seconds to wait for another connection's lock.
   var lockWait: Double = Limits.lockWait
   /// Asked now and then while a statement runs. True stops it with a `CancellationError`.
-  package var shouldStop: (() -> Bool)?
+  var shouldStop: (() -> Bool)?
   /// Asked as often, for as long as the connection lives. An error stops the statement.
   var interruption: (() -> RosterError?)?
   /// For a file that is read with no locks, when it last changed. Its cached pages are that old.
@@ -77,7 +77,7 @@ package final class Connection {
   }
 
   /// Lends a prepared statement. A call from inside `body` with the same SQL gets another.
-  package func withStatement<T>(_ sql: String, _ body: (Statement) throws -> T) throws -> T {
+  func withStatement<T>(_ sql: String, _ body: (Statement) throws -> T) throws -> T {
     let statement: Statement
     if let kept = statements[sql], !kept.isLent {
       statement = kept

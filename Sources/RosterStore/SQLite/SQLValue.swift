@@ -8,6 +8,8 @@ package enum SQLValue: Sendable, Hashable, Comparable {
   case text(String)
   case blob([UInt8])
 
+  init(_ truth: Bool) { self = .integer(truth ? 1 : 0) }
+
   package var isNull: Bool { if case .null = self { true } else { false } }
   package var integer: Int64? { if case .integer(let value) = self { value } else { nil } }
   package var text: String? { if case .text(let value) = self { value } else { nil } }

@@ -23,7 +23,7 @@ package final class Statement {
   }
 
   /// Starts the statement again, with these as its first parameters.
-  package func bind(_ values: [SQLValue]) throws {
+  func bind(_ values: [SQLValue]) throws {
     sqlite3_reset(handle)
     for index in values.indices { try bind(values[index], at: index + 1) }
   }

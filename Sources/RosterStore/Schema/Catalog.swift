@@ -1,20 +1,23 @@
 import Foundation
 
 /// What a program declares: its models' tables, and the names of its migrations.
-package final class Catalog: Sendable {
+final class Catalog: Sendable {
   /// The file's own tables.
-  static let models: String = "\(Layout.prefix)models"
-  static let migrations: String = "\(Layout.prefix)migrations"
-  static let repairs: String = "\(Layout.prefix)repairs"
+  static let models: String = "\(TableLayout.prefix)models"
+  static let migrations: String = "\(TableLayout.prefix)migrations"
+  static let repairs: String = "\(TableLayout.prefix)repairs"
 
   let tables: [Table]
   let migrationNames: [String]
+  let derivedKinds: [any DerivedData.Type]
   private let byType: [ObjectIdentifier: Table]
 
-  init(models: [any Model.Type], migrationNames: [String]) throws {
+  init(models: [any Model.Type], migrationNames: [String], deriving kinds: [any DerivedData.Type])
+    throws
+  {
     func table<M: Model>(_: M.Type) throws -> Table {
-      let shape: Shape = try Shape(M.self)
-      return Table(try Layout(M.self, shape: shape), shape: shape)
+      let coding: ModelCoding = try ModelCoding(M.self)
+      return Table(try TableLayout(M.self, coding: coding), coding: coding, deriving: kinds)
     }
     var tables: [Table] = []
     var byType: [ObjectIdentifier: Table] = [:]
@@ -22,7 +25,7 @@ package final class Catalog: Sendable {
       tables.append(try table(model))
       byType[ObjectIdentifier(model)] = tables.last
     }
-    try Layout.check(names: tables.map(\.name), of: "The models")
+    try TableLayout.check(names: tables.map(\.name), of: "The models")
     var seen: Set<String> = []
     if let name = migrationNames.first(where: { !seen.insert($0).inserted }) {
       throw RosterError(.misuse, "Two migrations are named \"\(name)\". Give each its own name.")
@@ -30,9 +33,10 @@ package final class Catalog: Sendable {
     self.tables = tables
     self.byType = byType
     self.migrationNames = migrationNames
+    derivedKinds = kinds
   }
 
-  package func table(_ type: any Model.Type) throws -> Table {
+  func table(_ type: any Model.Type) throws -> Table {
     guard let table = byType[ObjectIdentifier(type)] else {
       throw RosterError(unregistered: type.modelName)
     }
@@ -40,11 +44,11 @@ package final class Catalog: Sendable {
   }
 
   /// The layouts that the file records, by model name.
-  static func layouts(on connection: Connection) throws -> [String: Layout] {
-    var layouts: [String: Layout] = [:]
+  static func layouts(on connection: Connection) throws -> [String: TableLayout] {
+    var layouts: [String: TableLayout] = [:]
     try connection.each("SELECT name, layout FROM \(models)") { row in
       let json: Data = Data((row[1].text ?? "").utf8)
-      guard let layout = try? JSONDecoder().decode(Layout.self, from: json),
+      guard let layout = try? JSONDecoder().decode(TableLayout.self, from: json),
         layout.columns.contains(where: { $0.name == layout.id })
       else {
         throw RosterError(
@@ -55,7 +59,7 @@ package final class Catalog: Sendable {
     return layouts
   }
 
-  static func record(_ layout: Layout, on connection: Connection) throws {
+  static func record(_ layout: TableLayout, on connection: Connection) throws {
     let json: String = String(decoding: try JSONEncoder.nested.encode(layout), as: UTF8.self)
     try connection.run("REPLACE INTO \(models) VALUES (?, ?)", [.text(layout.name), .text(json)])
   }
@@ -77,7 +81,7 @@ package final class Catalog: Sendable {
 
   /// The listed tables that the file does not hold just as they are declared.
   func outdatedTables(on connection: Connection) throws -> [Table] {
-    let layouts: [String: Layout] = try Catalog.layouts(on: connection)
+    let layouts: [String: TableLayout] = try Catalog.layouts(on: connection)
     let present: Set<String> = try connection.schemaNames()
     return tables.filter { layouts[$0.name] != $0.layout || !$0.isAttached(among: present) }
   }

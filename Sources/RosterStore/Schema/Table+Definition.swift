@@ -19,7 +19,7 @@ extension Table {
   /// values, every row is left awaiting repair.
   func attach(on connection: Connection) throws {
     let present: [String] = try connection.columns(of: name).map(\.name.quoted)
-    let newColumns: [String] = derivedColumns.filter { !present.contains($0) }
+    let newColumns: [String] = derivedColumns.map(\.name).filter { !present.contains($0) }
     for column in newColumns {
       try connection.execute("ALTER TABLE \(sqlName) ADD COLUMN \(column) BLOB")
     }
@@ -27,8 +27,8 @@ extension Table {
     for attachment in attachments where !names.contains(attachment.name) {
       try connection.execute(attachment.sql)
     }
-    try ChangeLog(table: self, connection: connection).start()
-    if !newColumns.isEmpty || !links.allSatisfy({ names.contains($0.name) }) {
+    try startLog(on: connection)
+    if !newColumns.isEmpty || derivedAttachments.contains(where: { !names.contains($0.name) }) {
       try connection.run(
         "INSERT OR IGNORE INTO \(Catalog.repairs) SELECT ?, \(sqlRow) FROM \(sqlName)",
         [.text(name)])
@@ -40,16 +40,13 @@ extension Table {
   /// as they are. With no `next`, only the rows remain.
   func detach(keepingFor next: Table? = nil, on connection: Connection) throws {
     let next: Table? = next?.layout.keyVersion == layout.keyVersion ? next : nil
-    let kept: [String] = next.map { $0.indexes + $0.links }?.map(\.sql) ?? []
+    let kept: [String] = next.map { $0.indexes + $0.derivedAttachments }?.map(\.sql) ?? []
     for attachment in attachments.reversed() where !kept.contains(attachment.sql) {
       try connection.execute("DROP \(attachment.kind) IF EXISTS \(attachment.name)")
     }
-    var keptColumns: [String] = next?.derivedColumns ?? []
-    if next?.layout.searched != layout.searched {
-      keptColumns.removeAll { $0 == Table.sqlText.quoted }
-    }
     let present: [String] = try connection.columns(of: name).map(\.name.quoted)
-    for column in derivedColumns where present.contains(column) && !keptColumns.contains(column) {
+    for column in derivedColumns.map(\.name) where present.contains(column) {
+      guard next?.sources(ofDerived: column) != sources(ofDerived: column) else { continue }
       try connection.execute("ALTER TABLE \(sqlName) DROP COLUMN \(column)")
     }
     if next == nil {
@@ -62,63 +59,38 @@ extension Table {
     attachments.allSatisfy { schemaNames.contains($0.name) }
   }
 
-  /// A table, index or trigger of Roster's own.
-  struct Attachment {
-    let kind: String
-    /// Quoted.
-    let name: String
-    let sql: String
-
-    init(_ kind: String, _ name: String, isUnique: Bool = false, _ body: String) {
-      self.kind = kind
-      self.name = name
-      sql = "CREATE \(isUnique ? "UNIQUE " : "")\(kind) \(name) \(body)"
-    }
-  }
-
-  var attachments: [Attachment] { indexes + links + logAttachments }
+  var attachments: [Attachment] { indexes + derivedAttachments + logAttachments }
 
   /// The sets of columns that no two rows share, beside the integer key.
   var uniqueColumns: [[String]] {
     ((hasIntegerID ? [] : [[layout.id]]) + layout.uniqueKeys).map { $0.map(\.quoted) }
   }
 
-  func attachmentName(_ role: String) -> String { "\(Layout.prefix)\(role):\(name)".quoted }
+  private var derivedAttachments: [Attachment] { derived.flatMap(\.attachments) }
 
-  private var derivedColumns: [String] {
-    keyed.map { Table.sqlKey(columns[$0]) } + (searched.isEmpty ? [] : [Table.sqlText.quoted])
+  /// The properties that a derived column is made from. Nil if this table has no such column.
+  private func sources(ofDerived name: String) -> Set<String>? {
+    derivedColumns.first { $0.name == name }.map { Set($0.sources.map { columns[$0].name }) }
   }
 
   private var indexes: [Attachment] {
     let unique: [Attachment] = uniqueColumns.enumerated().map { number, key in
       Attachment(
-        "INDEX", attachmentName("unique\(number)"), isUnique: true,
+        "INDEX", layout.attachmentName("unique\(number)"), isUnique: true,
         "ON \(sqlName) (\(key.joined(separator: ", ")))")
     }
     return unique
       + layout.indexes.enumerated().map { number, index in
         var parts: [String] = index.terms.map { term in
-          let key: Layout.Column? = keyed.map { columns[$0] }.first { $0.name == term.column }
-          return (key.map(Table.sqlKey) ?? term.column.quoted) + (term.isDescending ? " DESC" : "")
+          let key: TableLayout.Column? = keyed.map { columns[$0] }.first { $0.name == term.column }
+          return (key?.sqlKey ?? term.column.quoted) + (term.isDescending ? " DESC" : "")
         }
         // Ties follow the integer key, so it must come before the covered columns.
         if !index.covers.isEmpty { parts += [sqlRow] + index.covers.map(\.quoted) }
         return Attachment(
-          "INDEX", attachmentName("index\(number)"),
+          "INDEX", layout.attachmentName("index\(number)"),
           "ON \(sqlName) (\(parts.joined(separator: ", ")))")
       }
-  }
-
-  private var links: [Attachment] {
-    references.filter { columns[$0].isList }.flatMap { column in
-      [
-        Attachment(
-          "TABLE", sqlLinks(column),
-          "(target, row INTEGER, PRIMARY KEY (target, row)) WITHOUT ROWID"),
-        Attachment(
-          "INDEX", attachmentName("rows:\(columns[column].name)"), "ON \(sqlLinks(column)) (row)"),
-      ]
-    }
   }
 
   /// The id of a row that an outside writer inserts without one.

@@ -3,9 +3,21 @@ package enum Limits {
   /// Bytes in one stored value.
   package static let valueSize: Int = 128 << 20
   /// UTF-8 bytes in a search term.
-  package static let searchTerm: Int = 4096
+  static let searchTerm: Int = 4096
   /// Seconds that a call waits for another connection's lock.
-  package static let lockWait: Double = 5
+  static let lockWait: Double = 5
   /// Rows of one model that a write logs one by one. Past this it logs a reload.
-  package static let loggedRows: Int = 500
+  static let loggedRows: Int = 500
+  /// Bytes in a JSON file.
+  static let jsonFileSize: Int = 256 << 20
+  /// UTF-8 bytes in a format string, and in a `LIKE` or `MATCHES` pattern.
+  static let formatLength: Int = 16 << 10
+  /// Parentheses and `NOT`s around one comparison.
+  static let formatNesting: Int = 32
+  /// Names in one dotted path.
+  static let formatPath: Int = 12
+  /// Arrays of references in one dotted path. Each multiplies the work of testing a row.
+  static let formatArrays: Int = 4
+  /// Values in one collection argument.
+  static let formatValues: Int = 1_000_000
 }

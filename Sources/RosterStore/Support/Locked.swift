@@ -1,16 +1,16 @@
 import Foundation
 
 /// A value behind a lock. `Mutex` would need iOS 18.
-package final class Locked<Value>: @unchecked Sendable {
+final class Locked<Value>: @unchecked Sendable {
   private let lock: NSLock = NSLock()
   private var value: Value
 
   package init(_ value: Value) { self.value = value }
 
-  package var current: Value { withLock { $0 } }
+  var current: Value { withLock { $0 } }
 
   @discardableResult
-  package func withLock<T>(_ body: (inout Value) throws -> T) rethrows -> T {
+  func withLock<T>(_ body: (inout Value) throws -> T) rethrows -> T {
     lock.lock()
     defer { lock.unlock() }
     return try body(&value)

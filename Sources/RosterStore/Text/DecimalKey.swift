@@ -1,7 +1,7 @@
 import Foundation
 
 /// Bytes whose order is the order of decimals: the sign, the magnitude, then the digits.
-/// Any change here needs a new `Layout.currentKeyVersion`.
+/// Any change here needs a new `TableLayout.currentKeyVersion`.
 enum DecimalKey {
   static func of(_ number: Decimal) -> [UInt8] {
     guard !number.isZero else { return [2] }

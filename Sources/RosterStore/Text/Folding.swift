@@ -7,7 +7,7 @@ extension String {
   }
 
   /// The one spelling (NFC) that all equal strings share.
-  package var composed: String {
+  var composed: String {
     guard !isASCII else { return self }
     let composed: String = precomposedStringWithCanonicalMapping
     return composed == self ? composed : self
@@ -16,7 +16,7 @@ extension String {
   /// This text with case, accents and width taken out.
   ///
   /// Foundation's `folding` leaves `ł` and `ø` alone, and turns `й` into `и`, another letter.
-  package var folded: String {
+  var folded: String {
     guard !isASCII else { return lowercased() }
     var scalars: UnicodeScalarView = UnicodeScalarView()
     for scalar in decomposedStringWithCompatibilityMapping.lowercased().unicodeScalars {

@@ -4,7 +4,7 @@ import Foundation
 ///
 /// First come the folded characters, with each run of digits as its length and then its digits.
 /// After a 1 comes what folding took out: accents, then case and leading zeros.
-/// Any change here needs a new `Layout.currentKeyVersion`.
+/// Any change here needs a new `TableLayout.currentKeyVersion`.
 enum NaturalKey {
   private static let otherSymbol: UInt8 = 0x50
   private static let number: UInt8 = 0x51

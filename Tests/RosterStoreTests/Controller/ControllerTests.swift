@@ -1,7 +1,8 @@
 import Foundation
-import RosterStore
 import TestSupport
 import Testing
+
+@testable import RosterStore
 
 private struct Stop: Error {}
 
@@ -105,13 +106,13 @@ private struct Stop: Error {}
 
   @Test func aTemporaryStoreGoesAwayAndANamedOneStays() async throws {
     var store: ModelController? = try openStore(Cookbook.self)
-    let path = try #require(try store?.database.peek { $0.connection.path })
+    let path = try #require(try store?.database.readers.peek { $0.connection.path })
     store = nil
     #expect(!FileManager.default.fileExists(atPath: path))
 
     let name = "test-\(UUID())"
     let named = try openStore(Cookbook.self, at: .named(name))
-    let file = try named.database.peek { $0.connection.path }
+    let file = try named.database.readers.peek { $0.connection.path }
     defer {
       for suffix in ["", "-wal", "-shm"] {
         try? FileManager.default.removeItem(atPath: file + suffix)

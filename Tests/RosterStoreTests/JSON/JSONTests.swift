@@ -1,7 +1,8 @@
 import Foundation
-import RosterStore
 import TestSupport
 import Testing
+
+@testable import RosterStore
 
 struct JSONTests {
   struct Sender: Codable, Equatable {

@@ -49,7 +49,7 @@ import TestSupport
     -> (FetchedDataSource<Dish>, StrictTable<Dish>)
   {
     let list = FetchedDataSource(Dish.self, in: store)
-    list.change(\.order) { $0.failsWhenOutOfStep = true }
+    list.change { $0.failsWhenOutOfStep = true }
     configure(list)
     try await list.settled()
     return (list, StrictTable(list))

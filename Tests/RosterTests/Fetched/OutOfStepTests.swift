@@ -1,6 +1,7 @@
 import Testing
 
 @testable import Roster
+@testable import RosterStore
 
 /// A row that goes with no trace in the log puts a list out of step with its store.
 @MainActor @Suite struct OutOfStepTests {
@@ -12,11 +13,11 @@ import Testing
     let store = try await ModelController(.temporary, models: [Note.self])
     try await store.add(Note(id: 1))
     let list = FetchedDataSource(Note.self, in: store)
-    list.change(\.order) { $0.failsWhenOutOfStep = fails }
+    list.change { $0.failsWhenOutOfStep = fails }
     try await list.settled()
     try await store.write { transaction in
-      try transaction.writing(Note.self) { session, _ in
-        try session.connection.run("DELETE FROM Note")
+      try transaction.writing(Note.self) { writer, _ in
+        try writer.connection.run("DELETE FROM Note")
       }
       try transaction.add(Note(id: 2))
     }
@@ -31,6 +32,6 @@ import Testing
 
   @Test func inTestsItFails() async throws {
     let list = try await listOutOfStep(fails: true)
-    await #expect(throws: Order.OutOfStep.self) { try await list.settled() }
+    await #expect(throws: ListOrder.OutOfStep.self) { try await list.settled() }
   }
 }

@@ -27,19 +27,6 @@ extension Filter {
   }
 }
 
-extension Limits {
-  /// UTF-8 bytes in a format string, and in a `LIKE` or `MATCHES` pattern.
-  package static let formatLength: Int = 16 << 10
-  /// Parentheses and `NOT`s around one comparison.
-  package static let formatNesting: Int = 32
-  /// Names in one dotted path.
-  package static let formatPath: Int = 12
-  /// Arrays of references in one dotted path. Each multiplies the work of testing a row.
-  package static let formatArrays: Int = 4
-  /// Values in one collection argument.
-  package static let formatValues: Int = 1_000_000
-}
-
 /// What is wrong with a format string, and where.
 struct FormatFault: Error {
   /// Counts Unicode scalars.

@@ -1,32 +1,32 @@
 extension FormatComparison {
   /// True where some value on the left passes. A side that has no route is a constant.
-  func conditionOnSomeValue(_ first: Route?, _ second: Route?) throws -> Condition {
+  func conditionOnSomeValue(_ first: PropertyPath?, _ second: PropertyPath?) throws -> Condition {
     switch (first, second) {
     case (let first?, let second?): return try condition(between: first, second)
     case (let route?, nil):
-      let route: Route = route.typed(like: right.constant?.firstCodec)
-      return try route.condition(signed(test(right.constant ?? .null, domain(route.codec))))
+      let route: PropertyPath = route.typed(like: right.constant?.firstCodec)
+      return try route.condition(signed(test(right.constant ?? .null, comparer(route.codec))))
     case (nil, let route?):
       var mirror: FormatComparison = self
       if case .compare(let comparison) = operation {
         mirror.exchangeSides(for: .compare(comparison.mirrored))
         return try mirror.conditionOnSomeValue(route, nil)
       }
-      let route: Route = route.typed(like: left.constant?.codec)
-      let test: PairTest = try pairTest(domain(route.codec))
+      let route: PropertyPath = route.typed(like: left.constant?.codec)
+      let test: PairTest = try pairTest(comparer(route.codec))
       let value: SQLValue = try text(left.constant ?? .null, at: left.offset)
       return try route.condition(ValueTest { try test(value, $0) })
     case (nil, nil):
-      let (constant, other): (Constant, Constant) = (
+      let (constant, other): (FormatConstant, FormatConstant) = (
         left.constant ?? .null, right.constant ?? .null
       )
       // `%@ == nil` asks whether an argument was given, whatever it is.
       if case (.list, .null) = (constant, other), operation == .compare(.equal) {
         return .constant(isNegated)
       }
-      let domain: Domain = try domain(constant.codec ?? other.firstCodec)
-      let value: SQLValue = try constant.stored(like: domain.codec, at: left.offset)
-      return .constant(try signed(test(other, domain)).passes(value))
+      let comparer: ValueComparer = try comparer(constant.codec ?? other.firstCodec)
+      let value: SQLValue = try constant.stored(like: comparer.codec, at: left.offset)
+      return .constant(try signed(test(other, comparer)).passes(value))
     }
   }
 
@@ -35,86 +35,87 @@ extension FormatComparison {
   private func signed(_ test: ValueTest) -> ValueTest { isNegated ? !test : test }
 
   /// With no codec only nil is compared, for which any type serves.
-  private func domain(_ codec: Codec?) throws -> Domain {
+  private func comparer(_ codec: Codec?) throws -> ValueComparer {
     guard let codec = codec ?? Codec.scalar(String.self) else { throw Misfit() }
-    let domain: Domain = Domain(codec, options)
+    let comparer: ValueComparer = ValueComparer(codec, options)
     switch operation {
     case .compare(.equal), .member: break
     case .text:
-      guard !domain.isText else { break }
+      guard !comparer.isText else { break }
       throw FormatFault(at: offset, "This operator takes text, not \(codec.type).")
     case .compare, .between:
       guard codec.kind == .json else { break }
       throw FormatFault(at: offset, "\(codec.type) has no order.")
     }
-    return domain
+    return comparer
   }
 
-  private func text(_ constant: Constant, at offset: Int) throws -> SQLValue {
+  private func text(_ constant: FormatConstant, at offset: Int) throws -> SQLValue {
     switch constant {
     case .null: return .null
-    case .value(let value, let codec) where Domain(codec, options).isText: return value
+    case .value(let value, let codec) where ValueComparer(codec, options).isText: return value
     default: throw FormatFault(at: offset, "This operator takes text, not \(constant.typeName).")
     }
   }
 
-  private func test(_ constant: Constant, _ domain: Domain) throws -> ValueTest {
-    func stored(_ constant: Constant) throws -> SQLValue {
-      try constant.stored(like: domain.codec, at: right.offset)
+  private func test(_ constant: FormatConstant, _ comparer: ValueComparer) throws -> ValueTest {
+    func stored(_ constant: FormatConstant) throws -> SQLValue {
+      try constant.stored(like: comparer.codec, at: right.offset)
     }
     switch (operation, constant) {
-    case (.compare(let comparison), _): return domain.test(comparison, try stored(constant))
+    case (.compare(let comparison), _): return comparer.test(comparison, try stored(constant))
     case (.text(let operation), _):
       do {
-        return try domain.test(operation, text(constant, at: right.offset))
+        return try comparer.test(operation, text(constant, at: right.offset))
       } catch let error as RosterError {
         throw FormatFault(at: right.offset, error.code, error.description)
       }
-    case (_, .range(let limits)) where domain.codec.kind != .json:
-      let tests: [ValueTest] = try limits.map { domain.test($0, try stored($1)) }
+    case (_, .range(let limits)) where comparer.codec.kind != .json:
+      let tests: [ValueTest] = try limits.map { comparer.test($0, try stored($1)) }
       return tests.dropFirst().reduce(tests[0]) { $0 && $1 }
     case (.between, .list(let ends)) where ends.count == 2:
-      return try test(.range([(.greaterOrEqual, ends[0]), (.lessOrEqual, ends[1])]), domain)
+      return try test(.range([(.greaterOrEqual, ends[0]), (.lessOrEqual, ends[1])]), comparer)
     case (.between, _):
       throw FormatFault(at: right.offset, "BETWEEN takes two values, as in {1, 5}, or a range.")
-    case (.member, .list(let elements)): return domain.test(in: try elements.map(stored))
-    case (.member, .null): return domain.test(in: [])
-    case (.member, .value(let whole, let codec)) where codec.kind == .text && domain.isText:
-      return ValueTest { try domain.test(.contains, $0).passes(whole) }
+    case (.member, .list(let elements)): return comparer.test(in: try elements.map(stored))
+    case (.member, .null): return comparer.test(in: [])
+    case (.member, .value(let whole, let codec)) where codec.kind == .text && comparer.isText:
+      return ValueTest { try comparer.test(.contains, $0).passes(whole) }
     case (.member, _):
       throw FormatFault(at: right.offset, "IN takes a collection, not \(constant.typeName).")
     }
   }
 
-  private func pairTest(_ domain: Domain) throws -> PairTest {
+  private func pairTest(_ comparer: ValueComparer) throws -> PairTest {
     switch operation {
     case .compare(let comparison):
-      return { [isNegated] in try domain.test(comparison, $1).passes($0) != isNegated }
+      return { [isNegated] in try comparer.test(comparison, $1).passes($0) != isNegated }
     case .text(let operation):
-      return { [isNegated] in try domain.test(operation, $1).passes($0) != isNegated }
+      return { [isNegated] in try comparer.test(operation, $1).passes($0) != isNegated }
     case .member, .between:
       throw FormatFault(at: right.offset, "Expected braces or a collection argument.")
     }
   }
 
-  private func condition(between first: Route, _ second: Route) throws -> Condition {
-    let (first, second): (Route, Route) = (
+  private func condition(between first: PropertyPath, _ second: PropertyPath) throws -> Condition {
+    let (first, second): (PropertyPath, PropertyPath) = (
       first.typed(like: second.codec), second.typed(like: first.codec)
     )
     guard let one = first.codec, let other = second.codec, one.isComparable(with: other) else {
       throw FormatFault(at: offset, "These properties' types cannot be compared.")
     }
-    let domain: Domain = try domain(other.kind == .decimal || one.kind == .uuid ? other : one)
-    let test: PairTest = try pairTest(domain)
-    if case .compare(let comparison) = operation, domain.runsInSQL, one.kind == other.kind,
+    let comparer: ValueComparer = try comparer(
+      other.kind == .decimal || one.kind == .uuid ? other : one)
+    let test: PairTest = try pairTest(comparer)
+    if case .compare(let comparison) = operation, comparer.runsInSQL, one.kind == other.kind,
       [first, second].allSatisfy({ $0.hops.isEmpty && $0.steps.isEmpty })
     {
       let inSQL: Condition = .compare(.column(first.column), comparison, .column(second.column))
       return isNegated ? !inSQL : inSQL
     }
     return .paths([first.columns, second.columns]) { reached in
-      func values(_ route: Route, _ stored: [SQLValue], _ kind: Kind) -> [SQLValue] {
-        stored.flatMap(route.values).map { domain.codec.kind.converting($0, from: kind) ?? .null }
+      func values(_ route: PropertyPath, _ stored: [SQLValue], _ kind: ColumnKind) -> [SQLValue] {
+        stored.flatMap(route.values).map { comparer.codec.kind.converting($0, from: kind) ?? .null }
       }
       let right: SQLValue = values(second, reached[1], other.kind).first ?? .null
       return try values(first, reached[0], one.kind).contains { try test($0, right) }
@@ -122,10 +123,10 @@ extension FormatComparison {
   }
 }
 
-extension Route {
+extension PropertyPath {
   /// A nested value of unknown type is read as what it is compared with, and a number as a Double.
-  fileprivate func typed(like other: Codec?) -> Route {
-    var route: Route = self
+  fileprivate func typed(like other: Codec?) -> PropertyPath {
+    var route: PropertyPath = self
     let isNumber: Bool = other?.kind == .integer || other?.kind == .decimal
     route.codec = codec ?? (isNumber ? Codec.scalar(Double.self) : other)
     return route
@@ -141,11 +142,7 @@ extension Route {
     for hop in hops.reversed() {
       takesMissingRow = takesMissingRow && !hop.isList
       let inner: Condition = takesMissingRow ? !condition : condition
-      // Columns are counted in the Swift type, which the table follows only if it is listed.
-      let listed: Condition = .deferred { table in
-        _ = try table.listedShape()
-        return inner
-      }
+      let listed: Condition = .unresolved(.onListedModel(inner))
       condition = takesMissingRow ? !.related(hop.column, listed) : .related(hop.column, listed)
     }
     return condition

@@ -101,11 +101,11 @@ struct FormatLexer {
     return argument.flatMap { unwrapped($0) }
   }
 
-  private mutating func placeholder() throws -> Constant {
+  private mutating func placeholder() throws -> FormatConstant {
     let start: Int = offset
     offset += 1
     _ = take { "hlqz".unicodeScalars.contains($0) }
-    let kinds: [Kind]?
+    let kinds: [ColumnKind]?
     switch peek() {
     case "@": kinds = nil
     case "d", "i", "u", "D", "U": kinds = [.integer, .boolean]
@@ -114,13 +114,13 @@ struct FormatLexer {
     default: throw FormatFault(at: start, "Unknown placeholder. Use %@, %K, %d or %f.")
     }
     offset += 1
-    let constant: Constant = try Constant(argument(at: start), at: start)
+    let constant: FormatConstant = try FormatConstant(argument(at: start), at: start)
     if case .null = constant { return constant }
     guard let kinds, !kinds.contains(where: { $0 == constant.codec?.kind }) else { return constant }
     throw FormatFault(at: start, "This placeholder does not take \(constant.typeName). Use %@.")
   }
 
-  private mutating func number() throws -> Constant {
+  private mutating func number() throws -> FormatConstant {
     let start: Int = offset
     var previous: Unicode.Scalar = "e"
     let text: String = take { scalar in
@@ -129,13 +129,13 @@ struct FormatLexer {
         || ((scalar == "-" || scalar == "+") && (previous == "e" || previous == "E"))
     }
     let hexadecimal: Int64? = text.hasPrefix("0x") ? Int64(text.dropFirst(2), radix: 16) : nil
-    if let integer = Int64(text) ?? hexadecimal { return try Constant(integer, at: start) }
+    if let integer = Int64(text) ?? hexadecimal { return try FormatConstant(integer, at: start) }
     guard let real = Double(text) else { throw FormatFault(at: start, "This is not a number.") }
     // A Decimal keeps every digit for a Decimal property, if it can hold the number at all.
     guard let decimal = Decimal(stored: .text(text)), Double(decimal.description) == real else {
-      return try Constant(real, at: start)
+      return try FormatConstant(real, at: start)
     }
-    return try Constant(decimal, at: start)
+    return try FormatConstant(decimal, at: start)
   }
 
   private mutating func quoted(by quote: Unicode.Scalar) throws -> String {

@@ -105,7 +105,7 @@ struct FormatParser {
     }
     guard skip(closer) else { throw expected("a comma or \(closer)") }
     if closer == ")", items.count == 1 { return items[0] }
-    let constants: [Constant] = items.compactMap(\.constant)
+    let constants: [FormatConstant] = items.compactMap(\.constant)
     return FormatOperand(
       content: constants.count == items.count
         ? .constant(.list(constants.flatMap { $0.elements ?? [$0] })) : .list(items),
@@ -118,8 +118,8 @@ struct FormatParser {
     switch (token.content, token.spelling) {
     case (.constant(let constant), _): content = .constant(constant)
     case (_, "NIL"), (_, "NULL"): content = .constant(.null)
-    case (_, "TRUE"), (_, "YES"): content = .constant(try Constant(true, at: token.offset))
-    case (_, "FALSE"), (_, "NO"): content = .constant(try Constant(false, at: token.offset))
+    case (_, "TRUE"), (_, "YES"): content = .constant(try FormatConstant(true, at: token.offset))
+    case (_, "FALSE"), (_, "NO"): content = .constant(try FormatConstant(false, at: token.offset))
     case (_, "AND"), (_, "OR"): throw expected("a property or a value")
     case (.path(let names), _):
       guard !["(", ":"].contains(peek(1).spelling) else {

@@ -33,7 +33,7 @@ struct FormatComparison {
 struct FormatOperand {
   enum Content {
     case path([PathName])
-    case constant(Constant)
+    case constant(FormatConstant)
     /// Braces that hold a path. Those that hold only constants are a constant.
     case list([FormatOperand])
   }
@@ -41,7 +41,9 @@ struct FormatOperand {
   let content: Content
   let offset: Int
 
-  var constant: Constant? { if case .constant(let constant) = content { constant } else { nil } }
+  var constant: FormatConstant? {
+    if case .constant(let constant) = content { constant } else { nil }
+  }
 }
 
 /// One name in a dotted path.
@@ -56,7 +58,7 @@ struct FormatToken {
   enum Content {
     case symbol(String)
     case path([PathName])
-    case constant(Constant)
+    case constant(FormatConstant)
     case end
   }
 

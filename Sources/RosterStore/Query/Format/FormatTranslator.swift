@@ -1,8 +1,8 @@
 /// Checks a parsed format against a model, and turns it into a condition.
 struct FormatTranslator {
-  private let router: Router
+  private let router: PropertyPathFinder
 
-  init(_ model: any Model.Type) { router = Router(model) }
+  init(_ model: any Model.Type) { router = PropertyPathFinder(model) }
 
   func condition(_ syntax: FormatSyntax) throws -> Condition {
     switch syntax {
@@ -16,8 +16,8 @@ struct FormatTranslator {
   private func condition(_ written: FormatComparison) throws -> Condition {
     if case .list(let items) = written.right.content { return try spread(written, over: items) }
     var comparison: FormatComparison = written
-    var left: Route? = try route(written.left)
-    var right: Route? = try route(written.right)
+    var left: PropertyPath? = try route(written.left)
+    var right: PropertyPath? = try route(written.right)
     if written.quantifier != nil {
       guard let route = left else {
         throw FormatFault(at: written.left.offset, "ANY, ALL and NONE must precede a property.")
@@ -46,7 +46,7 @@ struct FormatTranslator {
     return comparison.quantifier == .all ? !some : some
   }
 
-  private func route(_ operand: FormatOperand) throws -> Route? {
+  private func route(_ operand: FormatOperand) throws -> PropertyPath? {
     switch operand.content {
     case .path(let names): try router.route(names)
     case .constant: nil
@@ -54,7 +54,7 @@ struct FormatTranslator {
     }
   }
 
-  private func check(_ route: Route?, _ operand: FormatOperand, isQuantified: Bool) throws {
+  private func check(_ route: PropertyPath?, _ operand: FormatOperand, isQuantified: Bool) throws {
     guard route?.hops.count(where: \.isList) ?? 0 <= Limits.formatArrays else {
       throw FormatFault(
         at: operand.offset, .limitExceeded,
@@ -91,7 +91,7 @@ extension FormatComparison {
 
 extension FormatOperand {
   /// Whether this side, which has this route if it is a path, is a collection.
-  fileprivate func isPlural(_ route: Route?) -> Bool {
+  fileprivate func isPlural(_ route: PropertyPath?) -> Bool {
     switch constant {
     case .list, .range: true
     default: route?.isMany == true || route?.isCollection == true

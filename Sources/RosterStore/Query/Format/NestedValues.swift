@@ -6,19 +6,20 @@ struct NestedValues: DecodableWithConfiguration {
 
   private var values: [SQLValue] = []
 
-  static func at(_ steps: [Route.Step], in stored: SQLValue, as codec: Codec?) -> [SQLValue] {
+  static func at(_ steps: [PropertyPath.Step], in stored: SQLValue, as codec: Codec?) -> [SQLValue]
+  {
     let found: NestedValues? = stored.text.flatMap {
       try? decoder.decode(Self.self, from: Data($0.utf8), configuration: (steps[...], codec))
     }
     return found?.values ?? (steps.contains(.each) ? [] : [.null])
   }
 
-  init(from decoder: any Decoder, configuration: (ArraySlice<Route.Step>, Codec?)) {
+  init(from decoder: any Decoder, configuration: (ArraySlice<PropertyPath.Step>, Codec?)) {
     collect(from: decoder, configuration.0, as: configuration.1)
   }
 
   private mutating func collect(
-    from decoder: any Decoder, _ steps: ArraySlice<Route.Step>, as codec: Codec?
+    from decoder: any Decoder, _ steps: ArraySlice<PropertyPath.Step>, as codec: Codec?
   ) {
     do {
       switch steps.first {

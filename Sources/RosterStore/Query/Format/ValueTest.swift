@@ -20,7 +20,7 @@ struct ValueTest: Sendable {
 }
 
 /// How the values of one comparison are compared: their type, and the options for text.
-struct Domain: Sendable {
+struct ValueComparer: Sendable {
   let codec: Codec
   private let options: TextOptions
 

@@ -54,8 +54,9 @@ struct FormatLimitTests {
     let format = String(repeating: "id=9||id>0&&(", count: 30) + "owner.boss.name == title"
     let filter = try Filter<Job>(format: format + String(repeating: ")", count: 30))
     let names = try store.readAndWait {
-      try $0.reading(Job.self) { session, table in
-        let builder = SQLBuilder(table, in: session)
+      try $0.reading(Job.self) { query in
+        let (context, table) = (query.context, query.table)
+        let builder = SQLBuilder(table, in: context)
         _ = try builder.whereClause(filter.condition)
         return builder.paths.map { "\(table.columns[$0[0]].name) \($0.count)" }.sorted()
       }
@@ -88,8 +89,9 @@ struct FormatLimitTests {
     let filter = try Filter<Job>(format: format)
     var plan: [String] = []
     try store.readAndWait {
-      try $0.reading(Job.self) { session, table in
-        let builder = SQLBuilder(table, in: session)
+      try $0.reading(Job.self) { query in
+        let (context, table) = (query.context, query.table)
+        let builder = SQLBuilder(table, in: context)
         let sql = try builder.select(table.columns.indices) + builder.whereClause(filter.condition)
         try builder.each("EXPLAIN QUERY PLAN " + sql) { plan.append($0[3].text ?? "") }
       }

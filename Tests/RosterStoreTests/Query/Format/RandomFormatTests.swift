@@ -50,8 +50,8 @@ struct RandomFormatTests {
         ("* owner.friends.age", { person($0.owner)?.friends.map { person($0)?.age } ?? [] }),
       ]
       switch random.below(3) {
-      case 0: return quantified(random.pick(numbers), ordering(Self.numbers, numbers))
-      case 1: return quantified(random.pick(texts), ordering(Self.words, texts))
+      case 0: return quantified(random.pick(numbers), sort(Self.numbers, numbers))
+      case 1: return quantified(random.pick(texts), sort(Self.words, texts))
       default: return quantified(random.pick(texts), searching())
       }
     }
@@ -70,7 +70,7 @@ struct RandomFormatTests {
       )
     }
 
-    private mutating func ordering<T: Comparable & Sendable>(
+    private mutating func sort<T: Comparable & Sendable>(
       _ values: [T], _ paths: [(String, (Job) -> [T?])]
     ) -> (String, (T?, Job) -> Bool) {
       func present(_ test: @escaping (T, T) -> Bool) -> (T?, T?) -> Bool {
@@ -147,8 +147,9 @@ struct RandomFormatTests {
       for isForOneRow in [false, true] {
         var ids: [Int] = []
         try store.readAndWait {
-          try $0.reading(Job.self) { session, table in
-            let builder = SQLBuilder(table, in: session, isForOneRow: isForOneRow)
+          try $0.reading(Job.self) { query in
+            let (context, table) = (query.context, query.table)
+            let builder = SQLBuilder(table, in: context, isForOneRow: isForOneRow)
             try builder.each(builder.select([]) + builder.whereClause(filter.condition)) {
               ids.append(Int($0.integer(0)))
             }

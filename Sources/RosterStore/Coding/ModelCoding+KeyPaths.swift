@@ -1,0 +1,59 @@
+extension ModelCoding {
+  /// The field that holds just what a key path gives. Nil where Swift must evaluate it.
+  func field(for keyPath: AnyKeyPath) -> Int? {
+    if let known = matches.withLock({ $0[keyPath] }) { return known }
+    let index: Int? = type.field(for: keyPath, in: self)
+    matches.withLock { $0[keyPath] = .some(index) }
+    return index
+  }
+
+  /// For a use that only a column can serve, so that a likely field is better than none.
+  func declaredField(for keyPath: AnyKeyPath) -> Int? {
+    field(for: keyPath) ?? type.indirectField(for: keyPath, in: self) ?? named(keyPath)
+  }
+
+  /// Like `declaredField(for:)`, but throws where there is none.
+  func storedField(for keyPath: AnyKeyPath, use: String) throws -> Int {
+    guard let index = declaredField(for: keyPath) else {
+      throw RosterError(.invalidModel, "\(use) must be a stored property of \(name): \(keyPath).")
+    }
+    return index
+  }
+
+  /// The field behind a searched property, if its folded text can be stored.
+  func searchedField(for keyPath: AnyKeyPath) -> Int? {
+    field(for: keyPath).flatMap { fields[$0].codec.kind == .text ? $0 : nil }
+  }
+
+  fileprivate func named(_ keyPath: AnyKeyPath) -> Int? {
+    let valueType: Any.Type = withoutOptional(Swift.type(of: keyPath).valueType)
+    let parts: [Substring] = String(describing: keyPath).split(separator: ".")
+    guard parts.count == 2 else { return nil }
+    return fields.firstIndex { $0.name == parts[1] && $0.codec.type == valueType }
+  }
+}
+
+private protocol AnyWritableKeyPath {}
+extension WritableKeyPath: AnyWritableKeyPath {}
+
+extension Model {
+  fileprivate static func field(for keyPath: AnyKeyPath, in coding: ModelCoding) -> Int? {
+    guard let keyPath = keyPath as? PartialKeyPath<Self> else { return nil }
+    if keyPath == \Self.id { return coding.id }
+    // A computed property may echo a field for one probe and not for every value, and one with
+    // `didSet` cannot be told from it.
+    guard MemoryLayout<Self>.offset(of: keyPath) != nil else { return nil }
+    let probe: FieldProbe<Self> = FieldProbe(
+      keyPath: keyPath, fields: coding.fields, defaults: coding.defaults)
+    return probe.match ?? coding.named(keyPath).flatMap { probe.follows($0) == nil ? $0 : nil }
+  }
+
+  /// For a property that has `didSet`, or that is named through a protocol.
+  fileprivate static func indirectField(for keyPath: AnyKeyPath, in coding: ModelCoding) -> Int? {
+    guard let keyPath = keyPath as? PartialKeyPath<Self>,
+      keyPath is any AnyWritableKeyPath
+        || Codec.of(withoutOptional(type(of: keyPath).valueType))?.target != nil
+    else { return nil }
+    return FieldProbe(keyPath: keyPath, fields: coding.fields, defaults: coding.defaults).match
+  }
+}

@@ -1,0 +1,153 @@
+import Foundation
+
+/// A model's stored properties, found by encoding and decoding its `init()` value.
+package final class ModelCoding: Sendable {
+  package let type: any Model.Type
+  package let name: String
+  package let fields: [Field]
+  /// The id's place among the fields.
+  package let id: Int
+  /// The stored form of one `init()` value.
+  package let defaults: [SQLValue]
+  let matches: Locked<[AnyKeyPath: Int?]> = Locked([:])
+
+  package init<M: Model>(_: M.Type) throws {
+    type = M.self
+    name = M.modelName
+    do {
+      (fields, defaults) = try ModelCoding.discover(M.self)
+    } catch let error as FieldError {
+      throw RosterError(.invalidModel, "\(name).\(error.name) cannot be stored: \(error.reason).")
+    }
+    guard Mirror(reflecting: M()).children.contains(where: { $0.label == "id" }),
+      let id = FieldProbe<M>(keyPath: \M.id, fields: fields, defaults: defaults).match,
+      [.integer, .text, .uuid].contains(fields[id].codec.kind)
+    else {
+      throw RosterError(
+        .invalidModel,
+        "\(name).id must be a stored, encoded Int, Int64, String or UUID, not a computed one.")
+    }
+    self.id = id
+  }
+
+  private static func discover<M: Model>(_: M.Type) throws -> ([Field], [SQLValue]) {
+    func field(_ name: String, _ type: Any.Type) throws -> Field {
+      guard let codec = Codec.of(withoutOptional(type)) else {
+        throw FieldError(name: name, reason: "its type is not Codable")
+      }
+      return Field(name: name, codec: codec, isOptional: true)
+    }
+    let model: M = M()
+    let scout: RowEncoder = RowEncoder([])
+    _ = try scout.values(of: model)
+    var fields: [Field] = try scout.unknown.map { try field($0.name, $0.type) }
+    // Encoding skips nil, so each decoding finds the next optional that is still unknown.
+    while true {
+      let values: [SQLValue] = try RowEncoder(fields).values(of: model)
+      let decoder: RowDecoder = RowDecoder(fields, values: values)
+      var read: Set<String> = []
+      var found: (name: String, type: Any.Type)?
+      decoder.spy = { name, type in
+        read.insert(name)
+        if let type, found == nil, !fields.contains(where: { $0.name == name }) {
+          found = (name, type)
+        }
+      }
+      let decoded: Result<M, any Error> = Result { try M(from: decoder) }
+      if let found {
+        fields.append(try field(found.name, found.type))
+        continue
+      }
+      let again: [SQLValue] = try RowEncoder(fields).values(of: decoded.get())
+      for (index, field) in fields.enumerated() {
+        guard read.contains(field.name), field.codec.isSame(values[index], again[index]) else {
+          throw FieldError(
+            name: field.name,
+            reason: "it does not survive decoding (a `let` with a value must be a `var`)")
+        }
+        var blanked: [SQLValue] = values
+        blanked[index] = .null
+        let result: M? = try? M(from: RowDecoder(fields, values: blanked))
+        fields[index].isOptional =
+          try result.map { try RowEncoder(fields).values(of: $0) }?[index]
+          .isNull ?? false
+      }
+      return (fields, values)
+    }
+  }
+
+  /// Throws where a value would not come back as it is.
+  package func encode(_ model: some Model) throws -> [SQLValue] {
+    try encode(model, with: RowEncoder(fields))
+  }
+
+  func encode(_ model: some Model, with encoder: RowEncoder) throws -> [SQLValue] {
+    do {
+      let values: [SQLValue] = try encoder.values(of: model)
+      if let key = encoder.unknown.first {
+        throw FieldError(name: key.name, reason: "it is written but never read")
+      }
+      return values
+    } catch let error as FieldError {
+      throw RosterError(.invalidValue, "\(name).\(error.name) cannot be stored: \(error.reason).")
+    }
+  }
+
+  package func decode<M: Model>(_ values: [SQLValue], as type: M.Type = M.self) throws -> M {
+    try decode(with: RowDecoder(fields, values: values))
+  }
+
+  func decode<M: Model>(with decoder: RowDecoder) throws -> M {
+    do {
+      return try M(from: decoder)
+    } catch {
+      return try decodeCompleting(decoder.statement?.values(from: 1) ?? decoder.values)
+    }
+  }
+
+  @inline(never)
+  private func decodeCompleting<M: Model>(_ values: [SQLValue]) throws -> M {
+    let decoder: RowDecoder = RowDecoder(fields, values: filling(values, from: defaults))
+    do {
+      return try M(from: decoder)
+    } catch {
+      // Another error's text might hold a stored value.
+      let cause: String =
+        (error as? FieldError).map { "its \($0.name) does not fit the property's type" }
+        ?? "its init(from:) threw a \(Swift.type(of: error))"
+      throw RosterError(
+        .undecodable, "The \(name) with id \(decoder.values[id].label) cannot be read: \(cause).")
+    }
+  }
+
+  /// The row with `init()` values in place of those that do not fit, to filter and sort it by.
+  func decodeLeniently(_ values: [SQLValue]) -> any Model {
+    if let model = try? type.init(from: RowDecoder(fields, values: values)) { return model }
+    let usable: [SQLValue] = fields.indices.map { index in
+      let value: SQLValue = values[index]
+      let fits: Bool =
+        value.isNull ? fields[index].isOptional : (try? fields[index].codec.decode(value)) != nil
+      return fits ? value : defaults[index]
+    }
+    return (try? type.init(from: RowDecoder(fields, values: usable))) ?? type.init()
+  }
+
+  /// The `init()` value, with this id.
+  func blank<M: Model>(id: SQLValue) -> M {
+    var values: [SQLValue] = defaults
+    values[self.id] = id
+    return (try? decode(values)) ?? M()
+  }
+
+  /// `values`, with a required property that an outside writer left NULL taken from `defaults`.
+  func filling(_ values: [SQLValue], from defaults: @autoclosure () throws -> [SQLValue])
+    rethrows -> [SQLValue]
+  {
+    let missing: [Int] = fields.indices.filter { values[$0].isNull && !fields[$0].isOptional }
+    guard !missing.isEmpty else { return values }
+    let defaults: [SQLValue] = try defaults()
+    var values: [SQLValue] = values
+    for index in missing { values[index] = defaults[index] }
+    return values
+  }
+}

@@ -1,0 +1,68 @@
+extension ModelController {
+  /// The result now, and again whenever a write to a model that it read changes it: a badge, a
+  /// total, one row. A slow reader gets the latest value. The stream ends when the store closes.
+  public func values<T: Equatable & Sendable>(
+    _ read: @escaping @Sendable (StoreTransaction) throws -> T
+  ) -> AsyncThrowingStream<T, any Error> {
+    AsyncThrowingStream(bufferingPolicy: .bufferingNewest(1)) { continuation in
+      let value: LiveValue<T> = LiveValue(controller: self, read: read, continuation: continuation)
+      continuation.onTermination = { _ in value.stopFollowing() }
+      value.startFollowing()
+      value.wake()
+    }
+  }
+
+  /// The engine of a live list in this store. It keeps the controller alive, as its versions do.
+  package func liveList<M: Model>(
+    rowErrorDidChange: @escaping @Sendable () -> Void,
+    receive: @escaping @MainActor (LiveList<M>.Report) -> Void
+  ) -> LiveList<M> {
+    let store = StoreHandle(database: database, owner: self)
+    return LiveList(store: store, rowErrorDidChange: rowErrorDidChange, receive: receive)
+  }
+}
+
+/// Reads again after each commit to the tables that it read, one read at a time.
+private final class LiveValue<T: Equatable & Sendable>: CommitFollower, @unchecked Sendable {
+  let passes: Coalescer = Coalescer()
+  private let controller: ModelController
+  private let read: @Sendable (StoreTransaction) throws -> T
+  private let continuation: AsyncThrowingStream<T, any Error>.Continuation
+
+  // Only the running pass touches these.
+  private var last: T?
+  private var heads: [String: Int64]?
+
+  init(
+    controller: ModelController, read: @escaping @Sendable (StoreTransaction) throws -> T,
+    continuation: AsyncThrowingStream<T, any Error>.Continuation
+  ) {
+    self.controller = controller
+    self.read = read
+    self.continuation = continuation
+  }
+
+  var database: Database { controller.database }
+
+  func runPass() {
+    defer { finishPass() }
+    do {
+      // The next read may touch other tables than the last.
+      database.subscriptions.follow(nil, for: self)
+      try database.read { context in
+        if let heads, try context.heads(of: heads.keys) == heads { return }
+        let value: T = try StoreTransaction.read(in: context, read)
+        heads = try context.heads(of: context.tablesRead)
+        if last != .some(value) { continuation.yield(value) }
+        last = .some(value)
+      }
+      database.subscriptions.follow(heads.map { Set($0.keys) }, for: self)
+    } catch let error as RosterError where error.code == .suspended {
+      return
+    } catch let error as RosterError where error.code == .closed && last != nil {
+      continuation.finish()
+    } catch {
+      continuation.finish(throwing: error)
+    }
+  }
+}

@@ -1,0 +1,139 @@
+import Foundation
+
+extension StoreTransaction {
+  /// Stores a new row. An id that is already stored is an error.
+  public func add<M: Model>(_ model: M) throws {
+    try writing(M.self) { try $0.insert($1.listedCoding().encode(model), into: $1) }
+  }
+
+  /// Stores new rows, all or none.
+  public func add<M: Model>(contentsOf models: some Sequence<M>) throws {
+    try writing(M.self, manyRows: true) { writer, table in
+      let coding: ModelCoding = try table.listedCoding()
+      let encoder: RowEncoder = RowEncoder(coding.fields)
+      for model in models { try writer.insert(coding.encode(model, with: encoder), into: table) }
+    }
+  }
+
+  /// Stores an `init()` value as `configure` leaves it.
+  @discardableResult
+  public func add<M: Model>(_ type: M.Type, _ configure: (inout M) -> Void = { _ in }) throws -> M {
+    var model: M = M()
+    configure(&model)
+    try add(model)
+    return model
+  }
+
+  /// Adds, or replaces the whole row. Writes nothing where nothing differs, and refuses to replace
+  /// a row that cannot be decoded.
+  public func save<M: Model>(_ model: M) throws {
+    try writing(M.self) { try $0.save(model, in: $1) }
+  }
+
+  /// Saves each model, all or none.
+  public func save<M: Model>(contentsOf models: some Sequence<M>) throws {
+    try writing(M.self, manyRows: true) { writer, table in
+      for model in models { try writer.save(model, in: table) }
+    }
+  }
+
+  /// Adds each model, unless a row has the same `key`, which is the id or one of `uniqueKeys`.
+  /// Then `merge` takes what it wants of the incoming model into the stored one.
+  public func upsert<M: Model>(
+    contentsOf models: some Sequence<M>, by key: [PartialKeyPath<M>],
+    merge: (_ stored: inout M, _ incoming: M) throws -> Void
+  ) throws {
+    try writing(M.self, manyRows: true) { writer, table in
+      let coding: ModelCoding = try table.listedCoding()
+      let columns: [Int] = try key.map { try coding.storedField(for: $0, use: "An upsert's key") }
+      let names: Set<String> = Set(columns.map { table.columns[$0].name })
+      guard (table.layout.uniqueKeys + [[table.layout.id]]).contains(where: { Set($0) == names })
+      else {
+        throw RosterError(
+          .invalidQuery, "\(names.sorted()) is neither the id nor in \(table.name).uniqueKeys.")
+      }
+      let test: String = columns.map { "\(table.sqlColumns[$0]) = ?" }.joined(separator: " AND ")
+      for model in models {
+        var values: [SQLValue] = try coding.encode(model)
+        table.canonicalize(&values)
+        var found: Row?
+        try writer.connection.each("\(table.sqlSelect) WHERE \(test)", columns.map { values[$0] }) {
+          found = Row($0)
+        }
+        if let found {
+          _ = try writer.update(found, in: table) { try merge(&$0, model) }
+        } else {
+          try writer.insert(values, into: table)
+        }
+      }
+    }
+  }
+
+  /// Reads, changes and writes one row. A missing id is an error.
+  @discardableResult
+  public func update<M: Model>(_ type: M.Type, id: M.ID, _ change: (inout M) throws -> Void) throws
+    -> M
+  {
+    try writing(type) { writer, table in
+      guard let row = try writer.reader.row(withID: M.storedID(id), in: table) else {
+        throw RosterError(.notFound, "There is no \(table.name) with id \(id).")
+      }
+      return try writer.update(row, in: table, change).model
+    }
+  }
+
+  /// Changes each row that the filter takes. Returns how many came out different.
+  @discardableResult
+  public func update<M: Model>(
+    _ type: M.Type, where filter: Filter<M>, _ change: (inout M) throws -> Void
+  ) throws -> Int {
+    try writing(type, manyRows: true) { writer, table in
+      try TableQuery(table, in: writer.reader).rows(where: filter.condition).sorted().count {
+        number in
+        guard let values = try writer.reader.values(ofRow: number, in: table) else { return false }
+        return try writer.update(Row(number: number, values: values), in: table, change).differs
+      }
+    }
+  }
+
+  /// Changes each row that meets the predicate. Returns how many came out different.
+  @discardableResult
+  public func update<M: Model>(
+    _ type: M.Type, where predicate: Predicate<M>, _ change: (inout M) throws -> Void
+  ) throws -> Int { try update(type, where: Filter(predicate), change) }
+
+  /// Deletes a row, under the delete rules. Returns whether there was such a row.
+  @discardableResult
+  public func delete<M: Model>(_ type: M.Type, id: M.ID) throws -> Bool {
+    let stored: SQLValue = try M.storedID(id)
+    let column: Int = try reading(type) { $0.table.id }
+    return try delete(type, where: Filter(.compare(.column(column), .equal, .value(stored)))) > 0
+  }
+
+  /// Deletes the rows that the filter takes. Returns how many that was, cascades aside.
+  @discardableResult
+  public func delete<M: Model>(_ type: M.Type, where filter: Filter<M>) throws -> Int {
+    try writing(type, manyRows: true) { writer, table in
+      let rows: [Int64] = try TableQuery(table, in: writer.reader).rows(where: filter.condition)
+        .sorted()
+      try writer.delete(rows, from: table)
+      return rows.count
+    }
+  }
+
+  /// Deletes the rows that meet the predicate. Returns how many that was, cascades aside.
+  @discardableResult
+  public func delete<M: Model>(_ type: M.Type, where predicate: Predicate<M>) throws -> Int {
+    try delete(type, where: Filter(predicate))
+  }
+
+  /// For an importer: inserts a row unless its id is stored already. The caller vouches that it will
+  /// store whatever the row refers to, so references in any order leave nothing to keep in memory.
+  package func addIfAbsent(_ values: [SQLValue], to type: any Model.Type) throws -> Bool {
+    try writing(type) { writer, table in
+      guard try !writer.reader.hasRow(withID: values[table.id], in: table) else { return false }
+      try writer.withoutCheckingReferences { try writer.insert(values, into: table) }
+      return true
+    }
+  }
+}

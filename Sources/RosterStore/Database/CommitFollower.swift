@@ -1,0 +1,24 @@
+/// Something that reads again after commits: a live list or a live value. It makes one pass at a
+/// time, on a reading thread, and all that wakes it during a pass is folded into one more.
+protocol CommitFollower: AnyObject, Sendable {
+  var database: Database { get }
+  var passes: Coalescer { get }
+  /// Reads. It must call `finishPass`, at once or later.
+  func runPass()
+}
+
+extension CommitFollower {
+  /// Wakes it after commits, and when the store closes or resumes. It lives until `stopFollowing`.
+  func startFollowing() {
+    database.subscriptions.add(self) { self.wake() }
+    database.updatePolling()
+  }
+
+  func stopFollowing() {
+    database.subscriptions.remove(self)
+    database.updatePolling()
+  }
+
+  func wake() { if passes.request() { database.readerQueue.run { self.runPass() } } }
+  func finishPass() { if passes.finish() { database.readerQueue.run { self.runPass() } } }
+}

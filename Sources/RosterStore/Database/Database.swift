@@ -1,0 +1,119 @@
+import Foundation
+
+/// An open store: one writer, a pool of readers, and those who follow its commits.
+final class Database: Sendable {
+  let file: StoreFile
+  let writer: Writer
+  let readers: ReaderPool
+  let readerQueue: ReaderQueue = ReaderQueue()
+  let subscriptions: Subscriptions = Subscriptions()
+  private let isTemporary: Bool
+  private let status: Locked<StoreStatus> = Locked(.open)
+
+  init(
+    _ location: StoreLocation, models: [any Model.Type], migrations: [Migration],
+    durability: Durability
+  ) throws {
+    let catalog = try Catalog(
+      models: models, migrationNames: migrations.map(\.name), deriving: Table.derivedKinds)
+    let file = StoreFile(url: try location.prepare(), catalog: catalog, durability: durability)
+    self.file = file
+    isTemporary = location.isTemporary
+    writer = Writer(file: file, subscriptions: subscriptions)
+    readers = ReaderPool(status: status, connect: file.connect, canReuse: file.canReuse)
+    try writer.open(migrations: migrations)
+  }
+
+  deinit { removeIfTemporary() }
+
+  var catalog: Catalog { file.catalog }
+  var isOpen: Bool { status.current == .open }
+
+  // MARK: Reading
+
+  /// Runs work that may block, away from Swift's own threads.
+  func onReadingThread<T: Sendable>(_ work: @escaping @Sendable () throws -> T) async throws -> T {
+    try await withCheckedThrowingContinuation { continuation in
+      readerQueue.run { continuation.resume(with: Result(catching: work)) }
+    }
+  }
+
+  /// Reads one committed state, on the calling thread, once its derived data is repaired.
+  func read<T>(_ body: (ReadContext) throws -> T) throws -> T {
+    try refuseReentry()
+    return try readers.read(repair: awaitRepair, body)
+  }
+
+  /// Waits for an empty write, since every write begins with repairs. If that fails, is slow, or an
+  /// outside writer is quicker, a query derives what it needs itself.
+  private func awaitRepair() {
+    let done = DispatchSemaphore(value: 0)
+    writer.queue.async { [self] in
+      if isOpen { try? writer.write(lockWait: 0.05) { _ in } }
+      done.signal()
+    }
+    _ = done.wait(timeout: .now() + Limits.lockWait)
+  }
+
+  // MARK: Writing
+
+  /// Queues the write before it first suspends, so writes keep the order in which they were asked.
+  func write<T: Sendable>(_ body: @escaping @Sendable (WriteContext) throws -> T) async throws -> T
+  {
+    if writer.isRunningOrigin { try await outlastOrigin() }
+    return try await withCheckedThrowingContinuation { continuation in
+      // Under the lock, so that a `stop` comes either before the check or after the write.
+      status.withLock { [writer] status in
+        if let error = status.error { return continuation.resume(throwing: error) }
+        writer.queue.async { continuation.resume(with: Result { try writer.write(body) }) }
+      }
+    }
+  }
+
+  func writeAndWait<T>(_ body: (WriteContext) throws -> T) throws -> T {
+    try refuseReentry()
+    if writer.isRunningOrigin { try outlastOriginAndWait() }
+    return try writer.queue.sync {
+      if let error = status.current.error { throw error }
+      return try writer.write(body)
+    }
+  }
+
+  /// Has the writer look for other connections' commits, for as long as anyone follows them.
+  func updatePolling() {
+    writer.queue.async { [writer, status, subscriptions] in
+      writer.setPolling(status.current == .open && !subscriptions.isEmpty)
+    }
+  }
+
+  // MARK: Closing
+
+  /// Calls `done` when earlier writes and running reads have ended, and no connection is left.
+  func stop(forGood: Bool, done: @escaping @Sendable () -> Void) {
+    status.withLock { if $0 != .closed { $0 = forGood ? .closed : .suspended } }
+    readers.drain(thenOn: writer.queue) { [self] in
+      if !isOpen { writer.disconnect() }
+      if forGood {
+        removeIfTemporary()
+        subscriptions.wake()
+      }
+      done()
+    }
+  }
+
+  func resume() {
+    status.withLock { if $0 == .suspended { $0 = .open } }
+    updatePolling()
+    subscriptions.wake()
+  }
+
+  func removeIfTemporary() {
+    if isTemporary { try? FileManager.default.removeItem(at: file.url.deletingLastPathComponent()) }
+  }
+}
+
+/// A database, and the object that closes it when it is released. Holding this keeps it open.
+struct StoreHandle: Sendable {
+  let database: Database
+  let owner: any AnyObject & Sendable
+}

@@ -1,0 +1,107 @@
+import Foundation
+
+/// Opens connections to one store.
+struct StoreFile: Sendable {
+  /// KiB of page cache for each connection.
+  static let cacheSize: Int = 8192
+
+  let url: URL
+  let catalog: Catalog
+  let durability: Durability
+  /// With links followed, as SQLite does to place the `-wal` file.
+  private let realPath: String
+
+  init(url: URL, catalog: Catalog, durability: Durability) {
+    self.url = url
+    self.catalog = catalog
+    self.durability = durability
+    realPath = url.resolvingSymlinksInPath().path
+  }
+
+  var walSize: Int { size("-wal") ?? 0 }
+
+  /// Another connection to a store that has been opened.
+  func connect() throws -> ReadContext {
+    let connection: Connection = try Connection(path: url.path, frozenAt: frozenAt)
+    try configure(connection)
+    return ReadContext(connection, catalog: catalog)
+  }
+
+  /// The context for one write transaction. All that follows every row's changes is listed here.
+  func writeContext(around reader: ReadContext) -> WriteContext {
+    WriteContext(reader, observers: [LogRecorder(reader.connection)])
+  }
+
+  /// False after a failed rollback, and once a file that was read with no locks can change or has.
+  func canReuse(_ context: ReadContext) -> Bool {
+    let connection: Connection = context.connection
+    return !connection.isInTransaction
+      && (connection.frozenAt == nil || connection.frozenAt == frozenAt)
+  }
+
+  /// The first connection. It makes or migrates the store, and leaves any other file untouched.
+  func open(migrations: [Migration]) throws -> ReadContext {
+    let hadLog: Bool = walSize > 0
+    // SQLite takes a file of one byte for an empty database, and deletes an empty one's WAL.
+    if size() == 1 {
+      throw RosterError(.notAStore, "\(url.path) is not a database. Check the path.")
+    }
+    if hadLog, size() == 0 { throw RosterError(damaged: url.path) }
+    let connection: Connection = try Connection(path: url.path, creates: true, frozenAt: frozenAt)
+    connection.setCheckpointOnClose(!hadLog)
+    try connection.transaction(writing: false) {
+      guard try FileFormat.isStore(connection), walSize == 0 else { return }
+      // SQLite would read the missing end of the last page as zeros.
+      let page: Int = Int(try connection.integer("PRAGMA page_size") ?? 1)
+      guard (size() ?? 0).isMultiple(of: page) else { throw RosterError(damaged: url.path) }
+    }
+    try configure(connection)
+    if !connection.isReadOnly { try useWriteAheadLog(connection) }
+    let context: ReadContext = ReadContext(connection, catalog: catalog)
+    try Upgrade(writer: writeContext(around: context), migrations: migrations).run()
+    try connection.transaction(writing: false, context.verify)
+    connection.setCheckpointOnClose(true)
+    return context
+  }
+
+  private func configure(_ connection: Connection) throws {
+    let isFull: Bool = durability == .full
+    try connection.execute(
+      """
+      PRAGMA synchronous = \(isFull ? "FULL" : "NORMAL"); PRAGMA fullfsync = \(isFull);
+      PRAGMA checkpoint_fullfsync = ON; PRAGMA cache_size = -\(StoreFile.cacheSize);
+      PRAGMA journal_size_limit = \(Maintenance.walLimit * Maintenance.pageSize * 5 / 4);
+      PRAGMA temp_store = MEMORY; PRAGMA legacy_alter_table = OFF; PRAGMA foreign_keys = OFF;
+      """)
+  }
+
+  // Two processes that both change the mode get "busy" at once, with no call to the busy handler.
+  private func useWriteAheadLog(_ connection: Connection) throws {
+    let deadline: ContinuousClock.Instant = .now + .seconds(Limits.lockWait)
+    while true {
+      do {
+        return try connection.execute("PRAGMA journal_mode = WAL")
+      } catch let error as RosterError where error.code == .busy && .now < deadline {
+        usleep(.random(in: 500...5000))
+      }
+    }
+  }
+
+  /// The date of a file that has no WAL and that this process cannot write. A `-wal` file could
+  /// not be made for it, or would be read-only too and keep it so once it is made writable.
+  private var frozenAt: Date? {
+    let files: FileManager = .default
+    let folder: String = URL(filePath: realPath).deletingLastPathComponent().path
+    // A missing file is not writable either, and another process may make it at any moment.
+    guard size() != nil,
+      !files.isWritableFile(atPath: realPath) || !files.isWritableFile(atPath: folder),
+      size("-wal") == nil, size("-journal") == nil
+    else { return nil }
+    return try? files.attributesOfItem(atPath: realPath)[.modificationDate] as? Date
+  }
+
+  private func size(_ suffix: String = "") -> Int? {
+    var status: stat = stat()
+    return stat(realPath + suffix, &status) == 0 ? Int(status.st_size) : nil
+  }
+}

@@ -1,0 +1,142 @@
+import Foundation
+
+/// The one serial writer. It also watches for other connections' commits, since only to its own
+/// connection do this controller's commits look like no change.
+final class Writer: @unchecked Sendable {
+  /// How often it looks for another connection's commits, while anyone is listening.
+  static let pollInterval: DispatchTimeInterval = .milliseconds(80)
+
+  /// One write, as the tasks that its closure starts remember it.
+  private struct Origin: Equatable {
+    let writer: ObjectIdentifier
+    let number: Int
+  }
+
+  private static let origin: TaskLocal<Origin?> = TaskLocal(wrappedValue: nil)
+
+  let queue: DispatchQueue = DispatchQueue(label: "Roster.writer", qos: .userInitiated)
+  private let file: StoreFile
+  private let subscriptions: Subscriptions
+  private let running: Locked<(thread: Thread, number: Int)?> = Locked(nil)
+
+  // Only `queue` touches these.
+  private var context: ReadContext?
+  private var maintenance: Maintenance = Maintenance()
+  private var poll: (any DispatchSourceTimer)?
+  private var dataVersion: Int64?
+  private var writes: Int = 0
+  private var awaitsIdle: Bool = false
+
+  init(file: StoreFile, subscriptions: Subscriptions) {
+    self.file = file
+    self.subscriptions = subscriptions
+  }
+
+  /// Whether the caller is inside a write's closure.
+  var isCurrent: Bool { running.withLock { $0 != nil && $0?.thread === Thread.current } }
+
+  /// Whether the caller's task was started by a write that is still running, and may await it.
+  var isRunningOrigin: Bool {
+    guard let origin = Writer.origin.get(), origin.writer == ObjectIdentifier(self) else {
+      return false
+    }
+    return running.current?.number == origin.number
+  }
+
+  /// Call inside `write`, around an app's closure.
+  func markingTasks<T>(_ body: () throws -> T) rethrows -> T {
+    try Writer.origin.withValue(
+      Origin(writer: ObjectIdentifier(self), number: writes), operation: body)
+  }
+
+  func open(migrations: [Migration]) throws {
+    context = try file.open(migrations: migrations)
+    // A program that always ends straight after its write never gets to do this afterwards.
+    if file.walSize >= Maintenance.walLimit * Maintenance.pageSize { maintain(freesSpace: true) }
+  }
+
+  func write<T>(lockWait: Double = Limits.lockWait, _ body: (WriteContext) throws -> T) throws -> T
+  {
+    let context: ReadContext = try connected()
+    writes += 1
+    running.withLock { $0 = (Thread.current, writes) }
+    defer { running.withLock { $0 = nil } }
+    context.connection.lockWait = lockWait
+    let writer: WriteContext = file.writeContext(around: context)
+    let result: T
+    do {
+      result = try context.connection.transaction(writing: true) { try writer.run(body) }
+    } catch {
+      recover(from: (error as? RosterError)?.code, on: context.connection)
+      throw error
+    }
+    guard !writer.changedTables.isEmpty else { return result }
+    subscriptions.wake(writer.changedTables)
+    if maintenance.isUrgent(context) { queue.async { self.maintain(onlyIfUrgent: true) } }
+    maintainWhenIdle()
+    return result
+  }
+
+  func setPolling(_ isOn: Bool) {
+    guard isOn != (poll != nil) else { return }
+    poll?.cancel()
+    poll = isOn ? DispatchSource.makeTimerSource(queue: queue) : nil
+    poll?.schedule(deadline: .now(), repeating: Writer.pollInterval, leeway: .milliseconds(20))
+    poll?.setEventHandler { [weak self] in self?.lookForCommits() }
+    poll?.activate()
+  }
+
+  /// Lets go of the file. The next write connects again.
+  func disconnect() {
+    setPolling(false)
+    maintain()
+    dropConnection()
+  }
+
+  private func recover(from code: RosterError.Code?, on connection: Connection) {
+    // Whatever keeps SQLite from opening a file for writing, it settles for reading, for good.
+    let mayWriteAnew: Bool =
+      code == .readOnly && connection.frozenAt == nil
+      && FileManager.default.isWritableFile(atPath: connection.path)
+    if connection.isInTransaction || mayWriteAnew { dropConnection() }
+    // The failed write has filled the disk with a WAL that holds nothing of use.
+    if code == .diskFull { maintain(freesSpace: true) }
+  }
+
+  private func dropConnection() {
+    context = nil
+    dataVersion = nil
+  }
+
+  private func connected() throws -> ReadContext {
+    if let context, file.canReuse(context) { return context }
+    dropConnection()
+    let context: ReadContext = try file.connect()
+    self.context = context
+    return context
+  }
+
+  private func lookForCommits() {
+    guard let connection = try? connected().connection else { return }
+    connection.lockWait = 0
+    guard let version = try? connection.integer("PRAGMA data_version"), version != dataVersion
+    else { return }
+    dataVersion = version
+    subscriptions.wake()
+  }
+
+  private func maintainWhenIdle() {
+    guard !awaitsIdle else { return }
+    awaitsIdle = true
+    queue.asyncAfter(deadline: .now() + 0.5) { [weak self, writes] in
+      guard let self else { return }
+      awaitsIdle = false
+      if self.writes == writes { maintain() } else { maintainWhenIdle() }
+    }
+  }
+
+  private func maintain(onlyIfUrgent: Bool = false, freesSpace: Bool = false) {
+    guard let context, !onlyIfUrgent || maintenance.isUrgent(context) else { return }
+    maintenance.run(context, subscriptions: subscriptions, freesSpace: freesSpace)
+  }
+}

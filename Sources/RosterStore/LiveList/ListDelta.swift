@@ -1,0 +1,138 @@
+import Foundation
+
+/// How one version of a list differs from the one before. Deletes count in the old version, and
+/// inserts and updates in the new.
+package struct ListDelta: Sendable {
+  /// A written row that is in both versions, and may have moved.
+  package struct KeptRow: Sendable {
+    package let from: IndexPath
+    package let to: IndexPath
+    /// Its old position, if its section and the number of unwritten rows before it are both
+    /// unchanged. Such a row has moved only if it has changed places with another like it.
+    package let steadyPosition: Int?
+  }
+
+  package var isReload: Bool = false
+  package var deletedSections: IndexSet = []
+  package var insertedSections: IndexSet = []
+  package var deletedRows: [IndexPath] = []
+  package var insertedRows: [IndexPath] = []
+  package var updatedRows: [IndexPath] = []
+  /// In the new order.
+  package var keptRows: [KeptRow] = []
+
+  static let reload: ListDelta = ListDelta(isReload: true)
+
+  /// Whether a view has nothing to do.
+  var isEmpty: Bool {
+    let keepsSections: Bool = deletedSections.isEmpty && insertedSections.isEmpty
+    let keepsRows: Bool = deletedRows.isEmpty && insertedRows.isEmpty && updatedRows.isEmpty
+    let keepsOrder: Bool = zip(keptRows, keptRows.dropFirst()).allSatisfy { $0.from < $1.from }
+    let areSteady: Bool = keptRows.allSatisfy { $0.steadyPosition != nil }
+    return !isReload && keepsSections && keepsRows && keepsOrder && areSteady
+  }
+}
+
+extension ListDelta {
+  /// With more rows than this affected, a list reloads.
+  private static let mostAnimated: Int = 500
+
+  /// The batch after a write. Only `affected` rows have changed places among the others.
+  ///
+  /// - Complexity: O(k log n) for k affected rows.
+  init(from old: LimitedOrder, to new: LimitedOrder, affected: Set<Int64>, updated: Set<Int64>) {
+    let positions: [(old: Int?, new: Int?)] = affected.map {
+      (old.position(ofRow: $0), new.position(ofRow: $0))
+    }
+    let (before, after): ([Int], [Int]) = (positions.compactMap(\.old), positions.compactMap(\.new))
+    guard max(before.count, after.count) <= ListDelta.mostAnimated else {
+      self = .reload
+      return
+    }
+    self.init(
+      from: old, at: (before + old.edges(missingFrom: new, besides: affected)).sorted(), to: new,
+      at: (after + new.edges(missingFrom: old, besides: affected)).sorted(), updated: updated)
+  }
+
+  /// The batch after a new filter, search or limit: the rows that stay keep their order.
+  ///
+  /// - Complexity: O(n), or O(1) where the counts alone call for a reload.
+  init(from old: LimitedOrder, narrowedOrWidenedTo new: LimitedOrder) {
+    self = .reload
+    guard abs(old.count - new.count) <= ListDelta.mostAnimated else { return }
+    var before: ArraySlice<Int64> = old.order.rowNumbers[old.range]
+    var after: ArraySlice<Int64> = new.order.rowNumbers[new.range]
+    var (deleted, inserted): ([Int], [Int]) = ([], [])
+    while !before.isEmpty || !after.isEmpty {
+      if before.first == after.first {
+        (before, after) = (before.dropFirst(), after.dropFirst())
+      } else if let row = after.first, old.position(ofRow: row) == nil {
+        inserted.append(new.count - after.count)
+        after = after.dropFirst()
+      } else if let row = before.first, new.position(ofRow: row) == nil {
+        deleted.append(old.count - before.count)
+        before = before.dropFirst()
+      } else {
+        return
+      }
+      if deleted.count + inserted.count > ListDelta.mostAnimated { return }
+    }
+    self.init(from: old, at: deleted, to: new, at: inserted, updated: [])
+  }
+
+  /// `before` and `after` are ascending. The rows at all other positions pair off in order.
+  private init(
+    from old: LimitedOrder, at before: [Int], to new: LimitedOrder, at after: [Int],
+    updated: Set<Int64>
+  ) {
+    self.init()
+    let sources: [IndexPath] = before.map(old.indexPath)
+    let targets: [IndexPath] = after.map(new.indexPath)
+    // For each old section that a written row was in, its new number, unless it is gone.
+    var continued: [Int: Int] = [:]
+    for section in Set(sources.map { $0[0] }) {
+      continued[section] = old.group(ofSection: section).flatMap(new.section)
+      if continued[section] == nil { deletedSections.insert(section) }
+    }
+    insertedSections = IndexSet(
+      Set(targets.map { $0[0] }).filter { new.group(ofSection: $0).flatMap(old.section) == nil })
+
+    var leaving: [RowID: Int] = [:]
+    for index in before.indices where continued[sources[index][0]] != nil {
+      leaving[old.entry(at: before[index]).id] = index
+    }
+    var pairs: [(source: Int, target: Int)] = []
+    for index in after.indices where !insertedSections.contains(targets[index][0]) {
+      let entry: (row: Int64, id: RowID) = new.entry(at: after[index])
+      guard let source = leaving.removeValue(forKey: entry.id) else {
+        insertedRows.append(targets[index])
+        continue
+      }
+      pairs.append((source, index))
+      if updated.contains(entry.row) { updatedRows.append(targets[index]) }
+    }
+    let paired: Set<Int> = Set(pairs.map(\.source))
+    deletedRows = before.indices.filter { continued[sources[$0][0]] != nil && !paired.contains($0) }
+      .map { sources[$0] }
+
+    keptRows = pairs.map { source, target in
+      let keepsSection: Bool = continued[sources[source][0]] == targets[target][0]
+      let keepsPlace: Bool = before[source] - source == after[target] - target
+      let steady: Int? = keepsSection && keepsPlace ? before[source] : nil
+      return KeptRow(from: sources[source], to: targets[target], steadyPosition: steady)
+    }
+  }
+}
+
+extension LimitedOrder {
+  /// The positions of the rows that were not written, but pushed across the limit.
+  fileprivate func edges(missingFrom other: LimitedOrder, besides affected: Set<Int64>) -> [Int] {
+    guard other.isPartial else { return [] }
+    func missing(_ positions: some Sequence<Int>) -> [Int] {
+      Array(
+        positions.lazy.filter { !affected.contains(entry(at: $0).row) }
+          .prefix { other.position(ofRow: entry(at: $0).row) == nil })
+    }
+    return Array(Set(missing(0..<count) + missing((0..<count).reversed())))
+  }
+}

@@ -1,0 +1,136 @@
+extension ListPlan {
+  /// Every row that the filter takes, the search aside, in the order shown.
+  func load(in context: ReadContext) throws -> (
+    rows: RowList, sections: [(group: Group, count: Int)]
+  ) {
+    let runsInSQL: Bool = sort.runsInSQL && (grouping == nil || grouping?.source.ownColumn != nil)
+    let (rows, sectionBuilder): (RowList, SectionBuilder?) =
+      try runsInSQL ? scan(in: context) : sortInSwift(in: context)
+    guard let (positions, sections) = sectionBuilder?.finish() else {
+      return (rows, rows.count == 0 ? [] : [(.whole, rows.count)])
+    }
+    return (rows.picking(positions), sections)
+  }
+
+  /// For an order or a group that only Swift can work out.
+  private func sortInSwift(in context: ReadContext) throws -> (RowList, SectionBuilder?) {
+    let sorted: [(Int64, RowID, SortValue?)] = try sort.sorted(where: filter, in: context) {
+      (
+        $0.number, id(of: $0.values, row: $0.number),
+        try grouping?.source.value(of: $0, in: context)
+      )
+    }
+    var rows: RowList = RowList(idKind: idKind)
+    var sectionBuilder: SectionBuilder? = grouping.map { SectionBuilder($0) }
+    for (number, id, value) in sorted {
+      rows.append(number, id: id)
+      if let value { sectionBuilder?.deal(value) }
+    }
+    return (rows, sectionBuilder)
+  }
+
+  /// The query that reads the order: the integer key, the id, then the grouped column if it is given.
+  func orderQuery(_ builder: SQLBuilder, group: Int?, where restriction: String = "") -> String {
+    let columns: [Int?] = [table.hasIntegerID ? nil : table.id, group]
+    return builder.select(columns.compactMap { $0 }) + restriction + sort.clause(builder)
+  }
+
+  /// Walking an index and visiting each row in the table is many times slower than reading the two
+  /// one after the other. So the filter is answered first, and groups that the index lacks after.
+  private func scan(in context: ReadContext) throws -> (RowList, SectionBuilder?) {
+    let indexes: [TableLayout.Index] = sort.indexes
+    let group: Int? = grouping?.source.ownColumn
+    guard !indexes.isEmpty else {
+      let room: Int = filter == nil ? try context.estimatedCount(of: table) : 0
+      return try walk([{ try $0.whereClause(filter) }], room: room, group: group, in: context)
+    }
+    let found: [Int64]? = try filter.map { try TableQuery(table, in: context).rows(where: $0) }
+    if let found, try areFew(found.count, in: context) {
+      let among: TableSort.Slice = { builder in
+        let list: String = builder.bind(.list(found.map { .integer($0) }))
+        return " NOT INDEXED WHERE \(builder.root.row) IN (SELECT value FROM json_each(\(list)))"
+      }
+      return try walk([among], group: group, in: context)
+    }
+    let taken: RowSet? = found.map(RowSet.init)
+    let count: Int = try context.estimatedCount(of: table)
+    let slices: [TableSort.Slice] = try sort.slices(of: count, in: context)
+    guard let grouping, let group,
+      !indexes.contains(where: { $0.covers.contains(table.columns[group].name) })
+    else { return try walk(slices, taking: taken, room: count, group: group, in: context) }
+
+    let rows: RowList = try walk(slices, taking: taken, room: count, group: nil, in: context).0
+    let finder: RowFinder = RowFinder(rows.numbers)
+    var sectionBuilder: SectionBuilder = SectionBuilder(grouping, count: rows.count)
+    let builder: SQLBuilder = SQLBuilder(table, in: context)
+    try builder.each(builder.select([group])) { statement in
+      guard let position = finder.position(of: statement.integer(0)) else { return }
+      sectionBuilder.deal(column: 1, of: statement, at: position)
+    }
+    return (rows, sectionBuilder)
+  }
+
+  /// Runs the order query for each slice, and deals the rows if `group` is given.
+  private func walk(
+    _ slices: [TableSort.Slice], taking taken: RowSet? = nil, room: Int = 0, group: Int?,
+    in context: ReadContext
+  ) throws -> (RowList, SectionBuilder?) {
+    var parts: [(RowList, SectionBuilder?)] = try context.read(slices, of: table) {
+      context, slice in
+      var rows: RowList = RowList(idKind: idKind)
+      var sectionBuilder: SectionBuilder? = group == nil ? nil : grouping.map { SectionBuilder($0) }
+      rows.reserve(min(room, 1 << 21))
+      sectionBuilder?.reserve(min(room, 1 << 21))
+      let builder: SQLBuilder = SQLBuilder(table, in: context)
+      let sql: String = orderQuery(builder, group: group, where: try slice(builder))
+      let groupColumn: Int = table.hasIntegerID ? 1 : 2
+      try builder.withStatement(sql) { statement in
+        while try statement.step() {
+          let number: Int64 = statement.integer(0)
+          if taken?.contains(number) == false { continue }
+          rows.append(number, from: statement)
+          sectionBuilder?.deal(column: groupColumn, of: statement)
+        }
+      }
+      return (rows, sectionBuilder)
+    }
+    var (rows, sectionBuilder): (RowList, SectionBuilder?) = parts.removeFirst()
+    for (moreRows, moreDealt) in parts {
+      rows.append(contentsOf: moreRows)
+      if let moreDealt { sectionBuilder?.append(contentsOf: moreDealt) }
+    }
+    return (rows, sectionBuilder)
+  }
+
+  /// Sorting a row costs about as much as passing 32 in an index.
+  private func areFew(_ count: Int, in context: ReadContext) throws -> Bool {
+    try context.connection.integer(
+      "SELECT 1 FROM \(table.sqlName) LIMIT 1 OFFSET ?", [.integer(Int64(count) * 32)]) != nil
+  }
+
+  /// The rows that the search finds, or nil where there is none.
+  func hits(among listed: @autoclosure () -> [Int64], count: Int, in context: ReadContext)
+    throws -> [Int64]?
+  {
+    guard let search else { return nil }
+    guard filter != nil, try areFew(count, in: context) else {
+      return try rows(where: search, in: context)
+    }
+    return try TableQuery(table, in: context).rows(among: listed(), where: search)
+  }
+
+  /// The rows that a search finds, from both halves of a large table at once. Other connections are
+  /// checked against one table's log, so a query that follows references is not cut.
+  private func rows(where search: Condition, in context: ReadContext) throws -> [Int64] {
+    guard paths.isEmpty, context.shouldSlice(try context.estimatedCount(of: table), of: table)
+    else {
+      return try TableQuery(table, in: context).rows(where: search)
+    }
+    let middle: SQLValue = .integer(try context.middleRow(of: table))
+    return try context.read(["<", ">="], of: table) { context, test in
+      let builder: SQLBuilder = SQLBuilder(table, in: context)
+      let half: String = "\(builder.root.row) \(test) \(builder.bind(middle))"
+      return try builder.rows(" WHERE \(half) AND \(builder.sql(search, in: builder.root))")
+    }.reduce(into: [], +=)
+  }
+}

@@ -1,0 +1,55 @@
+import Foundation
+
+/// All that decides what a live list shows. Filters cannot be compared, so changes are counted.
+package struct ListSettings<M: Model>: Sendable {
+  struct Versions: Equatable {
+    var order: Int = 0
+    var filter: Int = 0
+    var search: Int = 0
+    var limit: Int = 0
+  }
+
+  package var filter: Filter<M>? { didSet { versions.filter += 1 } }
+  package var related: Filter<M>? { didSet { versions.filter += 1 } }
+  package var sort: [Sort<M>] { didSet { versions.order += 1 } }
+  package var grouping: Grouping<M>? { didSet { versions.order += 1 } }
+  package var search: @Sendable () throws -> Filter<M>? = { nil } {
+    didSet { versions.search += 1 }
+  }
+  package var limit: Int? { didSet { versions.limit += 1 } }
+  package var limitsFromEnd: Bool = false { didSet { versions.limit += 1 } }
+  /// A list whose order disagrees with the store loads again. In Roster's own tests it fails
+  /// instead, so that a reload cannot hide a fault.
+  package var failsWhenOutOfStep: Bool = getenv("ROSTER_CHECK_LISTS") != nil
+  private(set) var versions: Versions = Versions()
+
+  /// A nil sort or grouping is the model's own.
+  package init(filter: Filter<M>?, sort: [Sort<M>]?, grouping: Grouping<M>?) {
+    self.filter = filter
+    self.sort = sort ?? M.ownSort
+    self.grouping = grouping ?? M.ownGrouping
+  }
+
+  /// Whether nothing has been set since this was copied from `earlier`.
+  package func isUnchanged(since earlier: ListSettings) -> Bool { versions == earlier.versions }
+
+  /// Whether `other` is known to give the same sections. Titles are closures, so cannot be compared.
+  package func isGrouped(by other: Grouping<M>?) -> Bool {
+    guard let grouping, let other else { return grouping == nil && other == nil }
+    return grouping.property == other.property && grouping.rule == other.rule
+      && grouping.order == other.order && grouping.title == nil && other.title == nil
+  }
+
+  func plan(in context: ReadContext) throws -> ListPlan {
+    guard limit ?? 0 >= 0 else {
+      throw RosterError(.invalidQuery, "A list's limit cannot be negative.")
+    }
+    var both: Filter<M>? = filter ?? related
+    if let filter, let related { both = filter && related }
+    return try ListPlan(filter: both, search: search(), sort: sort, grouping: grouping, in: context)
+  }
+
+  func limiting(_ order: ListOrder) -> LimitedOrder {
+    LimitedOrder(order, limit: limit, fromEnd: limitsFromEnd)
+  }
+}

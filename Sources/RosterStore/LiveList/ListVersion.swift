@@ -1,0 +1,49 @@
+import Foundation
+
+/// A live list as of one commit. It never changes, and reads its rows a page at a time.
+package struct ListVersion<M: Model>: Sendable {
+  private let shown: LimitedOrder
+  private let plan: ListPlan
+  private let pages: PageCache<M>
+
+  init(_ state: ListState<M>, pages: PageCache<M>) {
+    shown = state.shown
+    plan = state.plan
+    self.pages = pages
+  }
+
+  package var count: Int { shown.count }
+  package var sectionCount: Int { shown.sectionCount }
+
+  package func rows(inSection section: Int) -> Range<Int> { shown.rows(inSection: section) }
+
+  package func id(ofSection section: Int) -> String {
+    shown.group(ofSection: section).flatMap { plan.grouping?.id(of: $0) } ?? ""
+  }
+
+  package func title(ofSection section: Int) -> String {
+    shown.group(ofSection: section).flatMap { plan.grouping?.title(of: $0) } ?? ""
+  }
+
+  package func indexTitle(ofSection section: Int) -> String? {
+    shown.group(ofSection: section).flatMap { plan.grouping?.indexTitle(of: $0) }
+  }
+
+  package func id(at position: Int) -> M.ID { shown.entry(at: position).id.typed(for: M.self) }
+
+  /// Reads the page that holds a row, unless it is cached.
+  package func row(at position: Int) -> (element: M, isBlank: Bool) { pages.row(at: position) }
+
+  package func resolve<T>(_ references: [Reference<T>]) -> [T] { pages.resolve(references) }
+
+  package func indexPath(of id: M.ID) -> IndexPath? {
+    RowID(id, of: M.self).flatMap(shown.position(of:)).map(shown.indexPath)
+  }
+
+  /// The rows of one section, whatever the limit.
+  package func filter(forSection section: Int) -> Filter<M>? {
+    guard let group = shown.group(ofSection: section) else { return nil }
+    let parts: [Condition?] = [plan.filter, plan.search, plan.grouping?.condition(for: group)]
+    return Filter(.all(parts.compactMap { $0 }))
+  }
+}

@@ -1,0 +1,53 @@
+extension ListOrder {
+  /// Flattening takes O(n), so waiting for this many edits makes it O(1) for each.
+  var wantsFlattening: Bool { edits.count > max(1024, loaded.rows.count / 32) }
+
+  /// Every row's integer key, in order.
+  var rowNumbers: [Int64] { (edits.count == 0 ? self : flattened()).loaded.rows.numbers }
+
+  /// The same order with no edits pending, or only those of its rows that `kept` holds.
+  ///
+  /// - Complexity: O(n).
+  func flattened(keeping kept: RowSet? = nil) -> ListOrder {
+    var rows: RowList = loaded.rows
+    var positions: [Int32] = []
+    positions.reserveCapacity(count)
+    var next: Int = 0
+    func take(upTo end: Int) {
+      positions.append(contentsOf: Int32(next)..<Int32(end))
+      next = end
+    }
+    edits.walk { edit, _ in
+      take(upTo: edit.gap)
+      guard let added = edit.added else {
+        next += 1
+        return
+      }
+      positions.append(Int32(rows.count))
+      rows.append(added.row, id: added.id)
+    }
+    take(upTo: loaded.rows.count)
+
+    var groups: [(group: Group, count: Int)] = []
+    sections.walk { groups.append(($0, $1)) }
+    if let kept { keep(kept, of: &positions, in: &groups, numbers: rows.numbers) }
+    return ListOrder(rows: rows.picking(positions), sections: groups)
+  }
+
+  private func keep(
+    _ kept: RowSet, of positions: inout [Int32], in groups: inout [(group: Group, count: Int)],
+    numbers: [Int64]
+  ) {
+    var (read, written): (Int, Int) = (0, 0)
+    for section in groups.indices {
+      let (end, start): (Int, Int) = (read + groups[section].count, written)
+      for index in read..<end where kept.contains(numbers[Int(positions[index])]) {
+        positions[written] = positions[index]
+        written += 1
+      }
+      (read, groups[section].count) = (end, written - start)
+    }
+    positions.removeSubrange(written...)
+    groups.removeAll { $0.count == 0 }
+  }
+}

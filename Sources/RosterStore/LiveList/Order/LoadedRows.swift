@@ -1,0 +1,36 @@
+/// The rows of a list as a query gave them. Every later snapshot of that list shares them.
+final class LoadedRows: Sendable {
+  private struct Lookup {
+    let byNumber: RowFinder
+    let byID: PositionTable?
+  }
+
+  let rows: RowList
+  private let lookup: Locked<Lookup?> = Locked(nil)
+  private let building: Locked<Void> = Locked(())
+
+  init(_ rows: RowList) { self.rows = rows }
+
+  /// Builds the lookup tables. That takes longer than a frame at a million rows, so it is done off
+  /// the main actor, once the list is already showing.
+  func prepare() { _ = built() }
+
+  func position(ofRow number: Int64) -> Int? { built().byNumber.position(of: number) }
+
+  /// Never waits for the tables: until they are there, it scans.
+  func position(of id: RowID) -> Int? {
+    let lookup: Lookup? = lookup.current
+    if let lookup, case .integer(let number) = id { return lookup.byNumber.position(of: number) }
+    return rows.position(of: id, using: lookup?.byID)
+  }
+
+  private func built() -> Lookup {
+    lookup.current
+      ?? building.withLock { _ in
+        let made: Lookup =
+          lookup.current ?? Lookup(byNumber: RowFinder(rows.numbers), byID: rows.makeIDTable())
+        lookup.withLock { $0 = made }
+        return made
+      }
+  }
+}

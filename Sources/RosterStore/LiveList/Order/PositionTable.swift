@@ -1,0 +1,38 @@
+/// A hash table of positions in someone else's array. It takes 4 bytes a slot and no `Hasher`,
+/// where a `Dictionary` of a million rows would take 32 MB and longer than the query.
+struct PositionTable: Sendable {
+  let slots: [Int32]
+  private let shift: UInt64
+
+  @inline(__always)
+  init(count: Int, hash: (Int) -> UInt64) {
+    let bits: Int = Int.bitWidth - (count + count / 2 + 1).leadingZeroBitCount
+    let shift: UInt64 = UInt64(64 - bits)
+    var slots: [Int32] = [Int32](repeating: -1, count: 1 << bits)
+    slots.withUnsafeMutableBufferPointer { slots in
+      for position in 0..<count {
+        var slot: Int = PositionTable.slot(hash(position), shift)
+        while slots[slot] >= 0 { slot = (slot + 1) & (slots.count - 1) }
+        slots[slot] = Int32(position)
+      }
+    }
+    self.slots = slots
+    self.shift = shift
+  }
+
+  @inline(__always)
+  func find(hash: UInt64, matches: (Int) -> Bool) -> Int? {
+    var slot: Int = PositionTable.slot(hash, shift)
+    while slots[slot] >= 0 {
+      if matches(Int(slots[slot])) { return Int(slots[slot]) }
+      slot = (slot + 1) & (slots.count - 1)
+    }
+    return nil
+  }
+
+  @inline(__always)
+  private static func slot(_ hash: UInt64, _ shift: UInt64) -> Int {
+    let mixed: UInt64 = (hash ^ hash >> 32) &* 0x9E37_79B9_7F4A_7C15
+    return Int(truncatingIfNeeded: ((mixed ^ mixed >> 29) &* 0xBF58_476D_1CE4_E5B9) &>> shift)
+  }
+}

@@ -1,0 +1,27 @@
+/// Finds a row's position by its integer key: directly where keys are dense, or else by hash.
+struct RowFinder: Sendable {
+  private let numbers: [Int64]
+  private let lowest: Int64
+  private var direct: [Int32] = []
+  private var table: PositionTable?
+
+  init(_ numbers: [Int64]) {
+    self.numbers = numbers
+    lowest = numbers.min() ?? 0
+    let span: UInt64 = UInt64(bitPattern: (numbers.max() ?? 0) &- lowest)
+    guard span < 4 * numbers.count + 1024 else {
+      table = PositionTable(count: numbers.count) { UInt64(bitPattern: numbers[$0]) }
+      return
+    }
+    direct = [Int32](repeating: -1, count: Int(span) + 1)
+    direct.withUnsafeMutableBufferPointer { [lowest] direct in
+      for position in numbers.indices { direct[Int(numbers[position] - lowest)] = Int32(position) }
+    }
+  }
+
+  func position(of number: Int64) -> Int? {
+    if let table { return table.find(hash: UInt64(bitPattern: number)) { numbers[$0] == number } }
+    let offset: UInt64 = UInt64(bitPattern: number &- lowest)
+    return offset < direct.count && direct[Int(offset)] >= 0 ? Int(direct[Int(offset)]) : nil
+  }
+}

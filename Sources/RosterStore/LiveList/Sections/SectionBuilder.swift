@@ -1,0 +1,106 @@
+import Foundation
+
+/// Deals rows that arrive in sort order into sections. Working out a group is slow beside reading
+/// an index entry, so it is done once for each value.
+struct SectionBuilder {
+  private let grouping: TableGrouping
+  private var groups: [Group] = []
+  private var piles: [Int32]
+  private var known: [SQLValue: Int32] = [:]
+  private var periods: [Int64: [(seconds: Range<Double>, pile: Int32)]] = [:]
+  private var recent: TextMemo = TextMemo()
+  private let readsFirstLetter: Bool
+
+  /// `count` rows are to be dealt by position, in any order.
+  init(_ grouping: TableGrouping, count: Int = 0) {
+    self.grouping = grouping
+    piles = [Int32](repeating: 0, count: count)
+    readsFirstLetter = if case .firstLetter = grouping.rule { true } else { false }
+  }
+
+  mutating func reserve(_ count: Int) { piles.reserveCapacity(count) }
+
+  mutating func deal(_ value: SortValue) {
+    piles.append(value.stored.map { pile(for: $0) } ?? newPile(for: value))
+  }
+
+  @inline(__always)
+  mutating func deal(column: Int, of statement: Statement, at position: Int? = nil) {
+    let pile: Int32 = pile(column: column, of: statement)
+    if let position { piles[position] = pile } else { piles.append(pile) }
+  }
+
+  /// Takes on the rows that follow these. A group that both have seen becomes one section.
+  mutating func append(contentsOf other: SectionBuilder) {
+    let offset: Int32 = Int32(groups.count)
+    groups += other.groups
+    piles += other.piles.lazy.map { $0 + offset }
+  }
+
+  @inline(__always)
+  private mutating func pile(column: Int, of statement: Statement) -> Int32 {
+    guard var text = statement.utf8(column) else {
+      return pile(for: grouping.source.filled(statement[column]))
+    }
+    if readsFirstLetter, text.count > 1, text[0] | text[1] < 0x80 {
+      text = UnsafeRawBufferPointer(rebasing: text[..<1])
+    }
+    return recent[text] ?? pile(forNew: text)
+  }
+
+  @inline(never)
+  private mutating func pile(forNew text: UnsafeRawBufferPointer) -> Int32 {
+    let pile: Int32 = pile(for: .text(String(decoding: text, as: UTF8.self)))
+    recent.remember(pile, for: text)
+    return pile
+  }
+
+  /// The rows' positions, section by section, and the sections in order.
+  func finish() -> (positions: [Int32], sections: [(group: Group, count: Int)]) {
+    var sections: [(group: Group, count: Int)] = []
+    var sectionOfPile: [Int] = [Int](repeating: 0, count: groups.count)
+    for pile in groups.indices.sorted(by: { groups[$0].key < groups[$1].key }) {
+      if sections.last?.group.key != groups[pile].key { sections.append((groups[pile], 0)) }
+      sectionOfPile[pile] = sections.count - 1
+    }
+    var next: [Int] = [Int](repeating: 0, count: sections.count)
+    for pile in piles { next[sectionOfPile[Int(pile)]] += 1 }
+    var start: Int = 0
+    for section in sections.indices {
+      (sections[section].count, next[section]) = (next[section], start)
+      start += sections[section].count
+    }
+    var positions: [Int32] = [Int32](repeating: 0, count: piles.count)
+    for position in piles.indices {
+      let section: Int = sectionOfPile[Int(piles[position])]
+      positions[next[section]] = Int32(position)
+      next[section] += 1
+    }
+    return (positions, sections)
+  }
+
+  private mutating func pile(for value: SQLValue) -> Int32 {
+    if case .period = grouping.rule, let seconds = value.number, abs(seconds) < 1e15 {
+      let day: Int64 = Int64(seconds / 86_400)
+      if let found = periods[day]?.first(where: { $0.seconds.contains(seconds) }) {
+        return found.pile
+      }
+      let pile: Int32 = newPile(for: .stored(value))
+      if let period = grouping.period(around: seconds) {
+        let start: Double = period.start.timeIntervalSinceReferenceDate
+        periods[day, default: []].append((start..<start + period.duration, pile))
+      }
+      return pile
+    }
+    let value: SQLValue = readsFirstLetter ? .text(String(value.text?.prefix(1) ?? "")) : value
+    if let pile = known[value] { return pile }
+    let pile: Int32 = newPile(for: .stored(value))
+    known[value] = pile
+    return pile
+  }
+
+  private mutating func newPile(for value: SortValue) -> Int32 {
+    groups.append(grouping.group(of: value))
+    return Int32(groups.count - 1)
+  }
+}

@@ -1,0 +1,77 @@
+import Foundation
+
+extension TableGrouping {
+  /// False for a type that is only `Comparable`, whose equal values may look different.
+  var hasExactIDs: Bool { source.codec != nil }
+
+  /// Tells a group from all others.
+  func id(of group: Group) -> String {
+    if case .other(let value) = group.value {
+      var text: String = ""
+      dump(value.value, to: &text)
+      return text
+    }
+    switch (group.value.stored, group.key.parts.last?.value.stored) {
+    case (.null, _): return "nil"
+    case (.text(let text), _) where source.codec?.kind == .text: return "=\(text)"
+    case (_, .real(let number)): return "#\(number + 0)"
+    case (_, .text(let text)): return "'\(text)"
+    case (_, let key): return "#\(key?.label ?? "")"
+    }
+  }
+
+  func title(of group: Group) -> String {
+    if case .firstLetter = rule { return group.value.stored?.text ?? "" }
+    let value: Any? =
+      switch group.value {
+      case .other(let value): value.value
+      default: group.value.stored.flatMap { try? source.codec?.decode($0) }
+      }
+    if let title = ownTitle?(value) { return title }
+    if case .period(let unit, let calendar) = rule, let start = value as? Date {
+      return title(ofPeriodFrom: start, unit, calendar)
+    }
+    return value.map(TableGrouping.title) ?? ""
+  }
+
+  /// Dates have none: their first characters say nothing.
+  func indexTitle(of group: Group) -> String? {
+    if case .firstLetter = rule { return title(of: group) }
+    return source.codec?.kind == .date ? nil : FirstLetter.of(title(of: group), locale: nil)
+  }
+
+  private static func title(of value: Any) -> String {
+    switch value {
+    case let flag as Bool where type(of: value) == Bool.self: flag ? "Yes" : "No"
+    case let date as Date: date.formatted(date: .abbreviated, time: .shortened)
+    case let number as Double where type(of: value) == Double.self:
+      Int(exactly: number).map(String.init) ?? String(number)
+    case let number as Float where type(of: value) == Float.self:
+      Int(exactly: number).map(String.init) ?? String(number)
+    case let described as any CustomStringConvertible: described.description
+    case let raw as any RawRepresentable
+    where raw.rawValue is String || Mirror(reflecting: value).displayStyle != .enum:
+      title(of: raw.rawValue)
+    case is any AnyReference:
+      (try? Codec.scalar(type(of: value))?.encode(value))?.label ?? ""
+    default: String(describing: value)
+    }
+  }
+
+  private func title(ofPeriodFrom start: Date, _ unit: Calendar.Component, _ calendar: Calendar)
+    -> String
+  {
+    let locale: Locale = calendar.locale.flatMap { $0.identifier.isEmpty ? nil : $0 } ?? .current
+    let style: Date.FormatStyle = Date.FormatStyle(
+      locale: locale, calendar: calendar, timeZone: calendar.timeZone
+    ).year()
+    switch unit {
+    case .year: return start.formatted(style)
+    case .month: return start.formatted(style.month(.wide))
+    case .day: return start.formatted(style.month(.wide).day())
+    default:
+      let end: Date = period(around: start.timeIntervalSinceReferenceDate)?.end ?? start
+      return [start, end - 1].map { $0.formatted(style.month().day()) }.joined(separator: " – ")
+    }
+  }
+}

@@ -1,0 +1,85 @@
+import Foundation
+
+/// A section, apart from its rows.
+final class Group: Sendable {
+  let key: SortKey
+  /// The property's value, its first letter, or the start of its period.
+  let value: SortValue
+
+  init(key: SortKey, value: SortValue) {
+    self.key = key
+    self.value = value
+  }
+
+  /// The one section of a list that is not grouped.
+  static let whole: Group = Group(key: SortKey(parts: []), value: .stored(.null))
+}
+
+/// A grouping, bound to a table.
+struct TableGrouping: Sendable {
+  let source: SortedProperty
+  let rule: GroupRule
+  let ownTitle: (@Sendable (Any?) -> String?)?
+  private let isDescending: Bool
+
+  init<M>(_ grouping: Grouping<M>, in context: ReadContext) throws {
+    source = try SortedProperty(grouping.property, of: context.catalog.table(M.self), in: context)
+    rule = grouping.rule
+    ownTitle = grouping.title
+    isDescending = grouping.order == .reverse
+    if case .period(let unit, _) = rule, ![.day, .weekOfYear, .month, .year].contains(unit) {
+      throw RosterError(
+        .invalidQuery, "Dates are grouped by .day, .weekOfYear, .month or .year, not by \(unit).")
+    }
+  }
+
+  func group(of value: SortValue) -> Group {
+    switch rule {
+    case .value: return group(value, keys: [source.key(of: value)])
+    case .firstLetter(let locale):
+      let letter: String = FirstLetter.of(value.stored?.text ?? "", locale: locale)
+      let isLast: SortKey.Part = SortKey.Part(value: .stored(SQLValue(letter == FirstLetter.other)))
+      let keys: [SortValue] =
+        (locale.map { [.localized(letter, $0)] } ?? []) + [.stored(.blob(NaturalKey.of(letter)))]
+      let group: Group = group(.stored(.text(letter)), keys: keys)
+      return Group(key: SortKey(parts: [isLast] + group.key.parts), value: group.value)
+    case .period:
+      let start: SQLValue = value.stored?.number.flatMap(period)?.start.stored ?? .null
+      return group(.stored(start), keys: [.stored(start)])
+    }
+  }
+
+  /// Whole seconds, since `Calendar` may round a fraction into the next day.
+  func period(around seconds: Double) -> DateInterval? {
+    guard case .period(let unit, let calendar) = rule else { return nil }
+    let date: Date = Date(timeIntervalSinceReferenceDate: seconds.rounded(.down))
+    return calendar.dateInterval(of: unit, for: min(max(date, .distantPast), .distantFuture))
+  }
+
+  /// The rows of one section.
+  func condition(for group: Group) -> Condition {
+    let test: Condition
+    if let column = source.column, rule == .value, let value = group.value.stored {
+      test = .compare(.column(column), .equal, .value(value))
+    } else if let column = source.column, let days = group.value.stored?.number.flatMap(period),
+      days.start > .distantPast, days.end < .distantFuture
+    {
+      test =
+        .compare(.column(column), .greaterOrEqual, .value(days.start.stored ?? .null))
+        && .compare(.column(column), .less, .value(days.end.stored ?? .null))
+    } else if let column = source.column {
+      test = .test(column) { self.group(of: .stored($0)).key == group.key }
+    } else {
+      test = .row { self.group(of: source.value(of: $0)).key == group.key }
+    }
+    guard let link = source.link else { return test }
+    // A row that refers to nothing stands with those whose referenced value is nil.
+    return group.value.stored == .null ? !.related(link, !test) : .related(link, test)
+  }
+
+  private func group(_ value: SortValue, keys: [SortValue]) -> Group {
+    Group(
+      key: SortKey(parts: keys.map { SortKey.Part(value: $0, isDescending: isDescending) }),
+      value: value)
+  }
+}

@@ -1,0 +1,71 @@
+/// The differences between a file and its models that only a migration may settle, each with the
+/// line to write.
+struct MigrationRefusal {
+  private var causes: [String] = []
+
+  static func transformLine(_ model: String) -> String {
+    "try migrator.transform(\(model.debugDescription)) { (old: Old) in New(…) }"
+  }
+
+  mutating func compare(_ stored: StoredModel, with layout: TableLayout) {
+    let model: String = layout.name.debugDescription
+    let added: [TableLayout.Column] = layout.columns.filter { stored.layout[$0.name] == nil }
+    for old in stored.layout.columns {
+      let name: String = old.name.debugDescription
+      guard let new = layout[old.name] else {
+        let alike: [String] = added.filter { $0.kind == old.kind }.map(\.name.debugDescription)
+        let renames: [String] = (alike.isEmpty ? ["\"<new name>\""] : alike).map {
+          "try migrator.rename(property: \(name), to: \($0), in: \(model))"
+        }
+        let last: String =
+          old.name == stored.layout.id
+          ? MigrationRefusal.transformLine(layout.name)
+          : "try migrator.drop(property: \(name), in: \(model))"
+        add(
+          "\(layout.name).\(old.name) is stored, but the model no longer has it", renames + [last])
+        continue
+      }
+      // After a transform, the references themselves are checked instead.
+      if old.kind != new.kind || old.target != new.target && stored.rewrites[old.name] == nil {
+        add(
+          "\(layout.name).\(old.name) is stored as \(old.label), but is now \(new.label)",
+          [MigrationRefusal.transformLine(layout.name)])
+      }
+    }
+    if stored.layout.id != layout.id, layout[stored.layout.id] != nil {
+      add(
+        "The id of \(layout.name) is stored as \(stored.layout.id), but is now \(layout.id)",
+        [MigrationRefusal.transformLine(layout.name)])
+    }
+  }
+
+  /// A new model's name is taken by a table, which may be a model's in another case.
+  mutating func add(taken name: String, by other: String, isModel: Bool) {
+    add(
+      "The new model \(name) cannot be stored, since the file has a table named \(other)",
+      [
+        isModel
+          ? "try migrator.rename(model: \(other.debugDescription), to: \(name.debugDescription))"
+          : "try migrator.execute(\("ALTER TABLE \(other.quoted) RENAME TO …".debugDescription))"
+      ])
+  }
+
+  func throwIfNeeded(path: String) throws {
+    guard !causes.isEmpty else { return }
+    throw RosterError(
+      .needsMigration,
+      (["\(path) needs a migration, and has been left as it was."] + causes).joined(separator: "\n")
+    )
+  }
+
+  private mutating func add(_ cause: String, _ lines: [String]) {
+    causes.append("\(cause). Write:\n    " + lines.joined(separator: "\n  or:\n    "))
+  }
+}
+
+extension TableLayout.Column {
+  fileprivate var label: String {
+    guard let target else { return kind == .json ? "a nested value" : kind.rawValue }
+    return isList ? "references to \(target)" : "a reference to \(target) by \(kind.rawValue)"
+  }
+}

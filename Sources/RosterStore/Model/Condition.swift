@@ -1,0 +1,73 @@
+import Foundation
+
+/// The query tree that predicates, format strings and searches share. It is always true or false,
+/// never SQL's unknown. An `Int` is a column's place in the table that the condition is about.
+indirect enum Condition: Sendable {
+  /// True when empty.
+  case all([Condition])
+  /// False when empty.
+  case any([Condition])
+  case not(Condition)
+  /// As in Swift: nil equals nil, and is neither less nor greater than anything.
+  case compare(Operand, Comparison, Operand)
+  case member(Int, ValueSet)
+  /// A reference is this id, or an array of references holds it.
+  case refers(Int, SQLValue)
+  /// A row that the column refers to meets a condition on its own table.
+  case related(Int, Condition)
+  /// The stored folded text holds this folded word.
+  case containsWord([UInt8])
+  /// Swift tests one value.
+  case test(Int, @Sendable (SQLValue) throws -> Bool)
+  /// Swift tests the values at the ends of chains of columns, all but the last of them references.
+  /// A reference that is nil gives nil, and an array of references gives a value for each row.
+  case paths([[Int]], @Sendable ([[SQLValue]]) throws -> Bool)
+  /// Swift tests the decoded model.
+  case row(@Sendable (any Model) throws -> Bool)
+  case unresolved(UnresolvedCondition)
+
+  static func constant(_ value: Bool) -> Condition { value ? .all([]) : .any([]) }
+
+  // These flatten, so that a filter built in a loop does not nest as deep as the loop is long.
+  static func && (left: Condition, right: Condition) -> Condition {
+    .all([left, right].flatMap { if case .all(let parts) = $0 { parts } else { [$0] } })
+  }
+
+  static func || (left: Condition, right: Condition) -> Condition {
+    .any([left, right].flatMap { if case .any(let parts) = $0 { parts } else { [$0] } })
+  }
+
+  static prefix func ! (condition: Condition) -> Condition {
+    if case .not(let inner) = condition { inner } else { .not(condition) }
+  }
+
+}
+
+/// A condition in the terms that a user wrote it in. `Query` finds its columns.
+enum UnresolvedCondition: Sendable {
+  /// The tree of a `#Predicate`, and the test of the whole for where SQL cannot express it.
+  case predicate(any Sendable, variable: PredicateExpressions.VariableID, inSwift: Condition)
+  /// A reference is this id, or an array of references holds it.
+  case refers(Property, any ModelID)
+  /// A row that the property refers to meets a condition.
+  case related(Property, Condition)
+  /// Each folded word occurs in one of the properties.
+  case words([[UInt8]], in: [Property])
+  /// A condition whose columns are counted in the Swift type. A table has its columns in that
+  /// order only if the program lists its model, so for any other this is an error.
+  case onListedModel(Condition)
+}
+
+enum Operand: Sendable {
+  case value(SQLValue)
+  case column(Int)
+}
+
+/// The raw values are SQL's operators.
+enum Comparison: String, Sendable {
+  case equal = "IS"
+  case less = "<"
+  case lessOrEqual = "<="
+  case greater = ">"
+  case greaterOrEqual = ">="
+}

@@ -1,0 +1,31 @@
+import Foundation
+
+/// Which rows a fetch or a list takes.
+public struct Filter<M: Model>: Sendable {
+  let condition: Condition
+
+  init(_ condition: Condition) { self.condition = condition }
+
+  /// The rows for which Swift would evaluate `predicate` to true. What SQL can express runs there.
+  public init(_ predicate: Predicate<M>) {
+    let inSwift: Condition = .row { try ($0 as? M).map { try predicate.evaluate($0) } ?? false }
+    condition = .unresolved(
+      .predicate(predicate.expression, variable: predicate.variable.key, inSwift: inSwift))
+  }
+
+  /// Takes no row.
+  package static var nothing: Filter<M> { Filter(.constant(false)) }
+
+  /// The rows that both filters take.
+  public static func && (left: Filter<M>, right: Filter<M>) -> Filter<M> {
+    Filter(left.condition && right.condition)
+  }
+
+  /// The rows that either filter takes.
+  public static func || (left: Filter<M>, right: Filter<M>) -> Filter<M> {
+    Filter(left.condition || right.condition)
+  }
+
+  /// The rows that the filter does not take.
+  public static prefix func ! (filter: Filter<M>) -> Filter<M> { Filter(!filter.condition) }
+}

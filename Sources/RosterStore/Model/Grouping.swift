@@ -1,0 +1,88 @@
+import Foundation
+
+/// How a list is cut into sections. It orders the sections, and the sort orders the rows in each.
+public struct Grouping<M: Model>: Sendable {
+  let property: Property
+  let rule: GroupRule
+  var order: SortOrder = .forward
+  /// Takes the property's value, or the start of its period. Nil is an optional's nil.
+  var title: (@Sendable (Any?) -> String?)?
+
+  /// A section for each value. `title` replaces the title that Roster would give.
+  public static func by<V>(
+    _ property: KeyPath<M, V>, order: SortOrder = .forward,
+    title: (@Sendable (V) -> String)? = nil
+  ) -> Grouping<M> {
+    Grouping(property: Property(property), rule: .value, order: order, title: erased(title))
+  }
+
+  /// A section for each value of a referenced row's property. `title` gets nil for no row.
+  public static func by<T, V>(
+    _ property: KeyPath<T, V>, through reference: KeyPath<M, Reference<T>?>,
+    order: SortOrder = .forward, title: (@Sendable (V?) -> String)? = nil
+  ) -> Grouping<M> {
+    Grouping(
+      property: Property(property, through: reference), rule: .value, order: order,
+      title: erased(title))
+  }
+
+  /// A section for each value of a referenced row's property. `title` gets nil for no row.
+  public static func by<T, V>(
+    _ property: KeyPath<T, V>, through reference: KeyPath<M, Reference<T>>,
+    order: SortOrder = .forward, title: (@Sendable (V?) -> String)? = nil
+  ) -> Grouping<M> {
+    Grouping(
+      property: Property(property, through: reference), rule: .value, order: order,
+      title: erased(title))
+  }
+
+  /// A section for each first letter. Digits, symbols and empty text go under `#`, last.
+  public static func firstLetter(
+    of property: KeyPath<M, String>, locale: Locale? = nil, order: SortOrder = .forward
+  ) -> Grouping<M> {
+    Grouping(property: Property(property), rule: .firstLetter(locale), order: order)
+  }
+
+  /// A section for each first letter. Digits, symbols, empty text and nil go under `#`, last.
+  public static func firstLetter(
+    of property: KeyPath<M, String?>, locale: Locale? = nil, order: SortOrder = .forward
+  ) -> Grouping<M> {
+    Grouping(property: Property(property), rule: .firstLetter(locale), order: order)
+  }
+
+  /// A section for each `.day`, `.weekOfYear`, `.month` or `.year`. `title` gets its start.
+  public static func by(
+    _ unit: Calendar.Component, of property: KeyPath<M, Date>, calendar: Calendar = .current,
+    order: SortOrder = .forward, title: (@Sendable (Date) -> String)? = nil
+  ) -> Grouping<M> {
+    Grouping(
+      property: Property(property), rule: .period(unit, calendar), order: order,
+      title: erased(title))
+  }
+
+  /// A section for each `.day`, `.weekOfYear`, `.month` or `.year`, and one for nil.
+  public static func by(
+    _ unit: Calendar.Component, of property: KeyPath<M, Date?>, calendar: Calendar = .current,
+    order: SortOrder = .forward, title: (@Sendable (Date?) -> String)? = nil
+  ) -> Grouping<M> {
+    Grouping(
+      property: Property(property), rule: .period(unit, calendar), order: order,
+      title: erased(title))
+  }
+
+  private static func erased<V>(_ title: (@Sendable (V) -> String)?)
+    -> (@Sendable (Any?) -> String?)?
+  {
+    guard let title else { return nil }
+    return { value in
+      (value ?? (V.self as? any AnyOptional.Type)?.init(nilLiteral: ()))
+        .flatMap { ($0 as? V).map(title) }
+    }
+  }
+}
+
+enum GroupRule: Equatable {
+  case value
+  case firstLetter(Locale?)
+  case period(Calendar.Component, Calendar)
+}

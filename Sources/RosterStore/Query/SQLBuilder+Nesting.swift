@@ -1,0 +1,75 @@
+/// What one statement cannot hold, and a function that it calls works out for each row.
+extension SQLBuilder {
+  /// SQLite's parser has a stack of 100 entries. The rest is for the statement around a condition,
+  /// and for the innermost comparison.
+  static let parserDepth: Int = 56
+
+  /// How many entries stay on that stack while SQLite reads the parts of a condition.
+  func parserEntries(for condition: Condition, in scope: Scope) -> Int {
+    switch condition {
+    case .all(let parts), .any(let parts): parts.count > 1600 ? 9 : parts.count > 40 ? 6 : 3
+    case .not: 1
+    case .related(let column, _): scope.table.columns[column].isList ? 18 : 9
+    default: 0
+    }
+  }
+
+  /// Tests each row with a statement of its own, for a condition that lies too deep.
+  func apart(_ condition: Condition, in scope: Scope) throws -> String {
+    let builder: SQLBuilder = SQLBuilder(scope.table, in: context, isForOneRow: true)
+    let sql: String = """
+      SELECT 1 FROM \(builder.root.from) WHERE \(builder.root.row) = \(builder.bind(.null)) \
+      AND \(try builder.sql(condition, in: builder.root))
+      """
+    for path in builder.paths { _ = try path.reduce(scope) { try follow($1, from: $0) } }
+    return call(on: scope.row) { row in
+      try builder.withStatement(sql) { statement in
+        try statement.bind(row, at: 1)
+        return SQLValue(try statement.step())
+      }
+    }
+  }
+
+  func paths(_ paths: [[Int]], in scope: Scope, _ test: @escaping ([[SQLValue]]) throws -> Bool)
+    throws -> String
+  {
+    let chains: [[(column: Int, table: Table)]] = try paths.map { path in
+      var scopes: [Scope] = [scope]
+      for column in path.dropLast() {
+        scopes.append(try follow(column, from: scopes[scopes.count - 1]))
+      }
+      for scope in scopes { _ = try scope.table.listedCoding() }
+      return Array(zip(path, scopes.map(\.table)))
+    }
+    return call(on: scope.row) { [context] row in
+      let values: [SQLValue]? = try row.integer.flatMap {
+        try context.values(ofRow: $0, in: scope.table)
+      }
+      return SQLValue(try test(chains.map { try context.values(along: $0, from: values) }))
+    }
+  }
+}
+
+extension ReadContext {
+  /// Each value comes once, so that arrays of references in a row do not multiply the work.
+  fileprivate func values(along chain: [(column: Int, table: Table)], from start: [SQLValue]?)
+    throws -> [SQLValue]
+  {
+    var rows: [[SQLValue]?] = [start]
+    var values: Set<SQLValue> = []
+    for (index, (column, table)) in chain.enumerated() {
+      let coding: ModelCoding = try table.listedCoding()
+      values = Set(
+        rows.map { $0.map { coding.filling($0, from: coding.defaults)[column] } ?? .null })
+      guard index + 1 < chain.count else { break }
+      let target: Table = chain[index + 1].table
+      let isList: Bool = table.columns[column].isList
+      let ids: Set<SQLValue> = isList ? Set(values.flatMap { $0.listed ?? [] }) : values
+      rows = try ids.map {
+        try row(withID: target.idKind.canonical($0), in: target)
+      }
+      .filter { $0 != nil || !isList }.map { $0?.values }
+    }
+    return Array(values)
+  }
+}

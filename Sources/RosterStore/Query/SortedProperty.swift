@@ -1,0 +1,70 @@
+import Foundation
+
+/// Where the value of a sorted or grouped property comes from.
+struct SortedProperty: Sendable {
+  /// The reference column that leads to `table`, if the property is a referenced row's.
+  let link: Int?
+  let table: Table
+  /// Nil where Swift evaluates the key path.
+  let column: Int?
+  /// Nil for a type that is only `Comparable`.
+  let codec: Codec?
+  private let coding: ModelCoding
+  private let property: Property
+
+  init(_ property: Property, of root: Table, in context: ReadContext) throws {
+    link = try property.through.map { try Property($0).referenceColumn(in: root) }
+    table = try link.map { try context.target(of: $0, in: root) } ?? root
+    coding = try table.listedCoding()
+    self.property = property
+    let type: Any.Type = withoutOptional(type(of: property.keyPath).valueType)
+    codec = Codec.scalar(type)
+    column = codec == nil ? nil : coding.field(for: property.keyPath)
+    guard codec != nil || type is any Comparable.Type else {
+      throw RosterError(
+        .invalidQuery,
+        "\(property.keyPath) cannot be ordered: \(type) is neither a stored scalar nor Comparable.")
+    }
+  }
+
+  /// The column of the queried table itself that holds the value, if there is one.
+  var ownColumn: Int? { link == nil ? column : nil }
+
+  func value(of row: Row, in context: ReadContext) throws -> SortValue {
+    var row: Row = row
+    if let link {
+      guard let target = try context.row(withID: row.values[link], in: table) else {
+        return .stored(.null)
+      }
+      row = target
+    }
+    if let column { return .stored(filled(row.values[column])) }
+    let model: any Model = row.model ?? coding.decodeLeniently(row.values)
+    row.model = model
+    return value(of: model)
+  }
+
+  /// A required column's NULL stands for its `init()` value until it is repaired.
+  func filled(_ value: SQLValue) -> SQLValue {
+    guard value.isNull, let column, !coding.fields[column].isOptional else { return value }
+    return coding.defaults[column]
+  }
+
+  func value(of model: any Model) -> SortValue {
+    guard let value = model[keyPath: property.keyPath].flatMap(unwrapped) else {
+      return .stored(.null)
+    }
+    guard let codec else {
+      return (value as? any Comparable).map { .other(Unchecked($0)) } ?? .stored(.null)
+    }
+    // What no column could hold: an integer past Int64 is placed by its size, and NaN with nil.
+    let large: SQLValue? = (value as? any BinaryInteger).map { .real(Double($0)) }
+    return .stored((try? codec.encode(value)) ?? large ?? .null)
+  }
+
+  func key(of value: SortValue, locale: Locale? = nil) -> SortValue {
+    guard let codec, let stored = value.stored else { return value }
+    if let locale, codec.kind == .text, let text = stored.text { return .localized(text, locale) }
+    return .stored(column.map { table.columns[$0].key(of: stored) } ?? codec.kind.key(of: stored))
+  }
+}

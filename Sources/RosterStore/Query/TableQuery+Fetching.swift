@@ -1,0 +1,48 @@
+extension TableQuery {
+  /// The models that meet a condition, in order.
+  func models<M: Model>(by sort: TableSort, where condition: Condition?, limit: Int?, offset: Int)
+    throws -> [M]
+  {
+    let coding: ModelCoding = try table.listedCoding()
+    guard sort.runsInSQL else {
+      return try sort.sorted(where: condition, in: context, keep: \.number)
+        .dropFirst(offset).prefix(limit ?? .max)
+        .compactMap { try context.values(ofRow: $0, in: table).map { try coding.decode($0) } }
+    }
+    let most: Int = limit ?? .max
+    let mayBeLarge: Bool = condition == nil && most > 1024
+    let count: Int = mayBeLarge ? min(most, try context.estimatedCount(of: table) - offset) : 0
+    // The second slice has to skip the first, so it gets less to read.
+    let split: Int = count / 16 * 9
+    let slices: [(limit: Int?, offset: Int)] =
+      sort.isStored && context.shouldSlice(count, of: table)
+      ? [(split, offset), (limit.map { $0 - split }, offset + split)] : [(limit, offset)]
+
+    var parts: [[M]] = try context.read(slices, of: table) { [table] context, slice in
+      let builder: SQLBuilder = SQLBuilder(table, in: context)
+      var sql: String =
+        try builder.select(table.columns.indices) + builder.whereClause(condition)
+        + sort.clause(builder)
+      // Any `LIMIT` keeps SQLite from its quicker way to sort.
+      if slice.limit != nil || slice.offset > 0 {
+        sql += " LIMIT \(builder.bind(.integer(Int64(slice.limit ?? -1))))"
+        sql += " OFFSET \(builder.bind(.integer(Int64(slice.offset))))"
+      }
+      var models: [M] = []
+      try builder.withStatement(sql) { statement in
+        try RowDecoder.reusing(for: coding.fields) { decoder in
+          decoder.statement = statement
+          while try statement.step() {
+            models.append(try coding.decode(with: decoder))
+            // Growing by doubling would take a large fetch a fifth of its time.
+            if models.count == 1024 { models.reserveCapacity(min(count, 1 << 20)) }
+          }
+        }
+      }
+      return models
+    }
+    var models: [M] = parts.removeFirst()
+    for part in parts { models += part }
+    return models
+  }
+}

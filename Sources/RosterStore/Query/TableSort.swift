@@ -1,0 +1,131 @@
+import Foundation
+
+/// A sort, bound to a table. Rows that tie follow the integer key.
+struct TableSort: Sendable {
+  struct Term: Sendable {
+    let source: SortedProperty
+    let isDescending: Bool
+    let locale: Locale?
+  }
+
+  /// Makes the `WHERE` clause of a stretch of the order.
+  typealias Slice = @Sendable (SQLBuilder) throws -> String
+
+  let table: Table
+  let terms: [Term]
+
+  init<M>(_ sort: [Sort<M>], in context: ReadContext) throws {
+    let table: Table = try context.catalog.table(M.self)
+    self.table = table
+    terms = try sort.map { key in
+      let source: SortedProperty = try SortedProperty(key.property, of: table, in: context)
+      return Term(
+        source: source, isDescending: key.isDescending,
+        locale: source.codec?.kind == .text ? key.locale : nil)
+    }
+  }
+
+  /// Whether `ORDER BY` alone gives this order.
+  var runsInSQL: Bool { terms.allSatisfy { $0.source.ownColumn != nil && $0.locale == nil } }
+
+  /// The indexes that hold the rows in about this order, read one way or the other.
+  var indexes: [TableLayout.Index] {
+    guard let first = terms.first?.source.ownColumn else { return [] }
+    return table.layout.indexes.filter { $0.terms[0].column == table.columns[first].name }
+  }
+
+  /// Whether the table or an index holds the rows in just this order, so SQLite sorts nothing.
+  var isStored: Bool {
+    guard let first = terms.first else { return true }
+    if first.source.ownColumn == table.id, !table.columns[table.id].hasKey { return true }
+    let wanted: [TableLayout.Term?] = terms.map { term in
+      term.source.ownColumn.map {
+        TableLayout.Term(column: table.columns[$0].name, isDescending: term.isDescending)
+      }
+    }
+    return indexes.contains { $0.terms == wanted }
+  }
+
+  /// Cuts about `count` rows into stretches that follow each other, where that is worth it. They are
+  /// ranges of the first key, since to skip half an index takes over half as long as to read it.
+  func slices(of count: Int, in context: ReadContext) throws -> [Slice] {
+    let whole: [Slice] = [{ _ in "" }]
+    guard context.shouldSlice(count, of: table), let first = terms.first,
+      let column = first.source.ownColumn
+    else { return whole }
+    let middle: SQLValue = try middleKey(of: column, in: context)
+    guard !middle.isNull else { return whole }
+    var slices: [Slice] = []
+    for (test, value) in [("IS", SQLValue.null), ("<", middle), (">=", middle)] {
+      let slice: Slice = { " WHERE \($0.key(column, in: $0.root)) \(test) \($0.bind(value))" }
+      let builder: SQLBuilder = SQLBuilder(table, in: context)
+      let hasRows: Bool = try builder.withStatement(builder.select([]) + slice(builder)) {
+        try $0.step()
+      }
+      if hasRows { slices.append(slice) }
+    }
+    return first.isDescending ? slices.reversed() : slices
+  }
+
+  /// About the median of what a column sorts by, from rows spread evenly over the table.
+  private func middleKey(of column: Int, in context: ReadContext) throws -> SQLValue {
+    let builder: SQLBuilder = SQLBuilder(table, in: context)
+    let key: String = builder.key(column, in: builder.root)
+    let sql: String = """
+      WITH RECURSIVE _roster_steps(_roster_step) AS
+      (SELECT 0 UNION ALL SELECT _roster_step + 1 FROM _roster_steps LIMIT 255)
+      SELECT (SELECT \(key) FROM \(builder.root.from)
+      WHERE \(builder.root.row) >= ends.first + (ends.last - ends.first) / 255 * _roster_step
+      ORDER BY \(builder.root.row)) FROM (\(table.sqlEnds)) AS ends, _roster_steps
+      ORDER BY 1 LIMIT 1 OFFSET 127
+      """
+    return try builder.firstValue(sql)
+  }
+
+  /// As much of the order as SQL knows. With a locale that is close, and leaves Swift little to do.
+  func clause(_ builder: SQLBuilder) -> String {
+    let keys: [String] = terms.prefix { $0.source.ownColumn != nil }.compactMap { term in
+      term.source.ownColumn.map {
+        builder.key($0, in: builder.root) + (term.isDescending ? " DESC" : "")
+      }
+    }
+    return " ORDER BY \((keys + [builder.root.row]).joined(separator: ", "))"
+  }
+
+  func key(of row: Row, in context: ReadContext) throws -> SortKey {
+    var parts: [SortKey.Part] = []
+    parts.reserveCapacity(terms.count + 1)
+    for term in terms {
+      let value: SortValue = try term.source.value(of: row, in: context)
+      parts.append(
+        SortKey.Part(
+          value: term.source.key(of: value, locale: term.locale), isDescending: term.isDescending))
+    }
+    parts.append(SortKey.Part(value: .stored(.integer(row.number))))
+    return SortKey(parts: parts)
+  }
+
+  /// Sorts in Swift. Returns what `keep` makes of each row that meets the condition, in order.
+  func sorted<T>(where condition: Condition?, in context: ReadContext, keep: (Row) throws -> T)
+    throws
+    -> [T]
+  {
+    let builder: SQLBuilder = SQLBuilder(table, in: context)
+    var rows: [(key: SortKey, kept: T)] = []
+    try builder.each(
+      builder.select(table.columns.indices) + builder.whereClause(condition) + clause(builder)
+    ) { statement in
+      let row: Row = Row(statement)
+      rows.append((try key(of: row, in: context), try keep(row)))
+    }
+    var comparisons: Int = 0
+    try rows.sort { left, right in
+      comparisons += 1
+      if comparisons & 0xFFF == 0, context.connection.shouldStop?() == true {
+        throw CancellationError()
+      }
+      return left.key < right.key
+    }
+    return rows.map(\.kept)
+  }
+}

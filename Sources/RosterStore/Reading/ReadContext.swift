@@ -1,0 +1,102 @@
+/// One connection to a store, and what is known of the file in its current transaction. It only
+/// reads: to write takes a `WriteContext` around it.
+final class ReadContext: DerivationContext {
+  let connection: Connection
+  let catalog: Catalog
+  /// Every model in the file, listed by this program or not.
+  private(set) var tables: [String: Table] = [:]
+  /// The tables whose derived values await repair after an outside write.
+  var staleTables: Set<String> = []
+  /// The tables read in this transaction, for a live value to follow.
+  var tablesRead: Set<String> = []
+  /// Lends a reader a second connection. Nil for the writer, whose rows no other can see yet.
+  weak var pool: ReaderPool?
+  private var verifiedVersion: Int64?
+
+  init(_ connection: Connection, catalog: Catalog) {
+    self.connection = connection
+    self.catalog = catalog
+  }
+
+  /// Whether a listed model awaits repair. The others are left to the programs that know them.
+  var needsRepair: Bool { staleTables.contains { tables[$0]?.coding != nil } }
+
+  /// Checks the schema, and finds the tables that await repair. Call it first in each transaction.
+  func begin() throws {
+    tablesRead.removeAll(keepingCapacity: true)
+    staleTables.removeAll()
+    try verify()
+    guard try connection.integer("SELECT 1 FROM \(Catalog.repairs) LIMIT 1") != nil else { return }
+    let sql: String = "SELECT 1 FROM \(Catalog.repairs) WHERE model = ? LIMIT 1"
+    staleTables = Set(try tables.keys.filter { try connection.integer(sql, [.text($0)]) != nil })
+  }
+
+  /// Refuses to go on where another program has changed what this one's models rely on.
+  func verify() throws {
+    let version: Int64? = try connection.integer("PRAGMA schema_version")
+    guard version != verifiedVersion else { return }
+    guard try FileFormat.isStore(connection) else {
+      throw RosterError(.damaged, "\(connection.path) was emptied while it was open.")
+    }
+    _ = try catalog.migrationsRun(on: connection)
+    if let table = try catalog.outdatedTables(on: connection).first {
+      throw RosterError(
+        .newerStore,
+        """
+        Another program has changed the table \(table.name) in \(connection.path). \
+        Open the store again, with the newer version of the app if there is one.
+        """)
+    }
+    tables = try Catalog.layouts(on: connection).mapValues {
+      Table($0, deriving: catalog.derivedKinds)
+    }
+    for table in catalog.tables { tables[table.name] = table }
+    for table in catalog.tables {
+      for column in table.references { _ = try target(of: column, in: table) }
+    }
+    // Roster's triggers are for outside writers, and only cost time here. An app's own must fire.
+    let others: String = """
+      SELECT 1 FROM sqlite_schema WHERE type = 'trigger' AND instr(name, '\(TableLayout.prefix)') <> 1
+      """
+    connection.setTriggers(enabled: try connection.integer(others) != nil)
+    verifiedVersion = version
+  }
+
+  /// The table that a reference column refers to.
+  func target(of column: Int, in table: Table) throws -> Table {
+    let name: String = table.columns[column].target ?? table.name
+    guard let target = tables[name] else { throw RosterError(unregistered: name) }
+    return target
+  }
+
+  /// `table`, and each table that a chain of references passes through.
+  func tables(along path: [Int], from table: Table) throws -> [Table] {
+    var tables: [Table] = [table]
+    for column in path { tables.append(try target(of: column, in: tables[tables.count - 1])) }
+    return tables
+  }
+
+  /// The number of the last entry in each of these tables' logs.
+  func heads(of names: some Sequence<String>) throws -> [String: Int64] {
+    var heads: [String: Int64] = [:]
+    for name in names { heads[name] = try tables[name].map { try log(of: $0).head() } }
+    return heads
+  }
+
+  func log(of table: Table) -> ChangeLog { ChangeLog(table: table, connection: connection) }
+
+  func values(ofRow number: Int64, in table: Table) throws -> [SQLValue]? {
+    try connection.row(table.sqlSelectByRow, .integer(number))?.values
+  }
+
+  func row(withID id: SQLValue, in table: Table) throws -> Row? {
+    tablesRead.insert(table.name)
+    return id.isNull ? nil : try connection.row(table.sqlSelectByID, id)
+  }
+
+  func hasRow(withID id: SQLValue, in table: Table) throws -> Bool {
+    let sql: String = "SELECT 1 FROM \(table.sqlName) WHERE \(table.sqlColumns[table.id]) = ?"
+    return try connection.integer(sql, [id]) != nil
+  }
+
+}

@@ -1,0 +1,25 @@
+/// One insert, replace or removal. All that must follow writes learns of them from these.
+struct RowChange {
+  let table: Table
+  /// The row's integer key.
+  let row: Int64
+  /// Nil for an insert.
+  var old: [SQLValue]?
+  /// Nil for a removal.
+  var new: [SQLValue]?
+  /// The columns that a replace writes. Nil for an insert or a removal, which touch them all.
+  var columns: [Int]?
+
+  var id: SQLValue { (new ?? old)?[table.id] ?? .null }
+
+  func touches(_ column: Int) -> Bool { columns?.contains(column) ?? true }
+}
+
+/// Follows the changes of one write transaction, from inside it.
+protocol RowObserver {
+  /// Called before a replace or a removal, which may still fail. An insert has no key until after.
+  func willWrite(_ change: RowChange) throws
+  func didWrite(_ change: RowChange) throws
+  /// Called when a savepoint has undone some changes, along with what was written for them.
+  func didRollBack()
+}

@@ -1,0 +1,72 @@
+/// What an entry of a log says of its row. The raw values are part of the file format.
+enum LogEntry: Int64 {
+  case wasAbsent = 0
+  case wasPresent, reload
+}
+
+/// The log's table, and the pure-SQL triggers that fill it for outside writers. Roster's own writer
+/// turns triggers off and appends the same entries itself: once a row, and one reload in bulk.
+extension Table {
+  var logAttachments: [Attachment] {
+    let moved: String = "NEW.\(sqlRow) <> OLD.\(sqlRow)"
+    let old: String = ([sqlRow] + sqlColumns).map { "OLD.\($0)" }.joined(separator: ", ")
+    let logOld: String =
+      "INSERT INTO \(sqlLog) VALUES (NULL, \(LogEntry.wasPresent.rawValue), \(old));"
+    let logNew: String = sqlLog(.wasAbsent, row: "NEW.\(sqlRow)")
+    return [
+      Attachment(
+        "TABLE", sqlLog,
+        """
+        (_roster_number INTEGER PRIMARY KEY, _roster_entry, _roster_row, \
+        \(sqlColumns.joined(separator: ", ")))
+        """),
+      // REPLACE removes the rows in its way without firing a delete trigger.
+      trigger("BEFORE INSERT", "\(sqlLogPresent(where: inTheWay));"),
+      trigger(
+        "BEFORE UPDATE", "\(sqlLogPresent(where: "(\(inTheWay)) AND \(sqlRow) <> OLD.\(sqlRow)"));"),
+      trigger("AFTER INSERT", "\(logNew); \(needsRepair("NEW"))"),
+      trigger("AFTER UPDATE", "\(logOld) \(logNew) WHERE \(moved); \(needsRepair("NEW"))"),
+      trigger("AFTER DELETE", "\(logOld) \(needsRepair("OLD"))"),
+    ]
+  }
+
+  /// Numbers start above those of any log that this one replaces, and the log is never emptied.
+  func startLog(on connection: Connection) throws {
+    let generation: Int64 = try connection.integer("PRAGMA schema_version") ?? 0
+    try connection.run(
+      "INSERT INTO \(sqlLog) (_roster_number, _roster_entry) VALUES (?, ?)",
+      [.integer(generation << 36), .integer(LogEntry.reload.rawValue)])
+  }
+
+  func sqlLog(_ entry: LogEntry, row: String) -> String {
+    "INSERT INTO \(sqlLog) (_roster_entry, _roster_row) SELECT \(entry.rawValue), \(row)"
+  }
+
+  func sqlLogPresent(where condition: String) -> String {
+    """
+    INSERT INTO \(sqlLog) SELECT NULL, \(LogEntry.wasPresent.rawValue), \
+    \(sqlRow), \(sqlColumns.joined(separator: ", ")) FROM \(sqlName) WHERE \(condition)
+    """
+  }
+
+  /// True of the rows that share the integer key, the id or a unique key with `NEW`.
+  private var inTheWay: String {
+    ([[sqlRow]] + uniqueColumns)
+      .map { key in "(\(key.map { "\($0) = NEW.\($0)" }.joined(separator: " AND ")))" }
+      .joined(separator: " OR ")
+  }
+
+  // Not OR IGNORE, which the outer statement's own conflict clause would override.
+  private func needsRepair(_ row: String) -> String {
+    """
+    INSERT INTO \(Catalog.repairs) SELECT \(name.literal), \(row).\(sqlRow) WHERE NOT EXISTS \
+    (SELECT 1 FROM \(Catalog.repairs) WHERE model = \(name.literal) AND row = \(row).\(sqlRow));
+    """
+  }
+
+  private func trigger(_ event: String, _ body: String) -> Attachment {
+    let role: String = event.lowercased().split(separator: " ").joined(separator: "_")
+    return Attachment(
+      "TRIGGER", layout.attachmentName(role), "\(event) ON \(sqlName) BEGIN \(body) END")
+  }
+}

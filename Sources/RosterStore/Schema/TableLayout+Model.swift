@@ -1,0 +1,75 @@
+extension TableLayout {
+  /// Reads and checks a model's declarations.
+  init<M: Model>(_: M.Type, coding: ModelCoding) throws {
+    name = coding.name
+    id = coding.fields[coding.id].name
+    columns = coding.fields.map { Column($0, of: M.self) }
+    try TableLayout.check(names: columns.map(\.name), of: "The properties of \(name)")
+    for rule in M.deleteRules {
+      let column: Int = try coding.storedField(for: rule.reference.keyPath, use: "A delete rule")
+      columns[column].onDelete = rule.action
+    }
+    uniqueKeys = try M.uniqueKeys.filter { !$0.isEmpty }.map { key in
+      try key.map { columns[try coding.storedField(for: $0, use: "A unique key")].name }
+    }
+    searched = M.ownSearchedProperties.compactMap { coding.searchedField(for: $0) }
+      .map { columns[$0].name }
+    addIndexes(M.self, coding: coding)
+  }
+
+  /// A list scans its sort's index and deals the rows into sections, so no index needs both.
+  private mutating func addIndexes<M: Model>(_: M.Type, coding: ModelCoding) {
+    func column(_ property: Property) -> Column? {
+      guard property.through == nil, let index = coding.field(for: property.keyPath) else {
+        return nil
+      }
+      return columns[index].kind == .json ? nil : columns[index]
+    }
+    let group: String? = M.ownGrouping.flatMap { column($0.property) }?.name
+    let hasIntegerID: Bool = columns[coding.id].kind == .integer
+    for sort in [M.ownSort] + M.indexes {
+      let terms: [Term] = sort.compactMap { key in
+        guard key.locale == nil, let column = column(key.property) else { return nil }
+        return Term(column: column.name, isDescending: key.isDescending)
+      }
+      guard terms.count == sort.count, let first = terms.first,
+        !(hasIntegerID && first.column == id), !indexes.contains(where: { $0.terms == terms })
+      else { continue }
+      indexes.append(
+        Index(terms: terms, covers: [hasIntegerID ? nil : id, group].compactMap { $0 }))
+    }
+    let references: [Column] = columns.filter { $0.target != nil && !$0.isList }
+    for name in references.map(\.name) + [group].compactMap({ $0 })
+    where !indexes.contains(where: { $0.terms[0].column == name }) {
+      indexes.append(Index(terms: [Term(column: name, isDescending: false)], covers: []))
+    }
+  }
+
+  /// SQLite ignores the case of names, and keeps some for itself.
+  static func check(names: [String], of owner: String) throws {
+    var seen: Set<String> = []
+    for name in names {
+      let lower: String = name.lowercased()
+      if name.isEmpty || name.utf8.contains(0)
+        || [prefix, "sqlite_"].contains(where: lower.hasPrefix)
+      {
+        throw RosterError(.invalidModel, "\(owner) cannot use the name \"\(name)\".")
+      }
+      guard seen.insert(lower).inserted else {
+        throw RosterError(.invalidModel, "\(owner) use the name \"\(name)\" twice, case aside.")
+      }
+    }
+  }
+}
+
+extension TableLayout.Column {
+  /// With the default delete rule.
+  init(_ field: Field, of model: any Model.Type) {
+    let isRequired: Bool = !field.isOptional && field.codec.kind != .json
+    self.init(
+      name: field.name, kind: field.codec.kind, isOptional: field.isOptional,
+      target: field.codec.target?.modelName,
+      onDelete: field.codec.target == nil ? nil : isRequired ? .deny : .nullify,
+      nested: field.codec.kind == .json ? NestedLayout(field, of: model) : nil)
+  }
+}

@@ -1,0 +1,72 @@
+/// What the file records of one model. With it alone, a program that does not have the model can
+/// keep its rules. Its JSON is part of the file format.
+struct TableLayout: Codable, Equatable, Sendable {
+  struct Column: Codable, Equatable, Sendable {
+    var name: String
+    var kind: ColumnKind
+    var isOptional: Bool
+    /// For a reference or an array of them, the name of the model referred to.
+    var target: String?
+    var onDelete: DeleteAction?
+    /// For a JSON column, what stands inside it.
+    var nested: NestedLayout?
+
+    /// Whether it is an array of references.
+    var isList: Bool { target != nil && kind == .json }
+    /// Whether it sorts by a derived key.
+    var hasKey: Bool { kind.hasKey && target == nil }
+    /// The column in which that key is stored, if an index needs it.
+    var sqlKey: String { "\(TableLayout.prefix)key:\(name)".quoted }
+
+    /// The value that stands for one of this column's values in an order.
+    func key(of value: SQLValue) -> SQLValue {
+      kind == .text && !hasKey ? value : kind.key(of: value)
+    }
+  }
+
+  struct Term: Codable, Equatable {
+    let column: String
+    let isDescending: Bool
+  }
+
+  struct Index: Codable, Equatable {
+    let terms: [Term]
+    /// What a list reads beside the order, so that it opens without touching the table.
+    let covers: [String]
+  }
+
+  /// The version of the folded text and the sort keys. A change rebuilds them.
+  static let currentKeyVersion: Int = 1
+  /// Begins the name of each table, column, index and trigger that is Roster's own.
+  static let prefix: String = "_roster_"
+
+  var name: String
+  var columns: [Column]
+  var id: String
+  var indexes: [Index] = []
+  var uniqueKeys: [[String]] = []
+  var searched: [String] = []
+  var keyVersion: Int = TableLayout.currentKeyVersion
+
+  /// The columns whose sort key is stored.
+  var keyedColumns: [Int] {
+    let indexed: [String] = indexes.flatMap(\.terms).map(\.column)
+    return columns { $0.hasKey && indexed.contains($0.name) }
+  }
+
+  var searchedColumns: [Int] { columns { searched.contains($0.name) } }
+
+  subscript(name: String) -> Column? { columns.first { $0.name == name } }
+
+  func columns(where test: (Column) -> Bool) -> [Int] {
+    columns.indices.filter { test(columns[$0]) }
+  }
+
+  /// The quoted name of one of Roster's own tables, indexes or triggers for this model.
+  func attachmentName(_ role: String) -> String { "\(TableLayout.prefix)\(role):\(name)".quoted }
+
+  /// The table that indexes an array of references by target.
+  func sqlLinks(_ column: Int) -> String {
+    "\(TableLayout.prefix)links:\(name):\(columns[column].name)".quoted
+  }
+}

@@ -1,0 +1,51 @@
+/// Carries what never changes but that the compiler cannot prove `Sendable`: a key path, a type,
+/// or a part of a model.
+struct Unchecked<Value>: @unchecked Sendable {
+  package let value: Value
+
+  package init(_ value: Value) { self.value = value }
+}
+
+protocol AnyOptional: ExpressibleByNilLiteral {
+  static var wrappedType: Any.Type { get }
+  var wrappedValue: Any? { get }
+}
+
+extension Optional: AnyOptional {
+  static var wrappedType: Any.Type { Wrapped.self }
+  var wrappedValue: Any? { map { $0 } }
+}
+
+/// The value inside an optional, or the value itself.
+func unwrapped(_ value: Any) -> Any? {
+  guard type(of: value) is any AnyOptional.Type, let optional = value as? any AnyOptional else {
+    return value
+  }
+  return optional.wrappedValue
+}
+
+func withoutOptional(_ type: Any.Type) -> Any.Type {
+  (type as? any AnyOptional.Type)?.wrappedType ?? type
+}
+
+/// An array or a set.
+protocol ListedCollection {
+  static var elementType: Any.Type { get }
+}
+
+extension Array: ListedCollection {
+  static var elementType: Any.Type { Element.self }
+}
+
+extension Set: ListedCollection {
+  static var elementType: Any.Type { Element.self }
+}
+
+/// A dictionary.
+protocol KeyedCollection {
+  static var valueType: Any.Type { get }
+}
+
+extension Dictionary: KeyedCollection {
+  static var valueType: Any.Type { Value.self }
+}

@@ -1,0 +1,16 @@
+/// Stored values of one kind, found by what they mean and not by their spelling.
+struct ValueSet: Sendable {
+  private let kind: ColumnKind
+  let values: Set<SQLValue>
+
+  init(_ values: [SQLValue], kind: ColumnKind) {
+    self.kind = kind
+    self.values = Set(values.map { ValueSet.identity(of: $0, kind) })
+  }
+
+  func contains(_ value: SQLValue) -> Bool { values.contains(ValueSet.identity(of: value, kind)) }
+
+  private static func identity(of value: SQLValue, _ kind: ColumnKind) -> SQLValue {
+    kind == .decimal ? kind.key(of: value) : kind.canonical(value)
+  }
+}

@@ -1,0 +1,74 @@
+/// One write transaction: its connection, who follows its changes, and what it has done so far.
+final class WriteContext {
+  /// A reference that was saved before the row that it refers to. It is checked at the end.
+  struct PendingReference {
+    let table: Table
+    let row: Int64
+    let column: Int
+    let id: SQLValue
+  }
+
+  /// Reads on the same connection, and so sees what has been written.
+  let reader: ReadContext
+  let observers: [any RowObserver]
+  var changedTables: Set<String> = []
+  var pendingReferences: [PendingReference] = []
+  /// A storage failure. The transaction cannot go on, even if its body catches the error.
+  var failure: RosterError?
+
+  init(_ reader: ReadContext, observers: [any RowObserver]) {
+    self.reader = reader
+    self.observers = observers
+  }
+
+  var connection: Connection { reader.connection }
+
+  /// Runs the inside of the transaction: repairs, `body`, then the check of references.
+  func run<T>(_ body: (WriteContext) throws -> T) throws -> T {
+    try reader.begin()
+    try repair()
+    let result: T = try body(self)
+    if let failure { throw failure }
+    for reference in pendingReferences { try check(reference) }
+    return result
+  }
+
+  /// Undoes all of `body` if it throws, and lets the transaction go on.
+  func withSavepoint<T>(_ body: () throws -> T) throws -> T {
+    let pendingCount: Int = pendingReferences.count
+    try connection.run("SAVEPOINT step")
+    do {
+      let result: T = try body()
+      try connection.run("RELEASE step")
+      return result
+    } catch {
+      if connection.isInTransaction { try connection.execute("ROLLBACK TO step; RELEASE step") }
+      pendingReferences.removeSubrange(pendingCount...)
+      for observer in observers { observer.didRollBack() }
+      throw error
+    }
+  }
+
+  /// Runs `body`, and lets the references that it saves lead to rows that are not stored.
+  func withoutCheckingReferences(_ body: () throws -> Void) rethrows {
+    let pendingCount: Int = pendingReferences.count
+    try body()
+    pendingReferences.removeSubrange(pendingCount...)
+  }
+
+  /// Throws if the row still holds the reference, and its target has not been stored since.
+  private func check(_ reference: PendingReference) throws {
+    let table: Table = reference.table
+    let target: Table = try reader.target(of: reference.column, in: table)
+    guard try !reader.hasRow(withID: reference.id, in: target),
+      let values = try reader.values(ofRow: reference.row, in: table),
+      table.targets(of: values[reference.column], in: reference.column).contains(reference.id)
+    else { return }
+    throw RosterError(
+      .missingReference,
+      """
+      \(table.name).\(table.columns[reference.column].name) refers to the \(target.name) with id \
+      \(reference.id.label), which is not stored. Save that first, or in the same write.
+      """)
+  }
+}

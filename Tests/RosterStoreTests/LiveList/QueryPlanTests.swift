@@ -1,0 +1,49 @@
+import Foundation
+import Testing
+
+@testable import RosterStore
+
+@Suite struct QueryPlanTests {
+  private func explain(_ query: (SQLBuilder, ReadContext) throws -> String) throws -> String {
+    let store = try openStore(Cookbook.self, Recipe.self)
+    defer { withExtendedLifetime(store) {} }
+    return try store.database.read { context in
+      let builder = SQLBuilder(try context.catalog.table(Recipe.self), in: context)
+      var steps: [String] = []
+      try builder.each("EXPLAIN QUERY PLAN " + query(builder, context)) {
+        steps.append($0[3].label)
+      }
+      return steps.joined(separator: "\n")
+    }
+  }
+
+  @Test(arguments: [Recipe.defaultGrouping, nil], [nil, "IS NULL", "< x'00'", ">= x'00'"])
+  func theDefaultListReadsOneIndexAndSortsNothing(grouping: Grouping<Recipe>?, slice: String?)
+    throws
+  {
+    let plan = try explain { builder, context in
+      let plan = try ListPlan(
+        filter: nil, search: nil, sort: Recipe.defaultSort, grouping: grouping, in: context)
+      let key = builder.key(try #require(plan.sort.terms[0].source.ownColumn), in: builder.root)
+      return plan.orderQuery(
+        builder, group: plan.grouping?.source.ownColumn,
+        where: slice.map { " WHERE \(key) \($0)" } ?? "")
+    }
+    #expect(plan.contains("COVERING INDEX") && !plan.contains("TEMP"), "\(plan)")
+  }
+
+  @Test func idsGroupsAndReferencesAreFoundByIndex() throws {
+    let ids = [UUID(), UUID()]
+    let filters: [Filter<Recipe>] = [
+      Filter(#Predicate { $0.course == "Soup" }), Filter(#Predicate { ids.contains($0.id) }),
+      .related(\.cookbook, to: Cookbook()),
+      .related(\.cookbook, where: Filter(#Predicate { $0.title == "" })),
+    ]
+    for filter in filters {
+      let plan = try explain { builder, _ in
+        try builder.select([]) + builder.whereClause(filter.condition)
+      }
+      #expect(plan.hasPrefix("SEARCH t0"), "\(plan)")
+    }
+  }
+}
