@@ -4,13 +4,13 @@
   extension NSTableView {
     /// A reused cell, or one from the nib, or else a new one that holds a label.
     func makeCell(_ identifier: NSUserInterfaceItemIdentifier) -> NSTableCellView {
-      if let cell: NSTableCellView = makeView(withIdentifier: identifier, owner: nil)
+      if let cell = makeView(withIdentifier: identifier, owner: nil)
         as? NSTableCellView
       {
         return cell
       }
-      let cell: NSTableCellView = NSTableCellView(frame: .zero)
-      let label: NSTextField = NSTextField(labelWithString: "")
+      let cell = NSTableCellView(frame: .zero)
+      let label = NSTextField(labelWithString: "")
       label.lineBreakMode = .byTruncatingTail
       label.translatesAutoresizingMaskIntoConstraints = false
       cell.identifier = identifier

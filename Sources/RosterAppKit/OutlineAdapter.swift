@@ -60,7 +60,7 @@
     public func outlineView(_ outlineView: NSOutlineView, child index: Int, ofItem item: Any?)
       -> Any
     {
-      let parent: Item = item as? Item ?? updater.root
+      let parent = item as? Item ?? updater.root
       guard let id: Element.ID = parent.rows.id(at: index),
         let child: Item = parent.child(withID: id)
       else { return NSObject() }

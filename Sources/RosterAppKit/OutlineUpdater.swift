@@ -84,7 +84,7 @@
         found += take(&toSelect, from: parent)
         open += parent.items.values.filter { $0.isLoaded && showsChildren(of: $0) }
       }
-      let rows: IndexSet = IndexSet(
+      let rows = IndexSet(
         (selected + found).map { view.row(forItem: $0) }.filter { $0 >= 0 })
       if rows != view.selectedRowIndexes {
         view.selectRowIndexes(rows, byExtendingSelection: false)

@@ -22,7 +22,7 @@ final class Importer {
     throws -> ImportReport
   {
     let total: Int = 2 * plans.reduce(0) { $0 + $1.family.rowCount }
-    var done: Int = 0
+    var done = 0
     func advance() {
       if done % 1000 == 0 { progress(Double(done) / Double(max(total, 1))) }
       done += 1
@@ -37,7 +37,7 @@ final class Importer {
       report.rows[plan.mapping.entity] = plan.family.rowCount
       try transaction.writing(plan.mapping.model) { session, table in
         try each(of: plan, fields: Array(plan.origins.indices)) { row in
-          let isNew: Bool = try session.insertIfAbsent(values(of: row, plan), into: table)
+          let isNew = try session.insertIfAbsent(values(of: row, plan), into: table)
           if !isNew { report.alreadyStored += 1 }
           advance()
         }
@@ -63,7 +63,7 @@ final class Importer {
     try source.connection.each(
       "SELECT \(list) FROM \(family.table.sqlName.quoted) WHERE +\(family.sqlTest) ORDER BY Z_PK"
     ) { statement in
-      var row: Row = Row(key: statement.integer(0))
+      var row = Row(key: statement.integer(0))
       for (index, (field, column)) in read.enumerated() {
         let value: SQLValue = statement[index + 1]
         if !value.isNull { row.cells[field] = (column, value) }
@@ -102,7 +102,7 @@ final class Importer {
 
   private func values(of row: Row, _ plan: EntityPlan) throws -> [SQLValue] {
     let shape: Shape = plan.shape
-    let own: Destination = Destination(model: shape.name, root: plan.family.table.root)
+    let own = Destination(model: shape.name, root: plan.family.table.root)
     var fresh: [SQLValue]?
     let values: [SQLValue] = try shape.fields.indices.map { field in
       let value: SQLValue? =

@@ -11,10 +11,10 @@ extension ModelController {
     from url: URL, entities: [EntityMapping], progress: @Sendable (Double) -> Void = { _ in }
   ) async throws -> ImportReport {
     try await writeOnce { transaction in
-      let source: SourceStore = try SourceStore(copying: url)
-      let planner: Planner = try Planner(entities, in: source)
+      let source = try SourceStore(copying: url)
+      let planner = try Planner(entities, in: source)
       let plans: [EntityPlan] = try planner.plans()
-      let importer: Importer = try Importer(source)
+      let importer = try Importer(source)
       var report: ImportReport = try importer.run(plans, in: transaction, progress: progress)
       report.leftBehind = try Set(report.leftBehind + source.leftBehind(by: plans)).sorted()
       return report

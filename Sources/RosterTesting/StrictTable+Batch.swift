@@ -7,7 +7,7 @@ extension StrictTable.Contents {
     try require(!changes.isEmpty, "nothing is in it")
     try checkIndexes(of: changes, new)
 
-    let leaving: Set<IndexPath> = Set(changes.deletedRows + changes.movedRows.map(\.from))
+    let leaving = Set(changes.deletedRows + changes.movedRows.map(\.from))
     var result: Self = self
     result.sections = sections.indices.filter { !changes.deletedSections.contains($0) }.map {
       section in
@@ -42,9 +42,9 @@ extension StrictTable.Contents {
 
   private func checkIndexes(of changes: ListChanges, _ new: ListSnapshot<Element>) throws(Violation)
   {
-    let before: Side = Side(
+    let before = Side(
       name: "old", counts: sections.map(\.rows.count), wholeSections: changes.deletedSections)
-    let after: Side = Side(
+    let after = Side(
       name: "new", counts: new.sections.map(\.count), wholeSections: changes.insertedSections)
     try before.check(changes.deletedRows + changes.movedRows.map(\.from))
     try after.check(changes.insertedRows + changes.movedRows.map(\.to))

@@ -38,10 +38,10 @@
       _ webView: WKWebView, didFailProvisionalNavigation navigation: WKNavigation!,
       withError error: any Error
     ) {
-      let failure: NSError = error as NSError
+      let failure = error as NSError
       // WebKit ends a refused redirect with "frame load interrupted".
-      let isRefusal: Bool = failure.domain == "WebKitErrorDomain" && failure.code == 102
-      let isCancelled: Bool =
+      let isRefusal = failure.domain == "WebKitErrorDomain" && failure.code == 102
+      let isCancelled =
         failure.domain == NSURLErrorDomain && failure.code == NSURLErrorCancelled
       if !isRefusal, !isCancelled { onFailure?(error) }
     }

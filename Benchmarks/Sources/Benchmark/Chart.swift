@@ -7,7 +7,7 @@ import Foundation
   func text(_ words: String, _ x: Int, _ y: Int, _ style: String = "") -> String {
     #"<text x="\#(x)" y="\#(y)" \#(style)>\#(words)</text>"#
   }
-  let middle: String = #"text-anchor="middle""#
+  let middle = #"text-anchor="middle""#
   var parts: [String] = [
     #"<rect width="680" height="330" rx="8" fill="white"/>"#,
     text("From one edit to its change set", 24, 32, #"font-size="17" font-weight="bold""#),
@@ -22,7 +22,7 @@ import Foundation
   ] {
     let points: [(x: Int, y: Int)] = sizes.indices.map { (x($0), y(figures[$0][name])) }
     let line: String = points.map { "\($0.x),\($0.y)" }.joined(separator: " ")
-    let fill: String = #"fill="\#(color)""#
+    let fill = #"fill="\#(color)""#
     parts.append(#"<polyline points="\#(line)" fill="none" stroke="\#(color)" stroke-width="3"/>"#)
     for (point, figures) in zip(points, figures) {
       parts.append(#"<circle cx="\#(point.x)" cy="\#(point.y)" r="4" \#(fill)/>"#)

@@ -56,7 +56,7 @@ struct UUIDItem: Item {
   { (\.title, \.rating, \.date) }
 
   static func id(_ number: Int) -> UUID {
-    var dice: Dice = Dice(~number)
+    var dice = Dice(~number)
     return UUID(uuid: unsafeBitCast((dice.next(), dice.next()), to: uuid_t.self))
   }
 }
@@ -69,7 +69,7 @@ struct Bystander<Tag>: Model {
 extension Item {
   /// The same row for the same number. Ten rows in a row share a date.
   init(number: Int) {
-    var dice: Dice = Dice(number)
+    var dice = Dice(number)
     self.init(
       id: Self.id(number), title: dice.words(length: 25), category: dice.category(),
       rating: dice.below(5) + 1,

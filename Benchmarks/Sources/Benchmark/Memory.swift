@@ -7,13 +7,13 @@ enum Memory {
 
   /// Bytes above an empty list's: at the end, and at the peak.
   static func inChild(store: URL, idKind: String) throws -> [Double] {
-    let process: Process = Process()
-    let pipe: Pipe = Pipe()
+    let process = Process()
+    let pipe = Pipe()
     process.executableURL = Bundle.main.executableURL
     process.arguments = [flag, idKind, store.path]
     process.standardOutput = pipe
     try process.run()
-    let output: String = String(
+    let output = String(
       decoding: pipe.fileHandleForReading.readDataToEndOfFile(), as: UTF8.self)
     let figures: [Double] = output.split(whereSeparator: \.isWhitespace).compactMap { Double($0) }
     try check(figures.count == 2, "measuring memory")
@@ -21,12 +21,12 @@ enum Memory {
   }
 
   @MainActor static func measure<M: Item>(_: M.Type, store: URL) async throws {
-    let empty: ModelController = try await ModelController(.temporary, models: [M.self])
-    let emptyList: FetchedDataSource<M> = FetchedDataSource(M.self, in: empty)
+    let empty = try await ModelController(.temporary, models: [M.self])
+    let emptyList = FetchedDataSource(M.self, in: empty)
     try await emptyList.settled()
     let before: Double = try status("VmRSS")
-    let models: ModelController = try await ModelController(.file(store), models: [M.self])
-    let list: FetchedDataSource<M> = FetchedDataSource(M.self, in: models)
+    let models = try await ModelController(.file(store), models: [M.self])
+    let list = FetchedDataSource(M.self, in: models)
     try await list.settled()
     let seen: Int = list.sections.reduce(0) { $0 + $1.count { !$0.title.isEmpty } }
     try check(seen == models.readAndWait { try $0.total(M.self) }, "scrolling to the end")

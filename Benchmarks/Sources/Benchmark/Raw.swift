@@ -11,7 +11,7 @@ final class Raw<M: Item> {
   init(_ url: URL, isFull: Bool = false) throws {
     let flags: Int32 = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX
     try check(sqlite3_open_v2(url.path, &database, flags, nil) == SQLITE_OK, "opening the raw file")
-    let setUp: String = """
+    let setUp = """
       PRAGMA journal_mode = WAL; PRAGMA synchronous = \(isFull ? "FULL" : "NORMAL");
       PRAGMA cache_size = -8192;
       CREATE TABLE IF NOT EXISTS item (id \(M.ID.self == Int.self ? "INTEGER" : "TEXT") PRIMARY KEY,

@@ -5,7 +5,7 @@ extension Trial {
   /// A store of the smallest size gets the same kinds of edit in turns with this one, so that a drift
   /// in the machine's speed falls on both alike.
   func measureEdits() async throws {
-    let small: Trial = try Trial(size: smallest, smallest: smallest)
+    let small = try Trial(size: smallest, smallest: smallest)
     try await small.fill()
     let sides: [(trial: Trial, list: FetchedDataSource<M>)] = [
       (self, try await openList()), (small, try await small.openList()),
@@ -70,7 +70,7 @@ extension Trial {
 
   /// What apps do today, at its best: raw's fetch, and Roster's own diff.
   func measureRefetching() async throws {
-    let source: ArrayDataSource<M> = ArrayDataSource(
+    let source = ArrayDataSource(
       try raw.items(Self.order), sectionTitle: { $0.category })
     var batches: [ListChanges] = []
     let observation: ListObservation = source.observe { batches.append($0) }
@@ -110,7 +110,7 @@ extension Trial {
   private func randomItem() throws -> M { try raw.items(withIDs: [M.id(dice.below(size) + 1)])[0] }
 
   private func openBystander<B: Model>(_: B.Type) async throws -> AnyObject {
-    let list: FetchedDataSource<B> = FetchedDataSource(B.self, in: models)
+    let list = FetchedDataSource(B.self, in: models)
     try await list.settled()
     return list
   }

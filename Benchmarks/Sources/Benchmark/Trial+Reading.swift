@@ -27,7 +27,7 @@ extension Trial {
       let expected: [M] = try figures.time("raw read 50") { try raw.items(withIDs: ids) }
       try check(figures.time("read 50") { paths.map { list[$0] } } == expected, "reading rows")
 
-      let id: M.ID = M.id(dice.below(size) + 1)
+      let id = M.id(dice.below(size) + 1)
       let path: IndexPath? = figures.time("indexPath") { list.indexPath(of: id) }
       try check(
         figures.time("raw read 1") { try raw.items(withIDs: [id]) }.first == path.map { list[$0] },
@@ -51,7 +51,7 @@ extension Trial {
       try await list.settled()
     }
     for (name, term) in [("none", "quiz"), ("few", "kalomi"), ("most", "a")] {
-      let clause: String = "WHERE title LIKE '%\(term)%' OR note LIKE '%\(term)%'"
+      let clause = "WHERE title LIKE '%\(term)%' OR note LIKE '%\(term)%'"
       for round in 0..<5 {
         try await rest(list)
         let count: Int = try figures.time("raw search \(name)") { try raw.rowIDs(clause).count }

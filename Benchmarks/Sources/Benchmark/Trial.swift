@@ -53,7 +53,7 @@ import Roster
   func openList(_ configure: (FetchedDataSource<M>) -> Void = { _ in }) async throws
     -> FetchedDataSource<M>
   {
-    let list: FetchedDataSource<M> = FetchedDataSource(M.self, in: models)
+    let list = FetchedDataSource(M.self, in: models)
     configure(list)
     try await list.settled()
     try check(list.sections.joined().prefix(50).allSatisfy { !$0.title.isEmpty }, "the first rows")

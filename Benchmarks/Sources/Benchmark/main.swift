@@ -1,10 +1,10 @@
 import Foundation
 
-let usage: String = """
+let usage = """
   Usage: Benchmark [--rows 10000,100000,1000000] [--ids Int,UUID] [--chart FILE]
     [--parts size,open,read,search,edit,refetch,full,shapes,add]
   """
-let arguments: [String] = Array(CommandLine.arguments.dropFirst())
+let arguments = Array(CommandLine.arguments.dropFirst())
 
 @MainActor func option(_ name: String) -> [String]? {
   arguments.drop { $0 != name }.dropFirst().first?.split(separator: ",").map(String.init)
@@ -14,7 +14,7 @@ let arguments: [String] = Array(CommandLine.arguments.dropFirst())
   var figures: [Figures] = []
   for size in sizes {
     FileHandle.standardError.write(Data("\(size.formatted()) rows, \(M.ID.self) ids\n".utf8))
-    let trial: Trial<M> = try Trial(size: size, smallest: sizes[0])
+    let trial = try Trial<M>(size: size, smallest: sizes[0])
     figures.append(try await trial.run(option("--parts") ?? []))
   }
   return figures
@@ -43,7 +43,7 @@ do {
       ? try await run(IntItem.self, sizes: sizes) : try await run(UUIDItem.self, sizes: sizes)
     results.append((idKind, figures))
   }
-  let report: Report = Report(sizes: sizes, results: results)
+  let report = Report(sizes: sizes, results: results)
   if option("--parts") == nil { report.printTargets() }
   report.printFigures()
   if let path = option("--chart")?.first {

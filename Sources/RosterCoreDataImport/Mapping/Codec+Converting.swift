@@ -19,8 +19,8 @@ extension Codec {
     case (.decimal, .integer): stored = .text(value.label)
     case (.decimal, .real(let number)):
       // SQLite made a Double of the digits that Core Data gave it, and may have missed by a bit.
-      let digits: String = String(format: "%.15g", number)
-      let isSame: Bool = Double(digits).map { abs($0 - number) <= number.ulp } ?? false
+      let digits = String(format: "%.15g", number)
+      let isSame = Double(digits).map { abs($0 - number) <= number.ulp } ?? false
       stored = .text(isSame ? digits : value.label)
     default: stored = value
     }

@@ -25,7 +25,7 @@ struct EntityPlan {
   var origins: [Origin] = []
 
   init(_ mapping: EntityMapping, in source: SourceStore) throws {
-    let shape: Shape = try Shape(mapping.model)
+    let shape = try Shape(mapping.model)
     var names: [String] = shape.fields.map(\.name)
     for (property, attribute) in mapping.attributes {
       guard let field = shape.field(named: property) else {
@@ -90,7 +90,7 @@ struct Links {
     self.parts = parts
     var selects: [String] = []
     for part in parts {
-      let index: String = "roster:\(part.table):\(part.owner)".quoted
+      let index = "roster:\(part.table):\(part.owner)".quoted
       try source.connection.execute(
         "CREATE INDEX IF NOT EXISTS \(index) ON \(part.table.quoted) (\(part.owner.quoted))")
       selects.append(

@@ -42,7 +42,7 @@ extension Planner {
       let family: Family = target.family
       var columns: [Column] = oneWay(name.uppercased(), plan, family)
       if columns.isEmpty, plan.isNamedByMapping(field) {
-        let leadsBack: Bool = family.properties(named: name).allSatisfy { property in
+        let leadsBack = family.properties(named: name).allSatisfy { property in
           plan.family.table.entities.contains { $0.name == property.destination }
         }
         columns = family.columns(named: name).filter { leadsBack && $0.type == "INTEGER" }

@@ -24,7 +24,7 @@ struct Planner {
     let codec: Codec = plan.shape.fields[field].codec
     let columns: [Column] = plan.family.columns(named: name, beside: plan.names)
     let declared: [CachedProperty] = plan.family.properties(named: name)
-    let isRelationship: Bool = declared.contains { $0.destination != nil }
+    let isRelationship = declared.contains { $0.destination != nil }
     if codec.target == nil {
       guard !isRelationship else {
         throw plan.misfit(
@@ -62,7 +62,7 @@ struct Planner {
   /// `root` is the table that the relationship is known to lead to.
   func destination(of field: Int, in plan: EntityPlan, root: Int64? = nil) throws -> Destination {
     let model: String = plan.shape.fields[field].codec.target?.modelName ?? ""
-    let mapped: Set<Int64> = Set(targets(of: field, in: plan).map(\.family.table.root))
+    let mapped = Set(targets(of: field, in: plan).map(\.family.table.root))
     let entities: [String] = plan.family.properties(named: plan.names[field])
       .compactMap(\.destination)
     let known: [Int64] =

@@ -3,7 +3,7 @@ import RosterStore
 extension SourceStore {
   /// The entities, attributes and relationships that hold data and that no plan reads.
   func leftBehind(by plans: [EntityPlan]) throws -> [String] {
-    let linked: Set<[String]> = Set(
+    let linked = Set(
       plans.flatMap(\.origins).flatMap { origin -> [[String]] in
         guard case .toMany(let links, _) = origin else { return [] }
         return links.parts.map { [$0.table, $0.owner] }
@@ -30,7 +30,7 @@ extension SourceStore {
     for plan in plans {
       for side in joinSides(of: plan.family) where !linked.contains(where: { $0[0] == side.table })
       {
-        let sql: String = """
+        let sql = """
           SELECT 1 FROM \(side.table.quoted) WHERE \(side.parts[0].owner.quoted) IN \
           (SELECT Z_PK FROM \(plan.family.table.sqlName.quoted) WHERE \(plan.family.sqlTest)) LIMIT 1
           """

@@ -82,7 +82,7 @@ struct EntityTable {
 extension Entity {
   func withDescendants(among entities: [Entity]) -> [Entity] {
     var found: [Entity] = [self]
-    var index: Int = 0
+    var index = 0
     while index < found.count {
       found += entities.filter { [parent = found[index].number] in $0.parent == parent }
       index += 1

@@ -22,7 +22,7 @@ struct ExternalData {
     guard columns.contains(where: { $0.type == "BLOB" }) else { return nil }
     // With no model to ask, every value must have one of the two forms, and there must be a sign
     // that the store has external data at all.
-    let value: String = "coalesce(\(columns.map(\.sqlName.quoted).joined(separator: ", ")), NULL)"
+    let value = "coalesce(\(columns.map(\.sqlName.quoted).joined(separator: ", ")), NULL)"
     let forms: [SQLValue] = try source.connection.rows(
       """
       SELECT DISTINCT CASE WHEN substr(\(value), 1, 1) = x'01' THEN 1 \
@@ -40,7 +40,7 @@ struct ExternalData {
   func contents(of value: SQLValue) throws -> SQLValue {
     guard case .blob(let bytes) = value, let form = bytes.first else { return value }
     if form == 1 { return .blob(Array(bytes.dropFirst())) }
-    let name: String = String(decoding: bytes.dropFirst().prefix { $0 != 0 }, as: UTF8.self)
+    let name = String(decoding: bytes.dropFirst().prefix { $0 != 0 }, as: UTF8.self)
     guard form == 2, !name.utf8.contains(UInt8(ascii: "/")) else {
       throw Misfit("it is not in a known form of external storage")
     }

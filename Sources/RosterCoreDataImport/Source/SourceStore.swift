@@ -16,7 +16,7 @@ final class SourceStore {
     self.url = url.resolvingSymlinksInPath()
     copy = TemporaryFolder()
     do {
-      let connection: Connection = try Connection(path: copy.takeStore(at: self.url))
+      let connection = try Connection(path: copy.takeStore(at: self.url))
       let names: [String] = try connection.rows(
         "SELECT name FROM sqlite_schema WHERE type = 'table'"
       )
@@ -67,7 +67,7 @@ final class SourceStore {
 
   /// Core Data indexes each column that holds a relationship.
   func isIndexed(_ column: Column, in table: EntityTable) throws -> Bool {
-    let name: SQLValue = .text("\(table.sqlName)_\(column.sqlName)_INDEX")
+    let name = SQLValue.text("\(table.sqlName)_\(column.sqlName)_INDEX")
     return try connection.integer("SELECT 1 FROM sqlite_schema WHERE name = ?", [name]) != nil
   }
 }
@@ -80,7 +80,7 @@ private final class TemporaryFolder {
 
   /// Copies the file and its logs, in which all the rows may be, and gives the copy's path.
   func takeStore(at source: URL) throws -> String {
-    let files: FileManager = .default
+    let files = FileManager.default
     let path: String = url.appending(path: "store").path
     guard files.fileExists(atPath: source.path) else {
       throw RosterError(.notFound, "There is no file at \(source.path).")

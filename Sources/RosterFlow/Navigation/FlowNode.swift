@@ -20,7 +20,7 @@
 
   /// Whether the child may start: it does so once, and only under a parent that is running.
   func adopt(_ child: Child) -> Bool {
-    let isAncestor: Bool = sequence(first: self, next: \.parent).contains { $0 === child.node }
+    let isAncestor = sequence(first: self, next: \.parent).contains { $0 === child.node }
     guard !isFinished, !child.node.isFinished, child.node.parent == nil, !isAncestor else {
       return false
     }
@@ -37,15 +37,14 @@
   func finish(hasResult: Bool, animated: Bool) {
     guard !isFinished else { return }
     let ending: [FlowNode] = subtree
-    for node: FlowNode in ending { node.isFinished = true }
+    for node in ending { node.isFinished = true }
     // A container keeps its contents, so that it does not go blank while it slides away.
     let contained: [any Navigator] = ending.filter(\.isInContainer).map(\.navigator)
-    for host: any Navigator in ending.map(\.host) where !contained.contains(where: { $0 === host })
-    {
+    for host in ending.map(\.host) where !contained.contains(where: { $0 === host }) {
       host.removeScreens(of: ending, animated: animated)
     }
     let parent: FlowNode? = parent
-    for node: FlowNode in ending { node.parent?.drop(node) }
+    for node in ending { node.parent?.drop(node) }
     // A parent with no screens of its own that was handed a result decides what comes next.
     guard let parent else { return }
     if parent.hasShownScreen || (!hasResult && parent.children.isEmpty) { parent.finishIfLeft() }

@@ -25,7 +25,7 @@ extension Navigator {
   ///
   /// Call it when a transition has ended, completed or cancelled, and never during a swipe.
   public func didSettle() {
-    let shown: Set<ObjectIdentifier> = Set((stack + sheets).map(ObjectIdentifier.init))
+    let shown = Set((stack + sheets).map(ObjectIdentifier.init))
     ledger.release { !shown.contains(ObjectIdentifier($0)) }
   }
 

@@ -24,6 +24,6 @@
     let owners: [FlowNode] = claims.filter { hasLeft($0.screen) }.compactMap(\.owner)
     claims.removeAll { hasLeft($0.screen) }
     // Outermost first, so that a parent that is leaving too cannot react by showing more.
-    for owner: FlowNode in owners.sorted(by: { $0.depth < $1.depth }) { owner.finishIfLeft() }
+    for owner in owners.sorted(by: { $0.depth < $1.depth }) { owner.finishIfLeft() }
   }
 }

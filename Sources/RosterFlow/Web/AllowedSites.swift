@@ -11,7 +11,7 @@ public struct AllowedSites: NavigationPolicy {
 
   /// Whether `url` is a web page on one of the hosts, on any port.
   public func isAllowed(_ url: URL) -> Bool {
-    guard url.isWeb, let host: WebHost = WebHost(of: url) else { return false }
+    guard url.isWeb, let host = WebHost(of: url) else { return false }
     return hosts.contains(where: host.isWithin)
   }
 
@@ -21,7 +21,7 @@ public struct AllowedSites: NavigationPolicy {
     func fault(_ problem: String) -> AddressError { AddressError(text: entry, problem: problem) }
     let url: URL
     do { url = try URL(address: plain) } catch { throw fault(error.problem) }
-    guard url.isWeb, url.user == nil, let host: WebHost = WebHost(of: url) else {
+    guard url.isWeb, url.user == nil, let host = WebHost(of: url) else {
       throw fault("is not the host of a web site")
     }
     // Ignoring these would allow more than the entry says.

@@ -18,7 +18,7 @@ import Foundation
   /// Whether to go ahead. Calls `onRefusal` if not.
   public func admits(_ url: URL) -> Bool {
     // Pages make empty and inline frames all the time, and these fetch nothing.
-    let isBlank: Bool = ["about:blank", "about:srcdoc"].contains(url.absoluteString)
+    let isBlank = ["about:blank", "about:srcdoc"].contains(url.absoluteString)
     if isBlank || policy.isAllowed(url) { return true }
     onRefusal(url)
     return false
@@ -26,7 +26,7 @@ import Foundation
 
   /// For toolkits that give text. What Foundation cannot read is refused, and reported escaped.
   package func admits(address: String) -> Bool {
-    if let url: URL = URL(string: address) { return admits(url) }
+    if let url = URL(string: address) { return admits(url) }
     let escaped: String? = address.addingPercentEncoding(withAllowedCharacters: .alphanumerics)
     if let url: URL = escaped.flatMap({ URL(string: $0) }) { onRefusal(url) }
     return false

@@ -18,9 +18,9 @@ extension URL {
     let text: String = address.trimmingCharacters(in: .whitespacesAndNewlines)
     guard !text.isEmpty else { throw AddressError(text: address, problem: "is empty") }
     // In `localhost:8080`, what looks like a scheme is a host.
-    let scheme: String = "^[A-Za-z][A-Za-z0-9+.-]*:(?![0-9]+([/?#]|$))"
-    let hasScheme: Bool = text.range(of: scheme, options: .regularExpression) != nil
-    guard let url: URL = URL(string: hasScheme ? text : "https://\(text)") else {
+    let scheme = "^[A-Za-z][A-Za-z0-9+.-]*:(?![0-9]+([/?#]|$))"
+    let hasScheme = text.range(of: scheme, options: .regularExpression) != nil
+    guard let url = URL(string: hasScheme ? text : "https://\(text)") else {
       throw AddressError(text: address, problem: "is not a web address")
     }
     guard !url.isWeb || WebHost(of: url) != nil else {

@@ -6,7 +6,7 @@ struct WebHost: Hashable {
 
   /// Nil for a host that is malformed, or that a browser might read differently from Foundation.
   init?(of url: URL) {
-    guard let parts: URLComponents = URLComponents(string: url.absoluteString),
+    guard let parts = URLComponents(string: url.absoluteString),
       // A browser ends the host at a backslash, so `evil.test\@example.com` is not example.com.
       !"\(parts.user ?? "")\(parts.password ?? "")".unicodeScalars.contains("\\"),
       let name: String = parts.encodedHost.flatMap(Self.ascii)?.lowercased()
@@ -31,7 +31,7 @@ struct WebHost: Hashable {
   }
 
   private static func isNameByte(_ byte: UInt8) -> Bool {
-    let character: Character = Character(Unicode.Scalar(byte))
+    let character = Character(Unicode.Scalar(byte))
     return character.isASCII
       && (character.isLetter || character.isNumber || "-_".contains(character))
   }

@@ -69,16 +69,16 @@
     }
 
     private func apply(_ changes: ListChanges) {
-      let next: FlatList<Element> = FlatList(source.snapshot)
+      let next = FlatList(source.snapshot)
       let selected: Int? = position(of: selectedPosition, in: next)
-      let isAtTop: Bool =
+      let isAtTop =
         gtk_adjustment_get_value(gtk_scrolled_window_get_vadjustment(widget.opaque)) == 0
       var refreshed: Set<Int> = []
       isChanging = true
       if changes.isReload {
         reload(to: next)
       } else {
-        for step: ListStep in changes.steps(from: shown, to: next) {
+        for step in changes.steps(from: shown, to: next) {
           if case .refresh(let position) = step {
             refreshed.insert(position)
           } else {
@@ -90,7 +90,7 @@
       // GTK would hold on to the old first row, and hide new ones above it.
       if isAtTop { scroll(to: 0) }
       isChanging = false
-      for cell: ListCell<Element> in cells.values
+      for cell in cells.values
       where changes.isReload || cell.isStale || refreshed.contains(cell.position) {
         cell.refresh(from: shown)
       }

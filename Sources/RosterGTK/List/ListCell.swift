@@ -46,7 +46,7 @@
     func focus() { gtk_widget_grab_focus(gtk_widget_get_parent(box.pointer)) }
 
     func isInView(of scroller: Widget) -> Bool {
-      var bounds: graphene_rect_t = graphene_rect_t()
+      var bounds = graphene_rect_t()
       return gtk_widget_get_mapped(box.pointer) != 0
         && gtk_widget_compute_bounds(box.pointer, scroller.pointer, &bounds) != 0
         && bounds.size.height > 0 && bounds.origin.y >= 0

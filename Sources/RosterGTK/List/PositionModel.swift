@@ -42,7 +42,7 @@
       let type: GType = g_type_register_static_simple(
         g_object_get_type(), "RosterPositionModel", guint(MemoryLayout<GObjectClass>.size), nil,
         guint(MemoryLayout<Instance>.stride), nil, GTypeFlags(rawValue: 0))
-      var info: GInterfaceInfo = GInterfaceInfo()
+      var info = GInterfaceInfo()
       info.interface_init = { table, _ in
         guard
           let table: UnsafeMutablePointer<GListModelInterface> = table?.assumingMemoryBound(

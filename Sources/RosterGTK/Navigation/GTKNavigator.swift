@@ -17,7 +17,7 @@
       super.init(bare: Widget(adw_leaflet_new()))
       adw_leaflet_set_can_unfold(widget.opaque, 0)
       adw_leaflet_set_can_navigate_back(widget.opaque, 1)
-      for property: String in ["visible-child", "child-transition-running"] {
+      for property in ["visible-child", "child-transition-running"] {
         // A swipe changes the visible child first, and only then says that it is running.
         widget.on("notify::\(property)") { [weak self] in Task { self?.settle() } }
       }
@@ -37,7 +37,7 @@
       let leaving: GTKScreen? = animated ? stack.last : nil
       pages = screens
       var previous: UnsafeMutablePointer<GtkWidget>?
-      for screen: GTKScreen in screens {
+      for screen in screens {
         let page: UnsafeMutablePointer<GtkWidget> = screen.widget.pointer
         if gtk_widget_get_parent(page) == widget.pointer {
           adw_leaflet_reorder_child_after(widget.opaque, page, previous)
@@ -55,7 +55,7 @@
 
     /// Shows a sheet in a modal window, which Escape closes.
     public func present(_ sheet: GTKScreen, animated: Bool) {
-      let window: SheetWindow = SheetWindow(sheet, over: sheets.last?.widget ?? widget) {
+      let window = SheetWindow(sheet, over: sheets.last?.widget ?? widget) {
         [weak self, weak sheet] in
         guard let self, let sheet else { return }
         dismiss(sheet, animated: false)
@@ -91,7 +91,7 @@
     private func removeUnusedPages(sparing leaving: GTKScreen?) {
       var kept: [Widget] = pages.map(\.widget)
       if let leaving, !pages.contains(where: { $0 === leaving }) { kept.append(leaving.widget) }
-      for page: Widget in children where !kept.contains(where: { $0 === page }) {
+      for page in children where !kept.contains(where: { $0 === page }) {
         adw_leaflet_remove(widget.opaque, page.pointer)
       }
       children = kept

@@ -47,7 +47,7 @@
     g_closure_add_finalize_notifier(closure, box) { box, _ in releaseBox(box) }
     g_closure_set_marshal(closure) { closure, result, _, arguments, _, _ in
       guard let arguments else { return }
-      let signal: Signal = Signal(arguments: arguments, result: result)
+      let signal = Signal(arguments: arguments, result: result)
       Box<@MainActor (Signal) -> Void>.open(closure?.pointee.data) { $0(signal) }
     }
     g_signal_connect_closure(UnsafeMutableRawPointer(object), name, closure, 0)

@@ -26,7 +26,7 @@
     public func setName(_ name: String) {
       gtk_widget_set_tooltip_text(pointer, name)
       var property: GtkAccessibleProperty = GTK_ACCESSIBLE_PROPERTY_LABEL
-      var value: GValue = GValue()
+      var value = GValue()
       gtk_accessible_property_init_value(property, &value)
       g_value_set_string(&value, name)
       gtk_accessible_update_property_value(opaque, 1, &property, &value)

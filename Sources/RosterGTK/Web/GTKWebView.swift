@@ -24,19 +24,19 @@
 
     /// Loads an address as a person types it. Throws an `AddressError` if it is not one.
     public func load(_ address: String) throws {
-      let url: URL = try URL(address: address)
+      let url = try URL(address: address)
       // WebKit runs a `javascript:` address in the current page without asking.
       if gate.admits(url) { webkit_web_view_load_uri(widget.cast(), url.absoluteString) }
     }
 
     private static func decide(_ signal: Signal, at gate: NavigationGate) {
-      let kind: WebKitPolicyDecisionType = WebKitPolicyDecisionType(signal.enumeration(2))
+      let kind = WebKitPolicyDecisionType(signal.enumeration(2))
       guard kind != WEBKIT_POLICY_DECISION_TYPE_RESPONSE else { return }
       let action: OpaquePointer = webkit_navigation_policy_decision_get_navigation_action(
         signal.pointer(1))
-      let address: String = String(
+      let address = String(
         cString: webkit_uri_request_get_uri(webkit_navigation_action_get_request(action)))
-      let isAdmitted: Bool = gate.admits(address: address)
+      let isAdmitted = gate.admits(address: address)
       if isAdmitted, kind == WEBKIT_POLICY_DECISION_TYPE_NAVIGATION_ACTION { return }
       webkit_policy_decision_ignore(UnsafeMutablePointer(signal.pointer(1)))
       signal.markHandled()

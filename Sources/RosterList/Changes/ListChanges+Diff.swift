@@ -6,10 +6,10 @@ extension ListChanges {
   /// - Complexity: O(n log n) in the number of rows, however many sections hold them.
   init<Element: Equatable>(from old: ArrayStorage<Element>, to new: ArrayStorage<Element>) {
     typealias Place = ArrayStorage<Element>.Place
-    let kept: KeptSections = KeptSections(old: old.titles, new: new.titles)
+    let kept = KeptSections(old: old.titles, new: new.titles)
     self.init(deletedSections: kept.deleted, insertedSections: kept.inserted)
 
-    var stays: [Bool] = Array(repeating: false, count: old.count)
+    var stays = Array(repeating: false, count: old.count)
     var survivors: [(from: Place, to: Place, oldPosition: Int)] = []
     for section in new.titles.indices where kept.oldIndex[section] != nil {
       for (row, element) in new.elements[new.rows(inSection: section)].enumerated() {
@@ -34,7 +34,7 @@ extension ListChanges {
     let candidates: [Int] = survivors.indices.filter {
       kept.newIndex[survivors[$0].from.section] == survivors[$0].to.section
     }
-    var moves: [Bool] = Array(repeating: true, count: survivors.count)
+    var moves = Array(repeating: true, count: survivors.count)
     for index in longestIncreasingSubsequence(candidates.map { survivors[$0].oldPosition }) {
       moves[candidates[index]] = false
     }

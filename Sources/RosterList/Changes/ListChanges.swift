@@ -46,7 +46,7 @@ public struct ListChanges: Equatable, Sendable {
   }
 
   package static var reload: ListChanges {
-    var changes: ListChanges = ListChanges()
+    var changes = ListChanges()
     changes.isReload = true
     return changes
   }

@@ -23,7 +23,7 @@ public struct FlatList<Row: Identifiable & Sendable>: RandomAccessCollection, Se
 
   package init(_ snapshot: ListSnapshot<Row>, hasHeaders: Bool) {
     self.snapshot = snapshot
-    let isUntitled: Bool = snapshot.sections.first?.title.isEmpty ?? false
+    let isUntitled = snapshot.sections.first?.title.isEmpty ?? false
     self.headers = hasHeaders ? (isUntitled ? .allButFirst : .all) : .none
   }
 

@@ -12,8 +12,8 @@ extension ListChanges {
       return (old.isEmpty ? [] : [.remove(old.indices)])
         + (new.isEmpty ? [] : [.insert(new.indices)])
     }
-    let deleted: Runs = Runs(deletedSections.rangeView)
-    let inserted: Runs = Runs(insertedSections.rangeView)
+    let deleted = Runs(deletedSections.rangeView)
+    let inserted = Runs(insertedSections.rangeView)
     let newSection: (Int) -> Int = { inserted.opening(deleted.closing($0)) }
     let oldSection: (Int) -> Int = { deleted.opening(inserted.closing($0)) }
 
@@ -30,8 +30,8 @@ extension ListChanges {
     {
       leaving.append(header..<header + 1)
     }
-    let removals: Runs = Runs(leaving)
-    let insertions: Runs = Runs(arriving)
+    let removals = Runs(leaving)
+    let insertions = Runs(arriving)
     let moves: [ListStep] = ListStep.serialMoves(
       movedRows.map {
         (removals.closing(old.position(of: $0.from)), insertions.closing(new.position(of: $0.to)))
@@ -44,8 +44,8 @@ extension ListChanges {
 
   /// The sections that stay and whose rows changed, counted in the new snapshot.
   package var editedSections: Set<Int> {
-    let deleted: Runs = Runs(deletedSections.rangeView)
-    let inserted: Runs = Runs(insertedSections.rangeView)
+    let deleted = Runs(deletedSections.rangeView)
+    let inserted = Runs(insertedSections.rangeView)
     let old: [IndexPath] = deletedRows + movedRows.map(\.from)
     let new: [IndexPath] = insertedRows + updatedRows + movedRows.map(\.to)
     return Set(old.map { inserted.opening(deleted.closing($0[0])) } + new.map { $0[0] })

@@ -7,7 +7,7 @@ extension ListStep {
   static func serialMoves(_ moves: [(from: Int, to: Int)]) -> [ListStep] {
     let sources: [Int] = moves.map(\.from).sorted()
     let sourceGaps: [Int] = sources.enumerated().map { $1 - $0 }
-    var waiting: Tally = Tally(count: sources.count)
+    var waiting = Tally(count: sources.count)
     var placedGaps: [Int] = []
     var steps: [ListStep] = []
     for move in moves.sorted(by: { $0.to < $1.to }) {
@@ -42,7 +42,7 @@ private struct Tally {
 
   func count(before number: Int) -> Int {
     var node: Int = number
-    var total: Int = 0
+    var total = 0
     while node > 0 {
       total += sums[node]
       node -= node & -node

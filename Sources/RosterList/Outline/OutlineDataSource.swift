@@ -75,7 +75,7 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
   /// This level and the loaded ones below it, parents first.
   package var loadedLevels: [OutlineDataSource] {
     var levels: [OutlineDataSource] = [self]
-    var next: Int = 0
+    var next = 0
     while next < levels.count {
       levels += levels[next].branches.values
       next += 1
@@ -101,11 +101,11 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
 
   /// Returns the branches whose rows have gone or become leaves.
   private func updateBranches(after changes: ListChanges) -> [OutlineDataSource] {
-    let written: Set<IndexPath> = Set(changes.updatedRows + changes.insertedRows)
+    let written = Set(changes.updatedRows + changes.insertedRows)
     var departed: [OutlineDataSource] = []
     for (id, branch) in branches {
       if let path: IndexPath = snapshot.indexPath(of: id) {
-        let mayDiffer: Bool =
+        let mayDiffer =
           changes.isReload || written.contains(path) || changes.insertedSections.contains(path[0])
         guard mayDiffer, let element: Element = snapshot.element(at: path) else { continue }
         if isExpandable(element), let children: any DataSource<Element> = branch.source {
@@ -120,7 +120,7 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
   }
 
   private func leaveTree() {
-    let changes: ListChanges = ListChanges(deletedSections: IndexSet(snapshot.sections.indices))
+    let changes = ListChanges(deletedSections: IndexSet(snapshot.sections.indices))
     (source, observation, branches, cycles) = (nil, nil, [:], [])
     snapshot = ListSnapshot()
     if !changes.isEmpty { observers.send(changes) }

@@ -31,8 +31,8 @@ public final class ArrayDataSource<Element: Identifiable & Equatable & Sendable>
   }
 
   private func show(_ elements: [Element]) -> ListChanges? {
-    let next: ArrayStorage<Element> = ArrayStorage(elements, sectionTitle: sectionTitle)
-    let changes: ListChanges = ListChanges(from: storage, to: next)
+    let next = ArrayStorage(elements, sectionTitle: sectionTitle)
+    let changes = ListChanges(from: storage, to: next)
     storage = next
     return changes.isEmpty ? nil : changes
   }

@@ -29,7 +29,7 @@
 
   /// A handler added during a delivery misses that change, which the source already shows.
   package func add(_ handler: @escaping @MainActor (Change) -> Void) -> ListObservation {
-    let subscription: Subscription = Subscription(handler)
+    let subscription = Subscription(handler)
     entries.removeAll { $0.subscription == nil }
     entries.append(Entry(subscription: subscription))
     return ListObservation(subscription)

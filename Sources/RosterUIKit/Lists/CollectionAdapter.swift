@@ -66,7 +66,7 @@
       onDelete: @escaping @MainActor (Element) -> Void
     ) -> UISwipeActionsConfiguration? {
       guard let element: Element = element(at: indexPath) else { return nil }
-      let action: UIContextualAction = UIContextualAction(style: .destructive, title: title) {
+      let action = UIContextualAction(style: .destructive, title: title) {
         _, _, done in
         onDelete(element)
         done(true)
@@ -122,7 +122,7 @@
     }
 
     private func fill(_ header: UICollectionReusableView?, section: Int) {
-      guard let cell: UICollectionViewListCell = header as? UICollectionViewListCell,
+      guard let cell = header as? UICollectionViewListCell,
         snapshot.sections.indices.contains(section)
       else { return }
       configureHeader(cell, snapshot.sections[section])
@@ -149,7 +149,7 @@
       if !changes.updatedRows.isEmpty { view.reconfigureItems(at: changes.updatedRows) }
       let kind: String = UICollectionView.elementKindSectionHeader
       for section in changes.editedSections {
-        let path: IndexPath = IndexPath(item: 0, section: section)
+        let path = IndexPath(item: 0, section: section)
         fill(view.supplementaryView(forElementKind: kind, at: path), section: section)
       }
     }

@@ -6,7 +6,7 @@
     _ configure: @escaping @MainActor (Cell, Element) -> Void
   ) -> @MainActor (UIView, Element) -> Void {
     { view, element in
-      guard let cell: Cell = view as? Cell else {
+      guard let cell = view as? Cell else {
         return assertionFailure(
           "The reuse identifier gives a \(type(of: view)), not a \(Cell.self).")
       }

@@ -22,7 +22,7 @@
     public static func instantiate(from storyboard: String = "Main", in bundle: Bundle = .main)
       throws -> Self
     {
-      let identifier: String = String(describing: Self.self)
+      let identifier = String(describing: Self.self)
       // UIKit answers a wrong name with an exception that Swift cannot catch, so look first.
       guard let folder: URL = bundle.url(forResource: storyboard, withExtension: "storyboardc")
       else {
@@ -33,7 +33,7 @@
       }
       let made: UIViewController = UIStoryboard(name: storyboard, bundle: bundle)
         .instantiateViewController(withIdentifier: identifier)
-      guard let controller: Self = made as? Self else {
+      guard let controller = made as? Self else {
         throw StoryboardError(identifier, storyboard, "the scene's class is \(type(of: made))")
       }
       return controller
@@ -42,13 +42,13 @@
 
   /// Nil where the compiled storyboard, whose format is not documented, does not list them.
   private func identifiers(inStoryboardAt folder: URL) -> [String]? {
-    guard let data: Data = try? Data(contentsOf: folder.appending(path: "Info.plist")),
-      let info: [String: Any] = try? PropertyListSerialization.propertyList(from: data, format: nil)
+    guard let data = try? Data(contentsOf: folder.appending(path: "Info.plist")),
+      let info = try? PropertyListSerialization.propertyList(from: data, format: nil)
         as? [String: Any],
-      let nibs: [String: Any] = info["UIViewControllerIdentifiersToNibNames"] as? [String: Any]
+      let nibs = info["UIViewControllerIdentifiersToNibNames"] as? [String: Any]
     else { return nil }
     // A storyboard reference is a scene too.
-    let references: [String: Any]? =
+    let references =
       info["UIViewControllerIdentifiersToExternalStoryboardReferences"] as? [String: Any]
     return Array(nibs.keys) + Array((references ?? [:]).keys)
   }

@@ -12,7 +12,7 @@
       let host: UIView = (screen.view as? UIVisualEffectView)?.contentView ?? screen.view
       guard !host.subviews.contains(where: { ($0 as? WindowWatcher)?.navigator === navigator })
       else { return }
-      let watcher: WindowWatcher = WindowWatcher(frame: .zero)
+      let watcher = WindowWatcher(frame: .zero)
       watcher.isHidden = true
       watcher.navigator = navigator
       host.addSubview(watcher)

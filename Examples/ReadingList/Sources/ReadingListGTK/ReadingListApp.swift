@@ -4,7 +4,7 @@ import RosterGTK
 
 @main @MainActor enum ReadingListApp {
   static func main() {
-    let arguments: [String] = Array(CommandLine.arguments.dropFirst())
+    let arguments = Array(CommandLine.arguments.dropFirst())
     guard !arguments.contains("--help") else { return print(Options.usage) }
     let options: Options
     do { options = try Options(arguments: arguments) } catch { quit("\(error)\n\(Options.usage)") }
@@ -13,10 +13,10 @@ import RosterGTK
     adw_init()
     runMainActorInGTKLoop()
 
-    let navigator: GTKNavigator = GTKNavigator()
-    let coordinator: AppCoordinator<GTKScreen> = AppCoordinator(
+    let navigator = GTKNavigator()
+    let coordinator = AppCoordinator(
       navigator: navigator, screens: GTKScreens(), options: options)
-    let window: Widget = Widget(adw_window_new())
+    let window = Widget(adw_window_new())
     gtk_window_set_title(window.cast(), "Reading List")
     gtk_window_set_default_size(window.cast(), 680, 720)
     adw_window_set_content(window.cast(), navigator.widget.pointer)

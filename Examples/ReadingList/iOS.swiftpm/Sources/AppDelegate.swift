@@ -7,7 +7,7 @@ import UIKit
     _ application: UIApplication, configurationForConnecting session: UISceneSession,
     options: UIScene.ConnectionOptions
   ) -> UISceneConfiguration {
-    let scene: UISceneConfiguration = UISceneConfiguration(name: nil, sessionRole: session.role)
+    let scene = UISceneConfiguration(name: nil, sessionRole: session.role)
     scene.delegateClass = SceneDelegate.self
     return scene
   }
@@ -20,8 +20,8 @@ final class SceneDelegate: UIResponder, UIWindowSceneDelegate {
   func scene(
     _ scene: UIScene, willConnectTo session: UISceneSession, options: UIScene.ConnectionOptions
   ) {
-    guard let scene: UIWindowScene = scene as? UIWindowScene else { return }
-    let stack: UINavigationController = UINavigationController()
+    guard let scene = scene as? UIWindowScene else { return }
+    let stack = UINavigationController()
     coordinator = AppCoordinator(navigator: StackNavigator(stack), screens: UIKitScreens())
     coordinator?.start()
     window = UIWindow(windowScene: scene)

@@ -19,7 +19,7 @@ struct UIKitScreens: Screens {
   }
 
   func deletion(of entry: Entry, _ actions: SheetActions) -> UIViewController {
-    let alert: UIAlertController = UIAlertController(
+    let alert = UIAlertController(
       title: "Delete “\(entry.title)”?", message: nil, preferredStyle: .alert)
     alert.addAction(UIAlertAction(title: "Cancel", style: .cancel) { _ in actions.cancel() })
     alert.addAction(UIAlertAction(title: "Delete", style: .destructive) { _ in actions.confirm() })

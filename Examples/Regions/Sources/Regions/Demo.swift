@@ -8,11 +8,11 @@ import Roster
 
   static func main() async {
     do {
-      let options: Options = try Options(Array(CommandLine.arguments.dropFirst()))
+      let options = try Options(Array(CommandLine.arguments.dropFirst()))
       if options.wantsHelp { return say(Options.usage) }
-      let models: ModelController = try await ModelController(
+      let models = try await ModelController(
         options.store.map(StoreLocation.file) ?? .temporary, models: [Region.self])
-      let demo: Demo = Demo(models: models, list: FetchedDataSource(Region.self, in: models))
+      let demo = Demo(models: models, list: FetchedDataSource(Region.self, in: models))
       let outcome: Result<Void, any Error> = await Task { try await demo.run(options) }.result
       try await models.close()
       try outcome.get()
@@ -49,7 +49,7 @@ import Roster
 
   /// The old name is put back, since the store may be the user's own.
   private func rename(_ region: Region) async throws {
-    let name: String = "New \(region.name)"
+    let name = "New \(region.name)"
     say("\nRename \(region.name) to \(name):")
     let observation: ListObservation = list.printChanges()
     try await models.update(Region.self, id: region.id) { $0.name = name }

@@ -15,7 +15,7 @@ public final class AppCoordinator<Screen: AnyObject>: Coordinator {
   }
 
   public func start() {
-    let opening: OpeningModel = OpeningModel()
+    let opening = OpeningModel()
     replaceRoot(with: screens.opening(opening))
     Task {
       if let models: ModelController = await opening.open(options) { showList(in: models) }
@@ -23,7 +23,7 @@ public final class AppCoordinator<Screen: AnyObject>: Coordinator {
   }
 
   private func showList(in models: ModelController) {
-    let actions: ListActions = ListActions(
+    let actions = ListActions(
       open: { [weak self] in self?.show($0, in: models) },
       add: { [weak self] in self?.add(to: models) })
     replaceRoot(with: screens.list(ListModel(models), actions))

@@ -16,7 +16,7 @@ final class EditCoordinator<Screen: AnyObject>: Coordinator {
   }
 
   func start() {
-    let actions: SheetActions = SheetActions(
+    let actions = SheetActions(
       confirm: { [weak self] in self?.save() }, cancel: { [weak self] in self?.finish() })
     present(screens.editor(editor, actions))
   }

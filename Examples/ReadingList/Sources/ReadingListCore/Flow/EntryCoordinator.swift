@@ -21,7 +21,7 @@ final class EntryCoordinator<Screen: AnyObject>: Coordinator {
   deinit { following?.cancel() }
 
   func start() {
-    let actions: DetailActions = DetailActions(
+    let actions = DetailActions(
       read: { [weak self] in self?.read() },
       edit: { [weak self] in self?.edit() },
       delete: { [weak self] in self?.askToDelete() })
@@ -38,7 +38,7 @@ final class EntryCoordinator<Screen: AnyObject>: Coordinator {
   }
 
   private func askToDelete() {
-    let actions: SheetActions = SheetActions(
+    let actions = SheetActions(
       confirm: { [weak self] in
         self?.dismiss()
         self?.detail.delete()

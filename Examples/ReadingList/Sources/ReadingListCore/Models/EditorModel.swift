@@ -55,7 +55,7 @@ import Roster
     do {
       if !draft.address.isEmpty { _ = try URL(address: draft.address) }
       try await context.update(Entry.self, id: draft.id) { entry in
-        for field: Field in Field.allCases where self[field] != original[keyPath: field.property] {
+        for field in Field.allCases where self[field] != original[keyPath: field.property] {
           entry[keyPath: field.property] = self[field].trimmingCharacters(in: .whitespaces)
         }
       }

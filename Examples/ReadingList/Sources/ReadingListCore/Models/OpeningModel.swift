@@ -9,7 +9,7 @@ import Roster
   /// Nil if it fails, and `status` then says why.
   func open(_ options: Options) async -> ModelController? {
     do {
-      let models: ModelController = try await .library(at: options.location)
+      let models = try await ModelController.library(at: options.location)
       try await models.fill(to: options.rows) { done in
         status = Status(
           .loading(Double(done) / Double(options.rows)), "Adding Entries",

@@ -18,10 +18,10 @@ public struct Entry: Model, Equatable, Sortable, Groupable, TextSearchable {
 
   /// The title, strong while it is unread, and then the site, quietly.
   public var attributedTitle: AttributedString {
-    var text: AttributedString = AttributedString(title)
+    var text = AttributedString(title)
     text[Emphasis.self] = isRead ? nil : .strong
     guard let host: String = (try? URL(address: address))?.host else { return text }
-    var site: AttributedString = AttributedString("  \(host.trimmingPrefix("www."))")
+    var site = AttributedString("  \(host.trimmingPrefix("www."))")
     site[Emphasis.self] = .quiet
     return text + site
   }

@@ -8,7 +8,7 @@ private struct FirstRun: Model {
 
 extension ModelController {
   static func library(at location: StoreLocation) async throws -> ModelController {
-    let models: ModelController = try await ModelController(
+    let models = try await ModelController(
       location, models: [Entry.self, FirstRun.self])
     try await models.write { store in
       guard try store.total(FirstRun.self) == 0 else { return }
@@ -20,8 +20,8 @@ extension ModelController {
 
   /// Each batch is a transaction, so a fill that is interrupted carries on at the next start.
   func fill(to rows: Int, progress: @MainActor (Int) -> Void) async throws {
-    let batch: Int = 20_000
-    for start: Int in stride(from: try await total(Entry.self), to: rows, by: batch) {
+    let batch = 20_000
+    for start in stride(from: try await total(Entry.self), to: rows, by: batch) {
       await progress(start)
       try await add(contentsOf: (start..<min(start + batch, rows)).map(Entry.init(number:)))
     }

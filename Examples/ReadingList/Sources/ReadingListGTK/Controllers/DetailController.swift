@@ -5,7 +5,7 @@ final class DetailController: GTKScreen {
   private var tracker: Tracker?
 
   init(_ model: DetailModel, _ actions: DetailActions) {
-    let view: DetailView = DetailView(onRead: actions.read, onToggleRead: model.toggleRead)
+    let view = DetailView(onRead: actions.read, onToggleRead: model.toggleRead)
     super.init(title: "Entry", content: view.widget)
     addToHeader(end: [
       .iconButton("document-edit", "Edit", actions.edit),

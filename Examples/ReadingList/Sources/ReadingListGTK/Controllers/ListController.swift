@@ -8,8 +8,8 @@ final class ListController: GTKScreen {
   init(_ model: ListModel, _ actions: ListActions) {
     list = GTKList(model.entries, makeRow: EntryRow.init)
     list.onActivate = actions.open
-    let filter: Widget = .switcher("All", "Unread") { model.showsUnreadOnly = $0 }
-    let view: ListView = ListView(list, filter: filter) { model.searchTerm = $0 }
+    let filter = Widget.switcher("All", "Unread") { model.showsUnreadOnly = $0 }
+    let view = ListView(list, filter: filter) { model.searchTerm = $0 }
     super.init(title: "Reading List", content: view.widget)
     addToHeader(start: [.iconButton("list-add", "Add", actions.add)])
     widget.onKey("<Control>n", actions.add)

@@ -5,7 +5,7 @@ final class OpeningController: GTKScreen {
   private var tracker: Tracker?
 
   init(_ model: OpeningModel) {
-    let view: StatusView = StatusView()
+    let view = StatusView()
     super.init(title: "Reading List", content: view.widget)
     tracker = Tracker { view.show(model.status) }
   }

@@ -5,8 +5,8 @@ final class ReaderController: GTKScreen {
   private var tracker: Tracker?
 
   init(_ model: ReaderModel) {
-    let web: GTKWebView = GTKWebView(gate: model.gate)
-    let view: ReaderView = ReaderView(web) { model.isLocked.toggle() }
+    let web = GTKWebView(gate: model.gate)
+    let view = ReaderView(web) { model.isLocked.toggle() }
     super.init(title: model.title, content: view.widget)
     addToHeader(end: [view.lock])
     web.onFailure = { [weak model] in model?.fail($0) }

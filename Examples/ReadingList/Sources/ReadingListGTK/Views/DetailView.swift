@@ -14,10 +14,10 @@ import RosterGTK
   init(onRead: @escaping Action, onToggleRead: @escaping Action) {
     read = .button("Read", onRead).styled("pill", "suggested-action")
     toggle = .button("", onToggleRead).styled("pill")
-    let heading: Widget = .column(spacing: 6, [topic, title, address])
-    let page: Widget = .column(
+    let heading = Widget.column(spacing: 6, [topic, title, address])
+    let page = Widget.column(
       spacing: 24, [heading, notes, .row(spacing: 12, [read, toggle]), problem])
-    let clamp: Widget = Widget(adw_clamp_new())
+    let clamp = Widget(adw_clamp_new())
     adw_clamp_set_child(clamp.opaque, page.padded(24, vertically: 36).pointer)
     gtk_scrolled_window_set_child(widget.opaque, clamp.pointer)
     gtk_scrolled_window_set_policy(widget.opaque, GTK_POLICY_NEVER, GTK_POLICY_AUTOMATIC)

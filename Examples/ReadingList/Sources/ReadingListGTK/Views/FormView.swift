@@ -7,10 +7,10 @@ import RosterGTK
   let problem: Widget = .paragraph().styled("error")
 
   init(_ model: EditorModel, onSubmit: @escaping Action) {
-    let lines: Widget = Widget(gtk_list_box_new()).styled("boxed-list")
+    let lines = Widget(gtk_list_box_new()).styled("boxed-list")
     gtk_list_box_set_selection_mode(lines.opaque, GTK_SELECTION_NONE)
-    for field: EditorModel.Field in EditorModel.Field.allCases {
-      let line: Widget = Widget(adw_entry_row_new())
+    for field in EditorModel.Field.allCases {
+      let line = Widget(adw_entry_row_new())
       let editable: OpaquePointer = line.opaque
       adw_preferences_row_set_title(line.cast(), field.rawValue)
       gtk_editable_set_text(editable, model[field])

@@ -11,7 +11,7 @@ import RosterGTK
 
   init(over content: Widget = .column([])) {
     self.content = content
-    let activity: Widget = .column([spinner, progress])
+    let activity = Widget.column([spinner, progress])
     gtk_widget_set_halign(activity.pointer, GTK_ALIGN_CENTER)
     gtk_widget_set_size_request(spinner.pointer, 32, 32)
     adw_status_page_set_child(page.opaque, activity.pointer)
@@ -22,7 +22,7 @@ import RosterGTK
 
   func show(_ status: Status?) {
     gtk_stack_set_visible_child(widget.opaque, (status == nil ? content : page).pointer)
-    let isWaiting: Bool = status?.kind == .loading(nil)
+    let isWaiting = status?.kind == .loading(nil)
     spinner.setVisible(isWaiting)
     gtk_spinner_set_spinning(spinner.opaque, isWaiting ? 1 : 0)
     progress.setVisible(false)

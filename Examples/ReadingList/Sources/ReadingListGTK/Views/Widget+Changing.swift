@@ -4,7 +4,7 @@ import RosterGTK
 
 extension Widget {
   func styled(_ classes: String...) -> Widget {
-    for name: String in classes { gtk_widget_add_css_class(pointer, name) }
+    for name in classes { gtk_widget_add_css_class(pointer, name) }
     return self
   }
 
@@ -26,7 +26,7 @@ extension Widget {
   func setVisible(_ isVisible: Bool) { gtk_widget_set_visible(pointer, isVisible ? 1 : 0) }
 
   func setPlaceholder(_ text: String) {
-    var value: GValue = GValue()
+    var value = GValue()
     g_value_init(&value, g_type_from_name("gchararray"))
     g_value_set_string(&value, text)
     g_object_set_property(cast(), "placeholder-text", &value)
@@ -41,7 +41,7 @@ extension Widget {
 
   func setText(_ text: AttributedString) {
     let runs: [String] = text.runs.map { run in
-      let plain: String = String(text[run.range].characters).escapedForMarkup
+      let plain = String(text[run.range].characters).escapedForMarkup
       return switch run[Emphasis.self] {
       case .strong: "<b>\(plain)</b>"
       case .quiet: "<span size='small' alpha='55%'>\(plain)</span>"
@@ -62,8 +62,8 @@ extension String {
 
 extension GTKScreen {
   func addToHeader(start: [Widget] = [], end: [Widget] = []) {
-    for widget: Widget in start { adw_header_bar_pack_start(header.opaque, widget.pointer) }
-    for widget: Widget in end.reversed() { adw_header_bar_pack_end(header.opaque, widget.pointer) }
+    for widget in start { adw_header_bar_pack_start(header.opaque, widget.pointer) }
+    for widget in end.reversed() { adw_header_bar_pack_end(header.opaque, widget.pointer) }
   }
 
   /// Puts Cancel and `confirm` in place of the window's own buttons.

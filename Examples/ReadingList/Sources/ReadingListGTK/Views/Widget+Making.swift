@@ -13,7 +13,7 @@ extension Widget {
 
   /// A label that is cut short where it does not fit.
   static func line() -> Widget {
-    let label: Widget = Widget(gtk_label_new(""))
+    let label = Widget(gtk_label_new(""))
     gtk_label_set_xalign(label.opaque, 0)
     gtk_label_set_ellipsize(label.opaque, PANGO_ELLIPSIZE_END)
     gtk_label_set_single_line_mode(label.opaque, 1)
@@ -22,7 +22,7 @@ extension Widget {
 
   /// A label that wraps.
   static func paragraph(_ text: String = "") -> Widget {
-    let label: Widget = Widget(gtk_label_new(text))
+    let label = Widget(gtk_label_new(text))
     gtk_label_set_xalign(label.opaque, 0)
     gtk_label_set_wrap(label.opaque, 1)
     gtk_label_set_wrap_mode(label.opaque, PANGO_WRAP_WORD_CHAR)
@@ -31,13 +31,13 @@ extension Widget {
   }
 
   static func button(_ title: String, _ action: @escaping Action) -> Widget {
-    let button: Widget = Widget(gtk_button_new_with_label(title))
+    let button = Widget(gtk_button_new_with_label(title))
     button.on("clicked", action)
     return button
   }
 
   static func iconButton(_ icon: String, _ name: String, _ action: @escaping Action) -> Widget {
-    let button: Widget = Widget(gtk_button_new_from_icon_name("\(icon)-symbolic"))
+    let button = Widget(gtk_button_new_from_icon_name("\(icon)-symbolic"))
     button.setName(name)
     button.on("clicked", action)
     return button
@@ -59,8 +59,8 @@ extension Widget {
 
   private static func box(_ axis: GtkOrientation, _ spacing: Int32, _ children: [Widget]) -> Widget
   {
-    let box: Widget = Widget(gtk_box_new(axis, spacing))
-    for child: Widget in children { gtk_box_append(box.cast(), child.pointer) }
+    let box = Widget(gtk_box_new(axis, spacing))
+    for child in children { gtk_box_append(box.cast(), child.pointer) }
     return box
   }
 }

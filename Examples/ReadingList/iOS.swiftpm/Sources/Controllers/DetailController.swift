@@ -6,7 +6,7 @@ final class DetailController: UIViewController {
 
   convenience init(_ model: DetailModel, _ actions: DetailActions) {
     self.init(nibName: nil, bundle: nil)
-    let detail: DetailView = DetailView(frame: .zero)
+    let detail = DetailView(frame: .zero)
     detail.addButton("Read", actions.read)
     detail.addButton("Mark as Read or Unread") { model.toggleRead() }
     detail.addButton("Delete", actions.delete)

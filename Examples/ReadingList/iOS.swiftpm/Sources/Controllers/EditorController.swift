@@ -6,9 +6,9 @@ final class EditorController: UIViewController {
 
   convenience init(_ model: EditorModel, _ actions: SheetActions) {
     self.init(nibName: nil, bundle: nil)
-    let form: FormView = FormView(frame: .zero)
-    let save: UIBarButtonItem = .button(.save, actions.confirm)
-    for field: EditorModel.Field in EditorModel.Field.allCases {
+    let form = FormView(frame: .zero)
+    let save = UIBarButtonItem.button(.save, actions.confirm)
+    for field in EditorModel.Field.allCases {
       form.addField(field.rawValue, text: model[field]) { model[field] = $0 }
     }
     view = form

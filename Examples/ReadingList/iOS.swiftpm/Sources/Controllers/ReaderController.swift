@@ -10,8 +10,8 @@ final class ReaderController: UIViewController {
 
   convenience init(_ model: ReaderModel) {
     self.init(nibName: nil, bundle: nil)
-    let web: WKWebView = WKWebView(frame: .zero)
-    let lock: UIBarButtonItem = UIBarButtonItem(
+    let web = WKWebView(frame: .zero)
+    let lock = UIBarButtonItem(
       primaryAction: .calling(model) { $0.isLocked.toggle() })
     view = web
     title = model.title

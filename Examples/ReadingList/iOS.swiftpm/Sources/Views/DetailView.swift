@@ -12,7 +12,7 @@ final class DetailView: FormView {
   }
 
   func show(_ entry: Entry, problem: String?) {
-    let state: String = "\(entry.topic) · \(entry.isRead ? "Read" : "Unread")"
+    let state = "\(entry.topic) · \(entry.isRead ? "Read" : "Unread")"
     for (label, text) in zip(labels, [entry.title, state, entry.address, entry.notes]) {
       label.text = text
     }

@@ -21,7 +21,7 @@ class FormView: ConfiguredView {
   }
 
   func addLabel(_ style: UIFont.TextStyle, color: UIColor = .label) -> UILabel {
-    let label: UILabel = UILabel(frame: .zero)
+    let label = UILabel(frame: .zero)
     label.font = .preferredFont(forTextStyle: style)
     label.textColor = color
     label.numberOfLines = 0
@@ -35,7 +35,7 @@ class FormView: ConfiguredView {
   }
 
   func addField(_ name: String, text: String, onEdit: @escaping @MainActor (String) -> Void) {
-    let field: UITextField = UITextField(frame: .zero)
+    let field = UITextField(frame: .zero)
     field.borderStyle = .roundedRect
     field.placeholder = name
     field.text = text

@@ -9,7 +9,7 @@ import UIKit
   init(in item: UINavigationItem, for model: ListModel) {
     self.model = model
     super.init()
-    let tabs: UISegmentedControl = UISegmentedControl(
+    let tabs = UISegmentedControl(
       frame: .zero,
       actions: [
         .calling(model, title: "All") { $0.showsUnreadOnly = false },

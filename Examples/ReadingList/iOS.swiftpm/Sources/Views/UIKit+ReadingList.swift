@@ -5,7 +5,7 @@ extension UIViewController {
   /// Covers the content with a status, or uncovers it.
   func show(_ status: Status?) {
     contentUnavailableConfiguration = status.map { status in
-      var content: UIContentUnavailableConfiguration = .empty()
+      var content = UIContentUnavailableConfiguration.empty()
       if case .loading = status.kind { content = .loading() }
       content.text = status.title
       content.secondaryText = status.detail
@@ -17,7 +17,7 @@ extension UIViewController {
 extension UITableViewCell {
   func show(_ entry: Entry) {
     let title: AttributedString = entry.attributedTitle
-    let text: NSMutableAttributedString = NSMutableAttributedString(string: "")
+    let text = NSMutableAttributedString(string: "")
     for run in title.runs {
       let emphasis: Emphasis? = run[Emphasis.self]
       let attributes: [NSAttributedString.Key: Any] = [
