@@ -29,7 +29,7 @@ final class Importer {
     }
     for plan in plans {
       try each(of: plan, fields: [plan.shape.id]) { row in
-        try note(row, of: plan)
+        try recordID(of: row, plan)
         advance()
       }
     }
@@ -59,7 +59,7 @@ final class Importer {
       plan.origins[field].columns.map { (field, $0) }
     }
     let list: String = (["Z_PK"] + read.map(\.column.sqlName.quoted)).joined(separator: ", ")
-    let family: Family = plan.family
+    let family: EntityFamily = plan.family
     try source.connection.each(
       "SELECT \(list) FROM \(family.table.sqlName.quoted) WHERE +\(family.sqlTest) ORDER BY Z_PK"
     ) { statement in
@@ -72,12 +72,13 @@ final class Importer {
     }
   }
 
-  private func note(_ row: Row, of plan: EntityPlan) throws {
+  /// Records the id that a row will have, so that relationships can find it by the row's `Z_PK`.
+  private func recordID(of row: Row, _ plan: EntityPlan) throws {
     let field: Int = plan.shape.id
     let kind: Kind = plan.shape.fields[field].codec.kind
+    let stored: SQLValue? = try value(of: field, in: row, plan)
     let id: SQLValue = kind.canonical(
-      try value(of: field, in: row, plan)
-        ?? DerivedID.of(row.key, in: source.identifier + plan.family.table.sqlName, as: kind))
+      stored ?? DerivedID.of(row.key, in: source.identifier + plan.family.table.sqlName, as: kind))
     guard !id.isNull else { throw plan.misfit(field, key: row.key, "an id cannot be nil") }
     do {
       try source.connection.run(
@@ -94,7 +95,7 @@ final class Importer {
     }
   }
 
-  private func id(of key: SQLValue, in target: Destination) throws -> SQLValue? {
+  private func id(of key: SQLValue, in target: TargetRows) throws -> SQLValue? {
     try source.connection.first(
       "SELECT id FROM roster_ids WHERE model = ? AND root = ? AND key = ?",
       [.text(target.model), .integer(target.root), key])?.first
@@ -102,18 +103,17 @@ final class Importer {
 
   private func values(of row: Row, _ plan: EntityPlan) throws -> [SQLValue] {
     let shape: Shape = plan.shape
-    let own = Destination(model: shape.name, root: plan.family.table.root)
+    let own = TargetRows(model: shape.name, root: plan.family.table.root)
     var fresh: [SQLValue]?
     let values: [SQLValue] = try shape.fields.indices.map { field in
       let value: SQLValue? =
         try field == shape.id
         ? id(of: .integer(row.key), in: own) : value(of: field, in: row, plan)
       if let value, !value.isNull || shape.fields[field].isOptional { return value }
-      // A new `init()` value for each row, as a default may be `UUID()`.
+      // Each row gets its own `init()` value, since a default such as `UUID()` differs each time.
       let defaults: [SQLValue] = try fresh ?? shape.encode(shape.type.init())
       fresh = defaults
-      let codec: Codec = shape.fields[field].codec
-      guard codec.target == nil || codec.kind == .json || shape.fields[field].isOptional else {
+      if shape.fields[field].codec.isToOne, !shape.fields[field].isOptional {
         throw plan.misfit(field, key: row.key, "it leads to no imported row. Make it optional")
       }
       return defaults[field]
@@ -123,9 +123,9 @@ final class Importer {
     return values
   }
 
-  /// Nil where the field has nothing to read.
+  /// The value that a field takes from a row; nil if the store has nothing for that field.
   private func value(of field: Int, in row: Row, _ plan: EntityPlan) throws -> SQLValue? {
-    func reference(_ key: SQLValue, _ target: Destination) throws -> SQLValue? {
+    func reference(_ key: SQLValue, _ target: TargetRows) throws -> SQLValue? {
       let id: SQLValue? = try id(of: key, in: target)
       if id == nil { brokenRelationships.insert(plan.label(of: field)) }
       return id
@@ -141,11 +141,11 @@ final class Importer {
         throw plan.misfit(field, key: row.key, misfit.reason)
       }
     case .toOne(_, let target):
-      // Core Data has written nil as 0 too.
+      // Core Data writes an empty relationship as NULL or as 0.
       guard let key = row.cells[field]?.value, key != .integer(0) else { return .null }
       return try reference(key, target) ?? .null
-    case .toMany(let links, let target):
-      let keys: [[SQLValue]] = try source.connection.rows(links.sql, [.integer(row.key)])
+    case .toMany(let query, let target):
+      let keys: [[SQLValue]] = try source.connection.rows(query.sql, [.integer(row.key)])
       return .list(try keys.compactMap { try reference($0[0], target) })
     }
   }

@@ -28,12 +28,12 @@ struct BinaryPropertyList {
   private var offsets: Int = 0
   private(set) var top: Int = 0
 
-  static func isOne(_ bytes: [UInt8]) -> Bool { bytes.starts(with: "bplist00".utf8) }
+  static func hasSignature(_ bytes: [UInt8]) -> Bool { bytes.starts(with: "bplist00".utf8) }
 
   init(_ bytes: [UInt8]) throws {
     self.bytes = bytes
     let trailer: Int = bytes.count - 32
-    guard BinaryPropertyList.isOne(bytes) else { throw BinaryPropertyList.damaged }
+    guard Self.hasSignature(bytes) else { throw Self.damaged }
     offsetSize = try size(at: trailer + 6, 1)
     indexSize = try size(at: trailer + 7, 1)
     top = try size(at: trailer + 16, 8)
@@ -43,8 +43,10 @@ struct BinaryPropertyList {
   func value(_ index: Int) throws -> Value {
     var start: Int = try size(at: offsets + index * offsetSize, offsetSize) + 1
     let marker: Int = try size(at: start - 1, 1)
+    // The marker holds a type and a count. For data, text and collections, 15 says a count follows.
+    let type: Int = marker >> 4
     var count: Int = marker & 15
-    if count == 15, marker >> 4 >= 4, marker >> 4 != 8 {
+    if count == 15, type >= 4, type != 8 {
       let width: Int = try 1 << (size(at: start, 1) & 15)
       count = try size(at: start + 1, width)
       start += 1 + width
@@ -53,7 +55,7 @@ struct BinaryPropertyList {
       _ = try slice(start, (first + count) * max(indexSize, 1))
       return try (first..<first + count).map { try size(at: start + $0 * indexSize, indexSize) }
     }
-    switch marker >> 4 {
+    switch type {
     case 0: return count == 0 ? .null : .bool(count == 9)
     case 1: return .integer(Int64(truncatingIfNeeded: try number(at: start, 1 << count)))
     case 2 where count == 2:
@@ -68,12 +70,12 @@ struct BinaryPropertyList {
     case 8: return .uid(try size(at: start, count + 1))
     case 10: return .array(try indexes(from: 0))
     case 13: return .dictionary(keys: try indexes(from: 0), values: try indexes(from: count))
-    default: throw BinaryPropertyList.damaged
+    default: throw Self.damaged
     }
   }
 
   private func slice(_ start: Int, _ count: Int) throws -> ArraySlice<UInt8> {
-    guard start >= 0, start + count <= bytes.count else { throw BinaryPropertyList.damaged }
+    guard start >= 0, start + count <= bytes.count else { throw Self.damaged }
     return bytes[start..<start + count]
   }
 
@@ -81,11 +83,9 @@ struct BinaryPropertyList {
     try slice(start, count).reduce(0) { $0 << 8 | UInt64($1) }
   }
 
-  /// A number that is small enough to compute offsets with.
+  /// Reads a number, and refuses one so large that computing an offset with it could overflow.
   private func size(at start: Int, _ count: Int) throws -> Int {
-    guard let size = Int32(exactly: try number(at: start, count)) else {
-      throw BinaryPropertyList.damaged
-    }
+    guard let size = Int32(exactly: try number(at: start, count)) else { throw Self.damaged }
     return Int(size)
   }
 }

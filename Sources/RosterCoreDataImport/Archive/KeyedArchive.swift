@@ -6,7 +6,7 @@ struct KeyedArchive {
   typealias Value = BinaryPropertyList.Value
 
   private let list: BinaryPropertyList
-  /// Empty for a plain property list.
+  /// The index in the list of each archived object. A plain property list has none.
   private(set) var objects: [Int] = []
   private var root: Value
 
@@ -55,8 +55,7 @@ struct KeyedArchive {
         return Data(bytes).base64EncodedString()
       case .array(let items): return try items.map { try plain(self.value($0), depth: depth + 1) }
       case .dictionary:
-        let inner: Value? = try unwrapping(value)
-        if let inner { return try plain(inner, depth: depth + 1) }
+        if let inner: Value = try unwrapping(value) { return try plain(inner, depth: depth + 1) }
         return try fields(of: value).filter { $0.key != "$class" }
           .mapValues { try plain($0, depth: depth + 1) }
       }
@@ -65,7 +64,7 @@ struct KeyedArchive {
       withJSONObject: plain(root, depth: 0), options: .fragmentsAllowed)
   }
 
-  /// What one of Foundation's own objects stands for.
+  /// The plain value inside an archived `NSArray`, `NSDate` or the like; nil for another object.
   private func unwrapping(_ object: Value) throws -> Value? {
     let fields: [String: Value] = try fields(of: object)
     if case .array(let keys) = fields["NS.keys"], case .array(let values) = fields["NS.objects"] {

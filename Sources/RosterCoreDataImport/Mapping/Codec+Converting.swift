@@ -2,23 +2,26 @@ import Foundation
 import RosterStore
 
 extension Codec {
+  /// Whether the property is a single reference. An array of references is stored as JSON.
+  var isToOne: Bool { target != nil && kind != .json }
+
   /// Roster's stored form of a value from a Core Data column of the `declared` type.
   func converting(_ value: SQLValue, declared: String) throws -> SQLValue {
     let stored: SQLValue
     switch (kind, value) {
     case (.blob, _): stored = value
-    case (_, .blob(let bytes)) where BinaryPropertyList.isOne(bytes):
+    case (_, .blob(let bytes)) where BinaryPropertyList.hasSignature(bytes):
       return try decoding(json: KeyedArchive(bytes).json())
     case (.json, .blob(let bytes)): return try decoding(json: Data(bytes))
     case (.uuid, .blob(let bytes)), (.text, .blob(let bytes)):
       stored = UUID(bytes: bytes).map { .text($0.uuidString) } ?? value
-    // A plain number might count from any year.
+    // Only a TIMESTAMP column is known to count seconds from 2001.
     case (.date, _) where declared != "TIMESTAMP": throw misfit(declared)
     case (.integer, .real(let number)):
       stored = Int64(exactly: number).map { .integer($0) } ?? value
     case (.decimal, .integer): stored = .text(value.label)
     case (.decimal, .real(let number)):
-      // SQLite made a Double of the digits that Core Data gave it, and may have missed by a bit.
+      // SQLite rounded Core Data's digits to a Double. Use 15 digits if they give that number back.
       let digits = String(format: "%.15g", number)
       let isSame = Double(digits).map { abs($0 - number) <= number.ulp } ?? false
       stored = .text(isSame ? digits : value.label)

@@ -10,12 +10,12 @@ enum DerivedID {
     let hash: UInt64 = table.utf8.reduce(0xCBF2_9CE4_8422_2325) {
       ($0 ^ UInt64($1)) &* 0x100_0000_01B3
     }
-    // Rows keep their order, and the number stays exact in JSON.
+    // 21 bits of hash go above the key: rows keep their order, and 53 bits stay exact in JSON.
     if kind == .integer { return .integer(Int64((hash ^ hash >> 32) & 0x1F_FFFF) << 32 &+ key) }
-    // A version 8 UUID, which is one with a layout of its maker's own.
-    let halves: (UInt64, UInt64) = (
-      (hash & ~0xF000 | 0x8000).bigEndian, (UInt64(truncatingIfNeeded: key) | 1 << 63).bigEndian
-    )
-    return .text(UUID(uuid: unsafeBitCast(halves, to: uuid_t.self)).uuidString)
+    // The fixed bits mark a version 8 UUID, the version whose layout is up to its maker.
+    let high: UInt64 = hash & ~0xF000 | 0x8000
+    let low = UInt64(truncatingIfNeeded: key) | 1 << 63
+    let bytes = unsafeBitCast((high.bigEndian, low.bigEndian), to: uuid_t.self)
+    return .text(UUID(uuid: bytes).uuidString)
   }
 }

@@ -4,10 +4,10 @@ import RosterStore
 struct EntityPlan {
   enum Origin {
     case nothing
-    /// Sub-entities that each declare the name have a column each.
+    /// An attribute. It has several columns if several sub-entities declare its name.
     case attribute([Column], ExternalData?)
-    case toOne([Column], Destination)
-    case toMany(Links, Destination)
+    case toOne([Column], TargetRows)
+    case toMany(ToManyQuery, TargetRows)
 
     var columns: [Column] {
       switch self {
@@ -18,7 +18,7 @@ struct EntityPlan {
   }
 
   let mapping: EntityMapping
-  let family: Family
+  let family: EntityFamily
   let shape: Shape
   /// The attribute or relationship that each field asks for.
   let names: [String]
@@ -38,7 +38,7 @@ struct EntityPlan {
       }
       names[field] = attribute
     }
-    let family: Family = try source.family(named: mapping.entity)
+    let family: EntityFamily = try source.family(named: mapping.entity)
     // A property that is coded under another key still reads the attribute of its own name.
     for case let label? in Mirror(reflecting: mapping.model.init()).children.map(\.label)
     where family.has(label) {
@@ -65,28 +65,29 @@ struct EntityPlan {
 }
 
 /// The rows that a relationship leads to: those of one source table that became one model.
-struct Destination: Hashable {
+struct TargetRows: Hashable {
   let model: String
   let root: Int64
 }
 
-/// The pairs of keys that make a to-many relationship.
-struct Links {
-  struct Part {
-    let table: String
-    let owner: String
-    let target: String
-    /// The column that orders the targets, if the relationship is ordered.
-    let place: String?
-    var test: String = "1"
-  }
+/// Two columns of one table, which pair the keys of owners with the keys of their targets.
+struct KeyColumns {
+  let table: String
+  let owner: String
+  let target: String
+  /// The column that orders the targets, if the relationship is ordered.
+  let order: String?
+  var test: String = "1"
+}
 
-  let parts: [Part]
+/// The query that finds the targets of a to-many relationship.
+struct ToManyQuery {
+  let parts: [KeyColumns]
   /// The targets' keys, in order, for the owner's key.
   let sql: String
 
-  /// Indexes the owners in the copy, which Core Data may not have done.
-  init(_ parts: [Part], in source: SourceStore) throws {
+  /// Also indexes each owner column in the store's copy, since Core Data may not have done so.
+  init(_ parts: [KeyColumns], in source: SourceStore) throws {
     self.parts = parts
     var selects: [String] = []
     for part in parts {
@@ -95,7 +96,7 @@ struct Links {
         "CREATE INDEX IF NOT EXISTS \(index) ON \(part.table.quoted) (\(part.owner.quoted))")
       selects.append(
         """
-        SELECT \(part.target.quoted) AS target, \(part.place?.quoted ?? "NULL") AS place \
+        SELECT \(part.target.quoted) AS target, \(part.order?.quoted ?? "NULL") AS place \
         FROM \(part.table.quoted) INDEXED BY \(index) WHERE \(part.owner.quoted) = ?1 AND \(part.test)
         """)
     }

@@ -6,15 +6,15 @@ extension Planner {
     let name: String = plan.names[field].uppercased()
     let declared: [CachedProperty] = plan.family.properties(named: name)
     guard declared.allSatisfy(\.isToMany) || plan.isNamedByMapping(field) else { return nil }
-    let sides: [JoinSide] = source.joinSides(of: plan.family).filter {
-      $0.name == name || (isNumbered($0.name, after: name) && !plan.family.declares($0.name))
+    let sides: [JoinSide] = source.joinSides(of: plan.family).filter { side in
+      side.name == name || (isNumbered(side.name, after: name) && !plan.family.declares(side.name))
     }
-    var parts: [Links.Part] = sides.flatMap(\.parts)
+    var parts: [KeyColumns] = sides.flatMap(\.parts)
     if parts.isEmpty, declared.contains(where: \.isToMany) {
-      _ = try destination(of: field, in: plan)
+      _ = try destination(of: field, in: plan)  // Throws if the targets are not mapped.
       for property in declared {
         guard let entity = property.destination else { continue }
-        let family: Family = try source.family(named: entity)
+        let family: EntityFamily = try source.family(named: entity)
         let columns: [Column] =
           property.inverse.map { family.columns(named: $0) } ?? oneWay(name, plan, family)
         parts += columns.map(family.link)
@@ -24,22 +24,23 @@ extension Planner {
     }
     guard !parts.isEmpty else { return nil }
     return .toMany(
-      try Links(parts, in: source), try destination(of: field, in: plan, root: sides.first?.root))
+      try ToManyQuery(parts, in: source),
+      try destination(of: field, in: plan, root: sides.first?.root))
   }
 
-  /// With no inverse, the targets' column is `Z`, the owner's number and the relationship's name.
-  private func oneWay(_ name: String, _ plan: EntityPlan, _ targets: Family) -> [Column] {
+  /// Finds the columns of a relationship with no inverse: `Z4TAGS` holds the `tags` of entity 4.
+  private func oneWay(_ name: String, _ plan: EntityPlan, _ targets: EntityFamily) -> [Column] {
     targets.table.columns.filter { column in
       plan.family.table.entities.contains { column.name == "\($0.number)\(name)" }
     }
   }
 
-  /// For a name that no cached model explains: the inverse that the mapping names in its place, or
-  /// else the one column of the targets that can be the inverse.
-  private func inferred(_ field: Int, in plan: EntityPlan) throws -> [Links.Part] {
+  /// Finds a relationship that no cached model describes, by its inverse among the targets' columns.
+  /// That is the one that the mapping names, or else the only one that it can be.
+  private func inferred(_ field: Int, in plan: EntityPlan) throws -> [KeyColumns] {
     let name: String = plan.names[field]
-    return try targets(of: field, in: plan).flatMap { target -> [Links.Part] in
-      let family: Family = target.family
+    return try targets(of: field, in: plan).flatMap { target -> [KeyColumns] in
+      let family: EntityFamily = target.family
       var columns: [Column] = oneWay(name.uppercased(), plan, family)
       if columns.isEmpty, plan.isNamedByMapping(field) {
         let leadsBack = family.properties(named: name).allSatisfy { property in
@@ -65,7 +66,7 @@ extension Planner {
   /// the owner's entity. Failing those, every relationship that the target's model does not read.
   private func possibleInverses(in target: EntityPlan, of owner: EntityPlan) throws -> [Column] {
     let references: [Column] = zip(target.names, target.shape.fields)
-      .filter { $1.codec.kind != .json && $1.codec.target?.modelName == owner.shape.name }
+      .filter { $1.codec.isToOne && $1.codec.target?.modelName == owner.shape.name }
       .flatMap { target.family.columns(named: $0.0) }
     let unread: [Column] = target.family.table.columns.filter { column in
       column.type == "INTEGER" && column.name.first?.isNumber == false
@@ -75,18 +76,18 @@ extension Planner {
       references + unread.filter { $0.name == owner.family.entity.name.uppercased() }
     guard likely.isEmpty else { return likely }
     return try unread.filter {
-      try target.family.link($0).place != nil || source.isIndexed($0, in: target.family.table)
+      try target.family.link($0).order != nil || source.isIndexed($0, in: target.family.table)
     }
   }
 }
 
-extension Family {
-  /// The link that a column of these rows makes from the row that it names back to them.
-  fileprivate func link(_ column: Column) -> Links.Part {
-    let place: String? = table.sqlColumns.first {
+extension EntityFamily {
+  /// Reads a to-one column backwards: the row that it names owns the rows that name it.
+  fileprivate func link(_ column: Column) -> KeyColumns {
+    let order: String? = table.sqlColumns.first {
       $0 == "Z_FOK_\(column.name)" || $0 == "Z_FOK_\(column.sqlName)"
     }
-    return Links.Part(
-      table: table.sqlName, owner: column.sqlName, target: "Z_PK", place: place, test: sqlTest)
+    return KeyColumns(
+      table: table.sqlName, owner: column.sqlName, target: "Z_PK", order: order, test: sqlTest)
   }
 }

@@ -37,11 +37,10 @@ struct Planner {
       guard columns.allSatisfy({ $0.type == "INTEGER" }), declared.isEmpty || isRelationship else {
         throw plan.misfit(field, "it is an attribute, not a relationship")
       }
-      if codec.kind != .json { return .toOne(columns, try destination(of: field, in: plan)) }
+      if codec.isToOne { return .toOne(columns, try destination(of: field, in: plan)) }
     }
-    if codec.target != nil, codec.kind == .json, let origin = try toMany(field, in: plan) {
-      return origin
-    }
+    let isToMany = codec.target != nil && !codec.isToOne
+    if isToMany, let origin = try toMany(field, in: plan) { return origin }
     if isRelationship || !columns.isEmpty {
       throw plan.misfit(field, "a to-one relationship takes a Reference, and a to-many an array")
     }
@@ -59,8 +58,8 @@ struct Planner {
     drafts.filter { $0.shape.name == plan.shape.fields[field].codec.target?.modelName }
   }
 
-  /// `root` is the table that the relationship is known to lead to.
-  func destination(of field: Int, in plan: EntityPlan, root: Int64? = nil) throws -> Destination {
+  /// Finds the rows that a relationship leads to. Pass `root` if their table is already known.
+  func destination(of field: Int, in plan: EntityPlan, root: Int64? = nil) throws -> TargetRows {
     let model: String = plan.shape.fields[field].codec.target?.modelName ?? ""
     let mapped = Set(targets(of: field, in: plan).map(\.family.table.root))
     let entities: [String] = plan.family.properties(named: plan.names[field])
@@ -77,6 +76,6 @@ struct Planner {
       let entity: String = entities.first ?? "the entity that it leads to"
       throw plan.misfit(field, "\(entity) must be mapped to \(model) in the same import")
     }
-    return Destination(model: model, root: root)
+    return TargetRows(model: model, root: root)
   }
 }

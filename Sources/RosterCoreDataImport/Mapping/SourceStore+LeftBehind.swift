@@ -5,8 +5,8 @@ extension SourceStore {
   func leftBehind(by plans: [EntityPlan]) throws -> [String] {
     let linked = Set(
       plans.flatMap(\.origins).flatMap { origin -> [[String]] in
-        guard case .toMany(let links, _) = origin else { return [] }
-        return links.parts.map { [$0.table, $0.owner] }
+        guard case .toMany(let query, _) = origin else { return [] }
+        return query.parts.map { [$0.table, $0.owner] }
       })
     var names: [String] = []
     for table in tables {
@@ -21,15 +21,15 @@ extension SourceStore {
         for column in usage.filled
         where !taken.contains(column) && !linked.contains([table.sqlName, column.sqlName]) {
           let name: String = taker.family.spelling(of: column.name)
-          guard !taker.family.properties(named: name).contains(where: { isInverseRead($0, plans) })
-          else { continue }
+          let declared: [CachedProperty] = taker.family.properties(named: name)
+          if declared.contains(where: { isInverseRead($0, plans) }) { continue }
           names.append("\(taker.mapping.entity).\(name)")
         }
       }
     }
+    let linkedTables = Set(linked.map { $0[0] })
     for plan in plans {
-      for side in joinSides(of: plan.family) where !linked.contains(where: { $0[0] == side.table })
-      {
+      for side in joinSides(of: plan.family) where !linkedTables.contains(side.table) {
         let sql = """
           SELECT 1 FROM \(side.table.quoted) WHERE \(side.parts[0].owner.quoted) IN \
           (SELECT Z_PK FROM \(plan.family.table.sqlName.quoted) WHERE \(plan.family.sqlTest)) LIMIT 1
@@ -41,7 +41,7 @@ extension SourceStore {
     return names
   }
 
-  /// Both ends of a one-to-one relationship have a column, and either brings it over.
+  /// Whether a plan reads the relationship's other end, which brings over the same links.
   private func isInverseRead(_ property: CachedProperty, _ plans: [EntityPlan]) -> Bool {
     guard let inverse = property.inverse?.uppercased() else { return false }
     return plans.contains { plan in

@@ -8,16 +8,18 @@ struct Entity {
 
 struct Column: Equatable {
   let sqlName: String
-  /// As declared: `INTEGER`, `TIMESTAMP` and so on.
+  /// The declared type: `INTEGER`, `TIMESTAMP` and so on.
   let type: String
 
   /// The attribute's name, in capitals.
   var name: String { String(sqlName.dropFirst()) }
 
-  /// Core Data's own are `Z_PK` and its like, and `Z4_OWNER`, which holds a target's entity.
+  /// Whether it holds an attribute or a relationship, and not Core Data's own bookkeeping.
   fileprivate var holdsProperty: Bool {
-    !["Z_PK", "Z_ENT", "Z_OPT"].contains(sqlName) && !sqlName.hasPrefix("Z_FOK_")
-      && !(name.first?.isNumber == true && name.drop(while: \.isNumber).hasPrefix("_"))
+    let isKeyOrOrder = ["Z_PK", "Z_ENT", "Z_OPT"].contains(sqlName) || sqlName.hasPrefix("Z_FOK_")
+    // A column such as `Z4_OWNER` says which entity the target of `owner` belongs to.
+    let isEntity = name.first?.isNumber == true && name.drop(while: \.isNumber).hasPrefix("_")
+    return !isKeyOrOrder && !isEntity
   }
 }
 
@@ -32,18 +34,18 @@ struct EntityTable {
 
   let sqlName: String
   let sqlColumns: [String]
-  /// Each after its parent.
+  /// The root entity and its sub-entities, each after its parent.
   let entities: [Entity]
-  /// Those of attributes and relationships.
+  /// The columns that hold attributes and relationships.
   let columns: [Column]
-  /// Empty where the store has no cached model.
+  /// What the store's cached model says of these entities; empty if it has none.
   let properties: [CachedProperty]
-  /// By the number of each entity that has rows.
+  /// What each entity that has rows holds, by the entity's number.
   private(set) var usage: [Int64: Usage] = [:]
 
   var root: Int64 { entities[0].number }
 
-  /// Leaves out Core Data's own entities, for history and CloudKit, whose tables begin with `A`.
+  /// Reads the app's tables. Core Data's own, for history and CloudKit, begin with `A`, not `Z`.
   static func all(on connection: Connection, among names: [String], properties: [CachedProperty])
     throws -> [EntityTable]
   {
@@ -57,6 +59,7 @@ struct EntityTable {
   private init(_ entities: [Entity], _ properties: [CachedProperty], on connection: Connection)
     throws
   {
+    assert(entities.first?.parent == 0, "The root entity must come first")
     sqlName = "Z" + entities[0].name.uppercased()
     let all: [Column] = try connection.columns(of: sqlName)
     self.entities = entities
@@ -66,9 +69,8 @@ struct EntityTable {
     sqlColumns = all.map(\.sqlName)
     columns = all.filter(\.holdsProperty)
     let counts: String = columns.map { ", max(typeof(\($0.sqlName.quoted)) <> 'null')" }.joined()
-    for row in try connection.rows(
-      "SELECT Z_ENT, count(*)\(counts) FROM \(sqlName.quoted) GROUP BY 1")
-    {
+    let sql = "SELECT Z_ENT, count(*)\(counts) FROM \(sqlName.quoted) GROUP BY 1"
+    for row in try connection.rows(sql) {
       guard let number = row[0].integer, entities.contains(where: { $0.number == number }) else {
         throw RosterError(.damaged, "")
       }

@@ -6,12 +6,11 @@ import RosterStore
 struct ExternalData {
   private let folder: URL
 
-  /// Nil for an attribute whose values are the data itself.
+  /// Returns nil for an attribute whose values are the data itself.
   init?(
-    _ columns: [Column], _ declared: [CachedProperty], of family: Family, in source: SourceStore
-  )
-    throws
-  {
+    _ columns: [Column], _ declared: [CachedProperty], of family: EntityFamily,
+    in source: SourceStore
+  ) throws {
     let store: String = source.url.deletingPathExtension().lastPathComponent
     folder = source.url.deletingLastPathComponent()
       .appending(path: ".\(store)_SUPPORT/_EXTERNAL_DATA")
@@ -32,9 +31,9 @@ struct ExternalData {
       FROM \(family.table.sqlName.quoted) WHERE \(value) IS NOT NULL AND \(family.sqlTest)
       """
     ).map { $0[0] }
-    guard !forms.contains(.integer(0)),
-      forms.contains(.integer(2)) || FileManager.default.fileExists(atPath: folder.path)
-    else { return nil }
+    guard !forms.contains(.integer(0)) else { return nil }
+    let namesFile = forms.contains(.integer(2))
+    guard namesFile || FileManager.default.fileExists(atPath: folder.path) else { return nil }
   }
 
   func contents(of value: SQLValue) throws -> SQLValue {

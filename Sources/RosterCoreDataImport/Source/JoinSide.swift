@@ -2,11 +2,11 @@
 /// targets of `tags`, which are of entity 4, and `Z_FOK_4TAGS` their order.
 struct JoinSide {
   let table: String
-  /// The relationship's, in capitals.
+  /// The relationship's name, in capitals.
   let name: String
   /// The targets' root entity.
   let root: Int64
-  let parts: [Links.Part]
+  let parts: [KeyColumns]
 
   static func parse(_ sqlName: String) -> (entity: Int64, name: String)? {
     let digits: Substring = sqlName.dropFirst(2).prefix(while: \.isNumber)
@@ -17,7 +17,7 @@ struct JoinSide {
 
 extension SourceStore {
   /// The many-to-many relationships that these rows can have.
-  func joinSides(of family: Family) -> [JoinSide] {
+  func joinSides(of family: EntityFamily) -> [JoinSide] {
     let owners: [Int64] = family.table.entities.filter { family.lineage.contains($0.name) }
       .map(\.number)
     return joins.sorted { $0.key < $1.key }.flatMap { table, columns in
@@ -28,10 +28,10 @@ extension SourceStore {
           owners.contains(JoinSide.parse(owner)?.entity ?? entity),
           let root = tables.first(where: { $0.entities.contains { $0.number == entity } })?.root
         else { return nil }
-        let place: String? = columns.first { $0 == "Z_FOK_\(target.dropFirst(2))" }
-        var parts: [Links.Part] = [.init(table: table, owner: owner, target: target, place: place)]
+        let order: String? = columns.first { $0 == "Z_FOK_\(target.dropFirst(2))" }
+        var parts: [KeyColumns] = [.init(table: table, owner: owner, target: target, order: order)]
         if owner == "REFLEXIVE" {
-          parts.append(.init(table: table, owner: target, target: owner, place: nil))
+          parts.append(.init(table: table, owner: target, target: owner, order: nil))
         }
         return JoinSide(table: table, name: name, root: root, parts: parts)
       }

@@ -17,10 +17,8 @@ final class SourceStore {
     copy = TemporaryFolder()
     do {
       let connection = try Connection(path: copy.takeStore(at: self.url))
-      let names: [String] = try connection.rows(
-        "SELECT name FROM sqlite_schema WHERE type = 'table'"
-      )
-      .compactMap { $0[0].text }
+      let listTables = "SELECT name FROM sqlite_schema WHERE type = 'table'"
+      let names: [String] = try connection.rows(listTables).compactMap { $0[0].text }
       guard names.contains("Z_PRIMARYKEY") else { throw RosterError(.notAStore, "") }
       // The copy is thrown away, so the tables added to it need not survive a crash.
       try connection.execute("PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF; BEGIN")
@@ -44,10 +42,10 @@ final class SourceStore {
 
   var hasModel: Bool { tables.contains { !$0.properties.isEmpty } }
 
-  func family(named name: String) throws -> Family {
+  func family(named name: String) throws -> EntityFamily {
     for table in tables {
       if let entity = table.entities.first(where: { $0.name == name }) {
-        return Family(entity, table)
+        return EntityFamily(entity, table)
       }
     }
     throw RosterError(
@@ -59,13 +57,13 @@ final class SourceStore {
   }
 
   /// The attributes and relationships, for an error to list.
-  func names(in family: Family) -> [String] {
+  func names(in family: EntityFamily) -> [String] {
     let stored: [String] = family.table.columns.map(\.name) + joinSides(of: family).map(\.name)
     let toMany: [String] = family.properties.filter(\.isToMany).map(\.name)
     return Set(stored.map(family.spelling) + toMany).sorted()
   }
 
-  /// Core Data indexes each column that holds a relationship.
+  /// Whether Core Data indexed the column, as it does each one that holds a relationship.
   func isIndexed(_ column: Column, in table: EntityTable) throws -> Bool {
     let name = SQLValue.text("\(table.sqlName)_\(column.sqlName)_INDEX")
     return try connection.integer("SELECT 1 FROM sqlite_schema WHERE name = ?", [name]) != nil
@@ -78,7 +76,7 @@ private final class TemporaryFolder {
 
   deinit { try? FileManager.default.removeItem(at: url) }
 
-  /// Copies the file and its logs, in which all the rows may be, and gives the copy's path.
+  /// Copies the store and returns the copy's path. Its logs come too, since they may hold rows.
   func takeStore(at source: URL) throws -> String {
     let files = FileManager.default
     let path: String = url.appending(path: "store").path

@@ -1,5 +1,5 @@
 /// An entity and its sub-entities: the rows that one mapping takes.
-struct Family {
+struct EntityFamily {
   let entity: Entity
   let table: EntityTable
   let numbers: [Int64]
@@ -34,24 +34,23 @@ struct Family {
 
   func has(_ name: String) -> Bool { !columns(named: name).isEmpty || declares(name) }
 
-  /// Where sub-entities each declare a name, the second's column ends in 1, the third's in 2.
-  /// `others` are names that are asked for in their own right.
+  /// Finds an attribute's columns. If several sub-entities declare it, the second's column ends in
+  /// 1, the third's in 2. `others` are the names of other properties, whose columns are left out.
   func columns(named name: String, beside others: [String] = []) -> [Column] {
     guard let first = table.columns.first(where: { $0.name == name.uppercased() }) else {
       return []
     }
-    return [first]
-      + table.columns.filter { column in
-        guard isNumbered(column.name, after: first.name), !declares(column.name) else {
-          return false
-        }
-        // With no model to ask, `line1` is `line` only if no entity has values in both.
-        return declares(name)
-          || (table.entities.count > 1 && !others.contains { $0.uppercased() == column.name }
-            && !table.usage.values.contains {
-              $0.filled.contains(first) && $0.filled.contains(column)
-            })
+    let numbered: [Column] = table.columns.filter { column in
+      guard isNumbered(column.name, after: first.name), !declares(column.name) else { return false }
+      if declares(name) { return true }
+      // With no model to ask, `line1` is `line` only if no entity has values in both.
+      let isAskedFor = others.contains { $0.uppercased() == column.name }
+      let areBothFilled = table.usage.values.contains {
+        [first, column].allSatisfy($0.filled.contains)
       }
+      return table.entities.count > 1 && !isAskedFor && !areBothFilled
+    }
+    return [first] + numbered
   }
 
   /// A name from the tables as the model spells it, or else in lower case.
@@ -63,6 +62,7 @@ struct Family {
   }
 }
 
+/// Whether `name` is `stem` followed by digits, as `LINE1` is for `LINE`.
 func isNumbered(_ name: String, after stem: String) -> Bool {
   name != stem && name.hasPrefix(stem) && name.dropFirst(stem.count).allSatisfy(\.isNumber)
 }
