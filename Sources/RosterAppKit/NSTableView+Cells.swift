@@ -4,11 +4,8 @@
   extension NSTableView {
     /// A reused cell, or one from the nib, or else a new one that holds a label.
     func makeCell(_ identifier: NSUserInterfaceItemIdentifier) -> NSTableCellView {
-      if let cell = makeView(withIdentifier: identifier, owner: nil)
-        as? NSTableCellView
-      {
-        return cell
-      }
+      let reused: NSView? = makeView(withIdentifier: identifier, owner: nil)
+      if let cell = reused as? NSTableCellView { return cell }
       let cell = NSTableCellView(frame: .zero)
       let label = NSTextField(labelWithString: "")
       label.lineBreakMode = .byTruncatingTail

@@ -76,9 +76,7 @@
     public func outlineView(
       _ outlineView: NSOutlineView, viewFor tableColumn: NSTableColumn?, item: Any
     ) -> NSView? {
-      guard let tableColumn, let element: Element = (item as? Item)?.row?.element else {
-        return nil
-      }
+      guard let tableColumn, let element = (item as? Item)?.row?.element else { return nil }
       let cell: NSTableCellView = outlineView.makeCell(tableColumn.identifier)
       configure(cell, element, tableColumn)
       return cell

@@ -35,7 +35,7 @@
       let steps: [ListStep] = changes.steps(from: parent.rows, to: rows)
       let removed: [Item] = steps.flatMap { step -> [Item] in
         guard case .remove(let range) = step else { return [] }
-        return range.compactMap { parent.rows.id(at: $0).flatMap { parent.items[$0] } }
+        return range.compactMap(parent.existingChild(at:))
       }
       for item in removed.flatMap({ $0.subtree }) where view.isItemExpanded(item) {
         if let id: Element.ID = item.id { toExpand.insert(id) }
@@ -48,9 +48,7 @@
         for step in steps { apply(step, in: target) }
         view.endUpdates()
         for case .refresh(let position) in steps {
-          guard let item: Item = rows.id(at: position).flatMap({ parent.items[$0] }) else {
-            continue
-          }
+          guard let item: Item = parent.existingChild(at: position) else { continue }
           view.reloadItem(item, reloadChildren: !item.isLoaded)
         }
       } else {
@@ -75,6 +73,7 @@
       }
     }
 
+    /// Selects `selected` again, and expands or selects the remembered rows that have reappeared.
     private func restore(_ selected: [Item]) {
       toSelect.formUnion(selected.filter { view.row(forItem: $0) < 0 }.compactMap { $0.id })
       var found: [Item] = []
@@ -92,6 +91,7 @@
       lastSelection = selection
     }
 
+    /// Removes the ids of `parent`'s children from `ids`, and returns those children.
     private func take(_ ids: inout Set<Element.ID>, from parent: Item) -> [Item] {
       let items: [Item] = ids.compactMap { parent.child(withID: $0) }
       ids.subtract(items.compactMap { $0.id })

@@ -63,8 +63,8 @@
       guard rows.indices.contains(row) else { return nil }
       switch rows[row] {
       case .header(let section):
-        let cell: NSTableCellView = tableView.makeCell(
-          NSUserInterfaceItemIdentifier("Roster.Header"))
+        let identifier = NSUserInterfaceItemIdentifier("Roster.Header")
+        let cell: NSTableCellView = tableView.makeCell(identifier)
         configureHeader(cell, rows.snapshot.sections[section])
         return cell
       case .row(let indexPath):
@@ -124,7 +124,8 @@
       view.endUpdates()
       view.reloadData(
         forRowIndexes: refreshed, columnIndexes: IndexSet(integersIn: 0..<view.numberOfColumns))
-      // A row that enters a new section, or leaves the last of one, is removed and inserted.
+      // A row that moves into a new section, or out of a deleted one, is removed and inserted. The
+      // view drops its selection then, so select it again.
       let returned: IndexSet = positions(of: selected.intersection(removed), in: old)
       if !returned.isEmpty { view.selectRowIndexes(returned, byExtendingSelection: true) }
     }

@@ -52,12 +52,12 @@
 
     private nonisolated static func keys<ID: Hashable>(
       _ indices: Range<Int>, id: @escaping @Sendable (Int) -> ID
-    ) -> LazyMapSequence<Range<Int>, Key<ID>> {
-      indices.lazy.map { Key(id: id($0), index: $0) }
+    ) -> LazyMapSequence<Range<Int>, IndexedID<ID>> {
+      indices.lazy.map { IndexedID(id: id($0), index: $0) }
     }
   }
 
-  private struct Key<ID: Hashable>: Identifiable {
+  private struct IndexedID<ID: Hashable>: Identifiable {
     let id: ID
     let index: Int
   }
@@ -67,7 +67,7 @@
     let indexPath: IndexPath
     let content: @MainActor (Element) -> Content
 
-    // No branch here: a list must run the body of every row whose number of views can vary.
+    // Keep `if` out of this body, or `List` runs it for every row just to count the views.
     var body: some View {
       content(snapshot[indexPath]).disabled(snapshot.element(at: indexPath) == nil)
     }

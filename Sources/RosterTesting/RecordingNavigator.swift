@@ -6,7 +6,7 @@ import RosterFlow
   public enum Event: Equatable, Sendable {
     /// A screen went on top of the stack.
     case push(String)
-    /// So many screens left the top of the stack.
+    /// This number of screens left the top of the stack.
     case pop(Int)
     /// The stack changed in some other way, to these screens.
     case replace([String])

@@ -9,8 +9,8 @@ extension StrictTable.Contents {
 
     let leaving = Set(changes.deletedRows + changes.movedRows.map(\.from))
     var result: Self = self
-    result.sections = sections.indices.filter { !changes.deletedSections.contains($0) }.map {
-      section in
+    let kept: [Int] = sections.indices.filter { !changes.deletedSections.contains($0) }
+    result.sections = kept.map { section in
       let rows: [Element] = sections[section].rows
       let staying: [Int] = rows.indices.filter { !leaving.contains([section, $0]) }
       return (sections[section].id, staying.map { rows[$0] })
@@ -32,9 +32,8 @@ extension StrictTable.Contents {
     }
     for path in changes.updatedRows {
       let rows: [Element] = result.sections[path[0]].rows
-      try require(
-        path[1] < rows.count && rows[path[1]].id == new[path].id,
-        "the row updated at \(path) is not the one that stands there")
+      let isSameRow = path[1] < rows.count && rows[path[1]].id == new[path].id
+      try require(isSameRow, "the row updated at \(path) is not the one that stands there")
       result.sections[path[0]].rows[path[1]] = new[path]
     }
     return result
@@ -42,9 +41,9 @@ extension StrictTable.Contents {
 
   private func checkIndexes(of changes: ListChanges, _ new: ListSnapshot<Element>) throws(Violation)
   {
-    let before = Side(
+    let before = TableShape(
       name: "old", counts: sections.map(\.rows.count), wholeSections: changes.deletedSections)
-    let after = Side(
+    let after = TableShape(
       name: "new", counts: new.sections.map(\.count), wholeSections: changes.insertedSections)
     try before.check(changes.deletedRows + changes.movedRows.map(\.from))
     try after.check(changes.insertedRows + changes.movedRows.map(\.to))
@@ -52,8 +51,8 @@ extension StrictTable.Contents {
   }
 }
 
-/// The table before a batch or after it.
-private struct Side {
+/// The row counts of the table before a batch or after it, to check the batch's indexes against.
+private struct TableShape {
   let name: String
   let counts: [Int]
   /// The sections that are deleted from this side, or inserted into it.
@@ -65,9 +64,9 @@ private struct Side {
     }
     var seen: Set<IndexPath> = []
     for path in paths {
-      try require(
-        path.count == 2 && counts.indices.contains(path[0])
-          && (0..<counts[path[0]]).contains(path[1]), "there is no \(name) row \(path)")
+      let hasSection = path.count == 2 && counts.indices.contains(path[0])
+      let hasRow = hasSection && (0..<counts[path[0]]).contains(path[1])
+      try require(hasRow, "there is no \(name) row \(path)")
       try require(
         !wholeSections.contains(path[0]),
         "the \(name) row \(path) is in a section that is deleted or inserted")

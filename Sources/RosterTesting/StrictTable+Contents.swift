@@ -39,9 +39,8 @@ extension StrictTable {
           try require(
             snapshot.indexPath(of: actual.id) == path,
             "`indexPath(of:)` does not find \(actual.id) at \(path)")
-          try require(
-            (shown as? any Equatable)?.equals(actual) ?? true,
-            "shows the stale value \(shown) at \(path), not \(actual)")
+          let isCurrent = (shown as? any Equatable)?.equals(actual) ?? true
+          try require(isCurrent, "shows the stale value \(shown) at \(path), not \(actual)")
         }
       }
     }

@@ -1,7 +1,7 @@
 import Foundation
 import Observation
 
-/// Finds rows that are their own ancestors. No level leads to them, so they would just vanish.
+/// Finds rows that are their own ancestors. No level shows them, so they would vanish unreported.
 ///
 /// It follows every row's parents once, in the background, and then only those of rows that change.
 @MainActor @Observable final class CycleWatcher<M: Model> {
@@ -33,16 +33,14 @@ import Observation
   }
 
   private func check(after changes: ListChanges) {
-    if let all: ListSection<M>.IDs = rows.sections.first?.ids,
-      changes.isReload || changes.changesSections
-    {
+    let mayAllDiffer = changes.isReload || changes.changesSections
+    if mayAllDiffer, let all: ListSection<M>.IDs = rows.sections.first?.ids {
       pending = stride(from: 0, to: all.count, by: 2_000).map { start in
         { Array(all[start...].prefix(2_000)) }
       }
     } else {
-      let written: [M.ID] = (changes.insertedRows + changes.updatedRows).map {
-        rows.sections[0].ids[$0[1]]
-      }
+      let paths: [IndexPath] = changes.insertedRows + changes.updatedRows
+      let written: [M.ID] = paths.map { rows.sections[0].ids[$0[1]] }
       pending.append { written }
     }
     guard checking == nil else { return }
@@ -60,6 +58,9 @@ import Observation
     }
   }
 
+  /// Walks up from each of `ids`, and returns one row of each cycle that it meets.
+  ///
+  /// - Complexity: One fetch for each row reached, as a walk stops where an earlier one has been.
   private nonisolated static func cycles(
     above ids: [M.ID], _ parent: Parent, in store: StoreTransaction
   ) -> [M.ID] {

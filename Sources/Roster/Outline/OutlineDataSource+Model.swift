@@ -21,10 +21,10 @@ extension OutlineDataSource where Element: Model {
   /// Returns once this level, the loaded ones below it and `error` show every earlier write.
   public func settled() async throws {
     var done: [ObjectIdentifier: OutlineDataSource] = [:]
-    // A handler may ask for more levels meanwhile.
-    while case let levels = loadedLevels.filter({ done[ObjectIdentifier($0)] == nil }),
-      !levels.isEmpty
-    {
+    // A handler may load more levels during a wait, so look again until none is new.
+    while true {
+      let levels: [OutlineDataSource] = loadedLevels.filter { done[ObjectIdentifier($0)] == nil }
+      if levels.isEmpty { break }
       for level in levels {
         try await (level.source as? FetchedDataSource<Element>)?.settled()
         done[ObjectIdentifier(level)] = level
@@ -54,7 +54,8 @@ private struct ModelLoader<M: Model>: OutlineLoader {
   }
 
   func roots() -> any DataSource<M> {
-    level(!.related(parent, where: Filter(#Predicate<M> { _ in true })))
+    let hasStoredParent = Filter<M>.related(parent, where: Filter(#Predicate<M> { _ in true }))
+    return level(!hasStoredParent)
   }
 
   func isExpandable(_ element: M) -> Bool { canExpand(element) }

@@ -1,5 +1,5 @@
-// These stand on the coordinator, not the navigator, so that each screen has a known owner.
-// A coordinator that has finished changes nothing: a late callback cannot disturb its successor.
+// These are methods of the coordinator, not the navigator, so that each screen has a known owner.
+// They do nothing once it has finished, so that a late callback cannot disturb the next flow.
 extension Coordinator {
   /// Puts a screen on top of the stack, unless it is already shown.
   public func push(_ screen: Screen, animated: Bool = true) {

@@ -1,4 +1,4 @@
-/// A coordinator's place in the tree, whatever its screens and result. It decides who finishes.
+/// A coordinator's node in the tree of parents and children. It decides when coordinators finish.
 @MainActor final class FlowNode {
   struct Child {
     let coordinator: any Coordinator
@@ -11,25 +11,24 @@
   private(set) var children: [Child] = []
   private(set) var isFinished: Bool = false
   var hasShownScreen: Bool = false
-  /// Whether the navigator stands in a sheet of the parent's, which takes all its screens along.
+  /// Whether its navigator is inside a sheet that the parent presents. Its screens leave with that.
   var isInContainer: Bool = false
 
   init(_ navigator: any Navigator) { self.navigator = navigator }
 
   var depth: Int { parent.map { $0.depth + 1 } ?? 0 }
 
-  /// Whether the child may start: it does so once, and only under a parent that is running.
+  /// Adds a child and returns true, unless the child has already started or either has finished.
   func adopt(_ child: Child) -> Bool {
     let isAncestor = sequence(first: self, next: \.parent).contains { $0 === child.node }
-    guard !isFinished, !child.node.isFinished, child.node.parent == nil, !isAncestor else {
-      return false
-    }
+    let hasStarted = child.node.parent != nil || isAncestor
+    guard !isFinished, !child.node.isFinished, !hasStarted else { return false }
     child.node.parent = self
     children.append(child)
     return true
   }
 
-  /// A root has nobody to return to, so it outlasts its screens.
+  /// Finishes a child whose screens have all gone. A root goes on, as it has no parent to return to.
   func finishIfLeft() {
     if parent != nil, !isShowing { finish(hasResult: false, animated: true) }
   }
@@ -45,15 +44,16 @@
     }
     let parent: FlowNode? = parent
     for node in ending { node.parent?.drop(node) }
-    // A parent with no screens of its own that was handed a result decides what comes next.
     guard let parent else { return }
-    if parent.hasShownScreen || (!hasResult && parent.children.isEmpty) { parent.finishIfLeft() }
+    // A parent that never showed a screen goes on if it has a result to act on, or other children.
+    let parentHasWork = hasResult || !parent.children.isEmpty
+    if parent.hasShownScreen || !parentHasWork { parent.finishIfLeft() }
   }
 
   /// The navigator whose screens keep this coordinator running.
   private var host: any Navigator { isInContainer ? parent?.navigator ?? navigator : navigator }
 
-  /// Innermost first.
+  /// This node and all below it, children before their parents and the newest child first.
   private var subtree: [FlowNode] { children.reversed().flatMap(\.node.subtree) + [self] }
 
   private var isShowing: Bool {

@@ -31,7 +31,8 @@ extension Navigator {
 
   func shows(_ screen: Screen) -> Bool { (stack + sheets).contains { $0 === screen } }
 
-  /// Works out who leaves without `didSettle()`, since a swipe may be under way.
+  /// Runs `edit`, and finishes the coordinators whose last screens it removed. `didSettle()` would
+  /// also count a screen that the user is swiping away and may yet keep.
   func change(_ edit: () -> Void) {
     let before: [Screen] = stack + sheets
     edit()

@@ -20,10 +20,11 @@
 
   func hasScreen(of owner: FlowNode) -> Bool { claims.contains { $0.owner === owner } }
 
+  /// Forgets the screens that have left, and finishes each coordinator that has none any more.
   func release(where hasLeft: (AnyObject) -> Bool) {
     let owners: [FlowNode] = claims.filter { hasLeft($0.screen) }.compactMap(\.owner)
     claims.removeAll { hasLeft($0.screen) }
-    // Outermost first, so that a parent that is leaving too cannot react by showing more.
+    // Parents finish first, so that one that is leaving cannot answer its child with a new screen.
     for owner in owners.sorted(by: { $0.depth < $1.depth }) { owner.finishIfLeft() }
   }
 }

@@ -16,6 +16,7 @@ public struct AllowedSites: NavigationPolicy {
   }
 
   private static func host(_ entry: String) throws -> WebHost {
+    // A leading `*.` or `.` is dropped, since subdomains are always allowed.
     let plain: String = entry.replacingOccurrences(
       of: #"^\s*((?i:https?)://)?\*?\.(?=\S)"#, with: "$1", options: .regularExpression)
     func fault(_ problem: String) -> AddressError { AddressError(text: entry, problem: problem) }

@@ -2,7 +2,7 @@ import Foundation
 
 /// What a web view asks before each navigation. It applies a policy and reports each refusal.
 @MainActor public final class NavigationGate {
-  /// Can be swapped at any time, and applies from the next navigation on.
+  /// Decides which addresses are allowed. A new policy applies from the next navigation on.
   public var policy: any NavigationPolicy
   /// Called with each address that is refused.
   public var onRefusal: @MainActor (URL) -> Void
@@ -24,7 +24,7 @@ import Foundation
     return false
   }
 
-  /// For toolkits that give text. What Foundation cannot read is refused, and reported escaped.
+  /// Checks an address given as text. If it is no URL, it is refused and reported percent-encoded.
   package func admits(address: String) -> Bool {
     if let url = URL(string: address) { return admits(url) }
     let escaped: String? = address.addingPercentEncoding(withAllowedCharacters: .alphanumerics)

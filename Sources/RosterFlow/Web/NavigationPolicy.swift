@@ -15,7 +15,7 @@ public final class LockablePolicy: NavigationPolicy, @unchecked Sendable {
   /// Starts locked.
   public init(_ policy: any NavigationPolicy) { self.policy = policy }
 
-  /// A change applies from the next navigation on.
+  /// Whether only the other policy counts. A change applies from the next navigation on.
   public var isLocked: Bool {
     get { mutex.withLock { locked } }
     set { mutex.withLock { locked = newValue } }

@@ -23,7 +23,7 @@ extension URL {
     guard let url = URL(string: hasScheme ? text : "https://\(text)") else {
       throw AddressError(text: address, problem: "is not a web address")
     }
-    guard !url.isWeb || WebHost(of: url) != nil else {
+    if url.isWeb, WebHost(of: url) == nil {
       throw AddressError(text: address, problem: "has no valid host")
     }
     self = url

@@ -6,11 +6,11 @@ struct WebHost: Hashable {
 
   /// Nil for a host that is malformed, or that a browser might read differently from Foundation.
   init?(of url: URL) {
-    guard let parts = URLComponents(string: url.absoluteString),
-      // A browser ends the host at a backslash, so `evil.test\@example.com` is not example.com.
-      !"\(parts.user ?? "")\(parts.password ?? "")".unicodeScalars.contains("\\"),
-      let name: String = parts.encodedHost.flatMap(Self.ascii)?.lowercased()
-    else { return nil }
+    guard let parts = URLComponents(string: url.absoluteString) else { return nil }
+    // A browser ends the host at a backslash, so `evil.test\@example.com` is not example.com.
+    let login = "\(parts.user ?? "")\(parts.password ?? "")"
+    guard !login.unicodeScalars.contains("\\") else { return nil }
+    guard let name: String = parts.encodedHost.flatMap(Self.ascii)?.lowercased() else { return nil }
     labels = (name.hasSuffix(".") ? name.dropLast() : name[...])
       .split(separator: ".", omittingEmptySubsequences: false)
     guard isWellFormed else { return nil }
@@ -21,7 +21,7 @@ struct WebHost: Hashable {
     Array(labels.suffix(other.labels.count)) == other.labels
   }
 
-  /// Foundation spells an international name in Punycode, unless it came percent-encoded.
+  /// Turns a percent-encoded name into Punycode, as Foundation does only for one that is not encoded.
   private static func ascii(_ host: String) -> String? {
     guard host.contains("%") else { return host }
     guard let name: String = host.removingPercentEncoding,
@@ -40,9 +40,8 @@ struct WebHost: Hashable {
     guard let last: Substring = labels.last, !labels.contains("") else { return false }
     if last.hasPrefix("[") { return labels.count == 1 && last.hasSuffix("]") }
     // A browser takes a name that ends in a number for an IPv4 address, perhaps in octal or hex.
-    if last.allSatisfy(\.isNumber)
-      || (last.hasPrefix("0x") && last.dropFirst(2).allSatisfy(\.isHexDigit))
-    {
+    let isHex = last.hasPrefix("0x") && last.dropFirst(2).allSatisfy(\.isHexDigit)
+    if isHex || last.allSatisfy(\.isNumber) {
       return labels.count == 4 && labels.allSatisfy { UInt8($0)?.description == String($0) }
     }
     return labels.allSatisfy { $0.utf8.allSatisfy(Self.isNameByte) }

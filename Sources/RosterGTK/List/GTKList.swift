@@ -19,7 +19,7 @@
     private var shown: FlatList<Element>
     private var cells: [OpaquePointer: ListCell<Element>] = [:]
     private var observation: ListObservation?
-    /// Between two steps of a batch, positions belong to neither snapshot.
+    /// Whether a batch is half applied. Cells wait for its end, as positions fit neither snapshot.
     private var isChanging: Bool = false
 
     /// Binds `source` to a new view, which calls `makeRow` for each row that it keeps ready.
@@ -82,7 +82,7 @@
           if case .refresh(let position) = step {
             refreshed.insert(position)
           } else {
-            model.take(step)
+            model.apply(step)
           }
         }
       }
@@ -99,8 +99,8 @@
 
     /// Keeps the cells, and changes the length above and below them so that the top row stays put.
     private func reload(to next: FlatList<Element>) {
-      let top: Int? = cells.values.filter { $0.isInView(of: widget) }.map(\.position)
-        .filter { id(at: $0) != nil }.min()
+      let visible: [Int] = cells.values.filter { $0.isInView(of: widget) }.map(\.position)
+      let top: Int? = visible.filter { shown.id(at: $0) != nil }.min()
       if let top, let newTop: Int = position(of: top, in: next) {
         model.resize(at: 0, by: newTop - top)
       } else {
@@ -109,15 +109,9 @@
       model.resize(at: min(model.count, next.count), by: next.count - model.count)
     }
 
-    private func id(at position: Int) -> Element.ID? {
-      guard shown.indices.contains(position), case .row(let path) = shown[position] else {
-        return nil
-      }
-      return shown.snapshot.sections[path[0]].ids[path[1]]
-    }
-
+    /// Where the row that is now shown at `old` stands in `next`.
     private func position(of old: Int, in next: FlatList<Element>) -> Int? {
-      id(at: old).flatMap(next.snapshot.indexPath(of:)).map(next.position(of:))
+      shown.id(at: old).flatMap(next.position(ofID:))
     }
 
     private func scroll(to position: Int) {

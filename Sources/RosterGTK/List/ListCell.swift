@@ -23,7 +23,7 @@
       gtk_list_item_set_child(item, box.pointer)
     }
 
-    /// Out of range while the cell is not in use.
+    /// The cell's position in the list, which is out of range while the cell is not in use.
     var position: Int { Int(gtk_list_item_get_position(item)) }
 
     func refresh(from list: FlatList<Element>) {

@@ -18,7 +18,7 @@
 
     var count: Int { Int(UnsafePointer<Instance>(pointer).pointee.count) }
 
-    func take(_ step: ListStep) {
+    func apply(_ step: ListStep) {
       switch step {
       case .remove(let range): resize(at: range.lowerBound, by: -range.count)
       case .insert(let range): resize(at: range.lowerBound, by: range.count)
@@ -44,10 +44,7 @@
         guint(MemoryLayout<Instance>.stride), nil, GTypeFlags(rawValue: 0))
       var info = GInterfaceInfo()
       info.interface_init = { table, _ in
-        guard
-          let table: UnsafeMutablePointer<GListModelInterface> = table?.assumingMemoryBound(
-            to: GListModelInterface.self)
-        else { return }
+        guard let table = table?.assumingMemoryBound(to: GListModelInterface.self) else { return }
         table.pointee.get_item_type = { _ in g_object_get_type() }
         table.pointee.get_n_items = { UnsafePointer<Instance>($0)?.pointee.count ?? 0 }
         table.pointee.get_item = { model, position in

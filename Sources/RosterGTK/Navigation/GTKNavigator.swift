@@ -18,7 +18,7 @@
       adw_leaflet_set_can_unfold(widget.opaque, 0)
       adw_leaflet_set_can_navigate_back(widget.opaque, 1)
       for property in ["visible-child", "child-transition-running"] {
-        // A swipe changes the visible child first, and only then says that it is running.
+        // Settle in a task, since a swipe changes the visible child before it says it is running.
         widget.on("notify::\(property)") { [weak self] in Task { self?.settle() } }
       }
     }
@@ -26,7 +26,8 @@
     /// The stack, root first.
     public var stack: [GTKScreen] {
       let visible: UnsafeMutablePointer<GtkWidget>? = adw_leaflet_get_visible_child(widget.opaque)
-      return pages.firstIndex { $0.widget.pointer == visible }.map { Array(pages[...$0]) } ?? []
+      guard let top = pages.firstIndex(where: { $0.widget.pointer == visible }) else { return [] }
+      return Array(pages[...top])
     }
 
     /// The sheets, lowest first.
@@ -73,7 +74,7 @@
 
     private var isMoving: Bool { adw_leaflet_get_child_transition_running(widget.opaque) != 0 }
 
-    /// The leaflet has no call for this, but it ends its animation when it is hidden.
+    /// Ends the animation by hiding the leaflet for a moment, since it has no call to do so.
     private func skipTransition() {
       guard isMoving else { return }
       gtk_widget_unmap(widget.pointer)
@@ -87,7 +88,7 @@
       didSettle()
     }
 
-    /// One page may stay until it has slid away.
+    /// Removes the widgets of screens that have left the stack, except one that is still sliding away.
     private func removeUnusedPages(sparing leaving: GTKScreen?) {
       var kept: [Widget] = pages.map(\.widget)
       if let leaving, !pages.contains(where: { $0 === leaving }) { kept.append(leaving.widget) }

@@ -3,7 +3,7 @@
   @MainActor final class SheetWindow {
     let screen: GTKScreen
     private let window: Widget = Widget(adw_window_new())
-    /// GTK keeps a bare pointer to this window, and uses it even after destroying it.
+    /// Keeps the window below alive, since GTK uses its pointer to it even after destroying it.
     private let parent: Widget?
 
     /// `onClose` runs when the user asks to close it.

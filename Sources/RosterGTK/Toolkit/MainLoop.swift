@@ -11,7 +11,7 @@
   ///
   /// Call it once before the loop starts, from a `main` that is not `async`.
   @MainActor public func runMainActorInGTKLoop() {
-    // Below redrawing, so that a busy main actor cannot freeze the window.
+    // The priority is below that of redrawing, so that a busy main actor cannot freeze the window.
     g_unix_fd_add_full(
       G_PRIORITY_DEFAULT_IDLE, mainQueueHandle(), G_IO_IN,
       { handle, _, _ in

@@ -1,20 +1,19 @@
 #if GTK
   /// Carries a Swift value through a C callback's user data.
-  @MainActor final class Box<Value> {
+  @MainActor final class CallbackBox<Value> {
     private let value: Value
 
     private init(_ value: Value) { self.value = value }
 
     static func retain(_ value: Value) -> UnsafeMutableRawPointer {
-      Unmanaged.passRetained(Box(value)).toOpaque()
+      Unmanaged.passRetained(CallbackBox(value)).toOpaque()
     }
 
-    /// GTK calls back only on the thread that runs its loop.
-    nonisolated static func open(_ box: UnsafeMutableRawPointer?, _ use: @MainActor (Value) -> Void)
+    /// Passes the value to `use` on the main actor, whose thread is the one that GTK calls back on.
+    nonisolated static func open(_ raw: UnsafeMutableRawPointer?, _ use: @MainActor (Value) -> Void)
     {
-      guard let box: Box = box.map({ Unmanaged<Box>.fromOpaque($0).takeUnretainedValue() }) else {
-        return
-      }
+      guard let raw else { return }
+      let box = Unmanaged<CallbackBox>.fromOpaque(raw).takeUnretainedValue()
       MainActor.assumeIsolated { use(box.value) }
     }
   }
@@ -24,7 +23,7 @@
   }
 
   /// One emission of a signal. Argument 0 is the sender.
-  struct Signal: Sendable {
+  struct SignalEmission: Sendable {
     nonisolated(unsafe) fileprivate let arguments: UnsafePointer<GValue>
     nonisolated(unsafe) fileprivate let result: UnsafeMutablePointer<GValue>?
 
@@ -34,21 +33,25 @@
     func unsigned(_ index: Int) -> Int { Int(g_value_get_uint(arguments + index)) }
     func enumeration(_ index: Int) -> UInt32 { UInt32(g_value_get_enum(arguments + index)) }
     /// Keeps the default handler from running.
-    func markHandled() { g_value_set_boolean(result, 1) }
+    func markHandled() {
+      assert(result != nil, "This signal takes no answer")
+      g_value_set_boolean(result, 1)
+    }
   }
 
-  /// One marshaller serves every signal, so no C function is cast to another type.
+  /// Calls `handler` for each emission. It uses a marshaller, so that no C function needs a cast.
   @MainActor func connect(
-    _ object: OpaquePointer, _ name: String, _ handler: @escaping @MainActor (Signal) -> Void
+    _ object: OpaquePointer, _ name: String,
+    _ handler: @escaping @MainActor (SignalEmission) -> Void
   ) {
-    let box: UnsafeMutableRawPointer = Box.retain(handler)
+    let box: UnsafeMutableRawPointer = CallbackBox.retain(handler)
     let closure: UnsafeMutablePointer<GClosure> = g_closure_new_simple(
       guint(MemoryLayout<GClosure>.size), box)
     g_closure_add_finalize_notifier(closure, box) { box, _ in releaseBox(box) }
     g_closure_set_marshal(closure) { closure, result, _, arguments, _, _ in
       guard let arguments else { return }
-      let signal = Signal(arguments: arguments, result: result)
-      Box<@MainActor (Signal) -> Void>.open(closure?.pointee.data) { $0(signal) }
+      let signal = SignalEmission(arguments: arguments, result: result)
+      CallbackBox<@MainActor (SignalEmission) -> Void>.open(closure?.pointee.data) { $0(signal) }
     }
     g_signal_connect_closure(UnsafeMutableRawPointer(object), name, closure, 0)
   }

@@ -40,14 +40,12 @@
 
     /// Runs `action` when a key, such as `<Control>n`, is pressed with the focus inside this widget.
     public func onKey(_ accelerator: String, _ action: @escaping @MainActor () -> Void) {
-      guard let trigger: OpaquePointer = gtk_shortcut_trigger_parse_string(accelerator) else {
-        return
-      }
+      guard let trigger = gtk_shortcut_trigger_parse_string(accelerator) else { return }
       let callback: OpaquePointer = gtk_callback_action_new(
         { _, _, box in
-          Box<@MainActor () -> Void>.open(box) { $0() }
+          CallbackBox<@MainActor () -> Void>.open(box) { $0() }
           return 1
-        }, Box.retain(action), { releaseBox($0) })
+        }, CallbackBox.retain(action), { releaseBox($0) })
       let controller: OpaquePointer = gtk_shortcut_controller_new()
       gtk_shortcut_controller_add_shortcut(controller, gtk_shortcut_new(trigger, callback))
       gtk_widget_add_controller(pointer, controller)

@@ -25,11 +25,11 @@
     /// Loads an address as a person types it. Throws an `AddressError` if it is not one.
     public func load(_ address: String) throws {
       let url = try URL(address: address)
-      // WebKit runs a `javascript:` address in the current page without asking.
+      // Ask the gate here, since WebKit runs a `javascript:` address without asking.
       if gate.admits(url) { webkit_web_view_load_uri(widget.cast(), url.absoluteString) }
     }
 
-    private static func decide(_ signal: Signal, at gate: NavigationGate) {
+    private static func decide(_ signal: SignalEmission, at gate: NavigationGate) {
       let kind = WebKitPolicyDecisionType(signal.enumeration(2))
       guard kind != WEBKIT_POLICY_DECISION_TYPE_RESPONSE else { return }
       let action: OpaquePointer = webkit_navigation_policy_decision_get_navigation_action(
@@ -44,17 +44,12 @@
       if isAdmitted { webkit_web_view_load_uri(UnsafeMutablePointer(signal.pointer(0)), address) }
     }
 
-    /// A refused redirect and a superseded load also arrive as failures.
+    /// Calls `onFailure`, except for a refused redirect or a load that another has replaced.
     private func report(_ error: UnsafePointer<GError>) {
-      let expected: [(domain: GQuark, code: UInt32)] = [
-        (
-          webkit_policy_error_quark(),
-          WEBKIT_POLICY_ERROR_FRAME_LOAD_INTERRUPTED_BY_POLICY_CHANGE.rawValue
-        ),
-        (webkit_network_error_quark(), WEBKIT_NETWORK_ERROR_CANCELLED.rawValue),
-      ]
-      guard !expected.contains(where: { g_error_matches(error, $0.domain, gint($0.code)) != 0 })
-      else { return }
+      let refusal = gint(WEBKIT_POLICY_ERROR_FRAME_LOAD_INTERRUPTED_BY_POLICY_CHANGE.rawValue)
+      let cancellation = gint(WEBKIT_NETWORK_ERROR_CANCELLED.rawValue)
+      if g_error_matches(error, webkit_policy_error_quark(), refusal) != 0 { return }
+      if g_error_matches(error, webkit_network_error_quark(), cancellation) != 0 { return }
       onFailure(String(cString: error.pointee.message))
     }
   }

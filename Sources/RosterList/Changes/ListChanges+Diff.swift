@@ -1,26 +1,26 @@
 import Foundation
 
 extension ListChanges {
-  /// The batch that leads from `old` to `new`, with as few moves as can be.
+  /// Works out the batch that turns `old` into `new`, with as few moves as possible.
   ///
   /// - Complexity: O(n log n) in the number of rows, however many sections hold them.
   init<Element: Equatable>(from old: ArrayStorage<Element>, to new: ArrayStorage<Element>) {
-    typealias Place = ArrayStorage<Element>.Place
     let kept = KeptSections(old: old.titles, new: new.titles)
     self.init(deletedSections: kept.deleted, insertedSections: kept.inserted)
 
     var stays = Array(repeating: false, count: old.count)
-    var survivors: [(from: Place, to: Place, oldPosition: Int)] = []
+    var survivors: [(from: RowLocation, to: RowLocation, oldPosition: Int)] = []
     for section in new.titles.indices where kept.oldIndex[section] != nil {
       for (row, element) in new.elements[new.rows(inSection: section)].enumerated() {
-        guard let from: Place = old.places[element.id], kept.newIndex[from.section] != nil else {
+        guard let from: RowLocation = old.locations[element.id], kept.newIndex[from.section] != nil
+        else {
           insertedRows.append([section, row])
           continue
         }
         let position: Int = old.rows(inSection: from.section).lowerBound + from.row
         stays[position] = true
         if old.elements[position] != element { updatedRows.append([section, row]) }
-        survivors.append((from, Place(section: section, row: row), position))
+        survivors.append((from, RowLocation(section: section, row: row), position))
       }
     }
     for section in old.titles.indices where kept.newIndex[section] != nil {
@@ -29,8 +29,8 @@ extension ListChanges {
       }
     }
 
-    // A row that changes section must move. The kept sections are in order, so one run through
-    // all the other rows is a longest run in each section.
+    // A row that changes section must move. Of the others, the most that are still in order stay.
+    // Kept sections never change order, so one search through all rows serves every section.
     let candidates: [Int] = survivors.indices.filter {
       kept.newIndex[survivors[$0].from.section] == survivors[$0].to.section
     }
@@ -44,11 +44,11 @@ extension ListChanges {
   }
 }
 
-/// The most sections that can stay, given that a section never moves.
+/// Pairs as many old sections with new ones as keep their order, since a batch moves no section.
 private struct KeptSections {
-  /// By old index; nil for a deleted section.
+  /// The new index of each old section, or nil if it is deleted.
   private(set) var newIndex: [Int?]
-  /// By new index; nil for an inserted section.
+  /// The old index of each new section, or nil if it is inserted.
   private(set) var oldIndex: [Int?]
 
   init(old: [String], new: [String]) {

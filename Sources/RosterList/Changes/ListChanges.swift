@@ -1,6 +1,6 @@
 import Foundation
 
-/// One batch that a table view accepts as it stands.
+/// The changes from one snapshot to the next, as a batch that a table view can apply directly.
 ///
 /// The rows of a deleted or inserted section are not listed, and sections never move.
 public struct ListChanges: Equatable, Sendable {
@@ -17,17 +17,17 @@ public struct ListChanges: Equatable, Sendable {
     }
   }
 
-  /// Too much changed to be worth animating. Everything else is then empty.
+  /// Whether too much changed to be worth animating. The other properties are then empty.
   public private(set) var isReload: Bool = false
-  /// Counted in the old snapshot.
+  /// The sections that leave, counted in the old snapshot.
   public package(set) var deletedSections: IndexSet
-  /// Counted in the new snapshot.
+  /// The sections that arrive, counted in the new snapshot.
   public package(set) var insertedSections: IndexSet
-  /// Counted in the old snapshot.
+  /// The rows that leave, counted in the old snapshot.
   public package(set) var deletedRows: [IndexPath]
-  /// Counted in the new snapshot.
+  /// The rows that arrive, counted in the new snapshot.
   public package(set) var insertedRows: [IndexPath]
-  /// No move starts in a deleted section or ends in an inserted one.
+  /// The rows that move. No move starts in a deleted section or ends in an inserted one.
   public package(set) var movedRows: [Move]
   /// The rows to refresh after the batch, moved or not, counted in the new snapshot.
   public package(set) var updatedRows: [IndexPath]

@@ -8,13 +8,13 @@ package func longestIncreasingSubsequence(_ values: [Int]) -> [Int] {
   var ends: [Int] = []
   var previous: [Int?] = Array(repeating: nil, count: values.count)
   for (index, value) in values.enumerated() {
-    if ends.last.map({ values[$0] < value }) ?? true {
-      previous[index] = ends.last
-      ends.append(index)
-    } else {
+    if let last: Int = ends.last, values[last] >= value {
       let length: Int = ends.indices.firstWhereSorted { values[ends[$0]] >= value }
       previous[index] = length > 0 ? ends[length - 1] : nil
       ends[length] = index
+    } else {
+      previous[index] = ends.last
+      ends.append(index)
     }
   }
   guard let last: Int = ends.last else { return [] }
@@ -22,7 +22,8 @@ package func longestIncreasingSubsequence(_ values: [Int]) -> [Int] {
 }
 
 extension Range<Int> {
-  /// The first number that passes, or the upper bound, where all that fail come first.
+  /// Finds the first number that passes by binary search, or else returns the upper bound. Every
+  /// number that fails must come before every number that passes.
   ///
   /// - Complexity: O(log n).
   func firstWhereSorted(_ passes: (Int) -> Bool) -> Int {

@@ -14,7 +14,7 @@
 @MainActor package final class ListPresenter<Element: Identifiable & Sendable> {
   package private(set) var snapshot: ListSnapshot<Element>
   package weak var display: (any ListDisplay)?
-  /// Also holds back a change that the view's own callbacks cause until the current one is shown.
+  /// Follows the source. It queues a change that the view causes while it is showing another.
   private let switcher: SwitchingDataSource<Element>
   private var observation: ListObservation?
 
@@ -55,7 +55,7 @@
 }
 
 extension ListChanges {
-  /// An array's diff can be of any size, and a view spends time on each edit that it animates.
+  /// Whether the batch is small enough to animate. A view spends time on each animated edit.
   package var isWorthAnimating: Bool { !isReload && editCount <= 2_000 }
 
   package var changesSections: Bool { !deletedSections.isEmpty || !insertedSections.isEmpty }

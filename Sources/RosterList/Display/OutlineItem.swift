@@ -28,7 +28,7 @@ import Foundation
     self.handler = handler
   }
 
-  /// Nil for the root, and for a row that has gone.
+  /// The row that this item stands for; nil for the root, and for a row that has gone.
   package var row: (element: Element, isBlank: Bool)? {
     guard let id, let snapshot: ListSnapshot<Element> = parent?.rows.snapshot,
       let path: IndexPath = snapshot.indexPath(of: id)
@@ -41,18 +41,23 @@ import Foundation
     return parent?.level?.isExpandable(row.element) ?? false
   }
 
-  /// Whether it follows a level. One that has left the tree is still shown until it has emptied.
+  /// Whether its children are loaded. A level that has left the tree counts until its rows are gone.
   package var isLoaded: Bool { level?.source != nil || !rows.isEmpty }
 
   /// This item and those that have been made below it, parents first.
   package var subtree: [OutlineItem] { [self] + items.values.flatMap { $0.subtree } }
 
-  /// Loads the children if they have not been asked for before.
+  /// Counts the children, and first loads them if they are not loaded.
   package func countChildren() -> Int {
     if !isLoaded, let id, let next: OutlineDataSource<Element> = parent?.level?.children(of: id) {
       follow(next)
     }
     return rows.count
+  }
+
+  /// The object for the child at a position, if one has been made.
+  package func existingChild(at position: Int) -> OutlineItem? {
+    rows.id(at: position).flatMap { items[$0] }
   }
 
   /// The object for a child, or nil if there is no such child.
@@ -62,7 +67,7 @@ import Foundation
     return items[id]
   }
 
-  /// Lets go of the object, if its row has left its parent, and of all below it.
+  /// Releases this item and those below it, if its row is no longer among its parent's children.
   package func discardIfGone() {
     guard let id, let parent, parent.rows.position(ofID: id) == nil else { return }
     parent.items[id] = nil

@@ -12,11 +12,11 @@ public struct FlatList<Row: Identifiable & Sendable>: RandomAccessCollection, Se
     case row(IndexPath)
   }
 
-  private enum Headers { case all, allButFirst, none }
+  private enum ShownHeaders { case all, allButFirst, none }
 
   /// What the entries refer to.
   public let snapshot: ListSnapshot<Row>
-  private let headers: Headers
+  private let headers: ShownHeaders
 
   /// Flattens a snapshot without reading its rows.
   public init(_ snapshot: ListSnapshot<Row>) { self.init(snapshot, hasHeaders: true) }
@@ -24,7 +24,7 @@ public struct FlatList<Row: Identifiable & Sendable>: RandomAccessCollection, Se
   package init(_ snapshot: ListSnapshot<Row>, hasHeaders: Bool) {
     self.snapshot = snapshot
     let isUntitled = snapshot.sections.first?.title.isEmpty ?? false
-    self.headers = hasHeaders ? (isUntitled ? .allButFirst : .all) : .none
+    headers = if !hasHeaders { .none } else if isUntitled { .allButFirst } else { .all }
   }
 
   /// Always zero.
@@ -35,7 +35,9 @@ public struct FlatList<Row: Identifiable & Sendable>: RandomAccessCollection, Se
     snapshot.sections.indices.last.map { rows(inSection: $0).upperBound } ?? 0
   }
 
-  /// The entry at a position, which must be in range. Found by a binary search of the sections.
+  /// The entry at a position, which must be in range.
+  ///
+  /// - Complexity: O(log s) look-ups of a section, among s sections.
   public subscript(position: Int) -> Entry {
     precondition(indices.contains(position), "Position \(position) is not among \(count)")
     let section: Int = snapshot.sections.indices.firstWhereSorted {
@@ -66,14 +68,16 @@ public struct FlatList<Row: Identifiable & Sendable>: RandomAccessCollection, Se
 
   var lacksFirstHeader: Bool { headers == .allButFirst }
 
+  /// The position of a section's header, or nil if it has none.
   func header(ofSection section: Int) -> Int? {
-    headers == .none || (section == 0 && lacksFirstHeader)
-      ? nil : rows(inSection: section).lowerBound - 1
+    let hasHeader = headers == .all || (lacksFirstHeader && section > 0)
+    return hasHeader ? rows(inSection: section).lowerBound - 1 : nil
   }
 
   func rows(inSection section: Int) -> Range<Int> {
     let rows: Range<Int> = snapshot.storage.rows(inSection: section)
-    let above: Int = headers == .none ? 0 : section + (lacksFirstHeader ? 0 : 1)
-    return (rows.lowerBound + above)..<(rows.upperBound + above)
+    let hiddenHeaders: Int = lacksFirstHeader ? 1 : 0
+    let headersAbove: Int = headers == .none ? 0 : section + 1 - hiddenHeaders
+    return (rows.lowerBound + headersAbove)..<(rows.upperBound + headersAbove)
   }
 }

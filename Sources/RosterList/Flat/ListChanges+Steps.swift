@@ -12,30 +12,28 @@ extension ListChanges {
       return (old.isEmpty ? [] : [.remove(old.indices)])
         + (new.isEmpty ? [] : [.insert(new.indices)])
     }
-    let deleted = Runs(deletedSections.rangeView)
-    let inserted = Runs(insertedSections.rangeView)
-    let newSection: (Int) -> Int = { inserted.opening(deleted.closing($0)) }
-    let oldSection: (Int) -> Int = { deleted.opening(inserted.closing($0)) }
+    let deleted = PositionRanges(deletedSections.rangeView)
+    let inserted = PositionRanges(insertedSections.rangeView)
 
     var leaving: [Range<Int>] = old.spans(of: deletedSections, deletedRows)
     var arriving: [Range<Int>] = new.spans(of: insertedSections, insertedRows)
     // An untitled section gains a header when it stops being first, and loses it on becoming so.
     if old.lacksFirstHeader, !deletedSections.contains(0),
-      let header: Int = new.header(ofSection: newSection(0))
+      let header: Int = new.header(ofSection: inserted.afterInsertion(0))
     {
       arriving.append(header..<header + 1)
     }
     if new.lacksFirstHeader, !insertedSections.contains(0),
-      let header: Int = old.header(ofSection: oldSection(0))
+      let header: Int = old.header(ofSection: deleted.afterInsertion(0))
     {
       leaving.append(header..<header + 1)
     }
-    let removals = Runs(leaving)
-    let insertions = Runs(arriving)
-    let moves: [ListStep] = ListStep.serialMoves(
-      movedRows.map {
-        (removals.closing(old.position(of: $0.from)), insertions.closing(new.position(of: $0.to)))
-      })
+    let removals = PositionRanges(leaving)
+    let insertions = PositionRanges(arriving)
+    // Moves happen after the removals and before the insertions, so they count without either.
+    let sources: [Int] = movedRows.map { removals.afterRemoval(old.position(of: $0.from)) }
+    let targets: [Int] = movedRows.map { insertions.afterRemoval(new.position(of: $0.to)) }
+    let moves: [ListStep] = ListStep.serialMoves(Array(zip(sources, targets)))
     let refreshed: [Int] =
       updatedRows.map(new.position) + editedSections.compactMap(new.header(ofSection:))
     return removals.ranges.reversed().map(ListStep.remove) + moves
@@ -44,15 +42,17 @@ extension ListChanges {
 
   /// The sections that stay and whose rows changed, counted in the new snapshot.
   package var editedSections: Set<Int> {
-    let deleted = Runs(deletedSections.rangeView)
-    let inserted = Runs(insertedSections.rangeView)
+    let deleted = PositionRanges(deletedSections.rangeView)
+    let inserted = PositionRanges(insertedSections.rangeView)
     let old: [IndexPath] = deletedRows + movedRows.map(\.from)
     let new: [IndexPath] = insertedRows + updatedRows + movedRows.map(\.to)
-    return Set(old.map { inserted.opening(deleted.closing($0[0])) } + new.map { $0[0] })
+    let sectionsLeft: [Int] = old.map { inserted.afterInsertion(deleted.afterRemoval($0[0])) }
+    return Set(sectionsLeft + new.map { $0[0] })
   }
 }
 
 extension FlatList {
+  /// The positions that these whole sections, with their headers, and these single rows take up.
   fileprivate func spans(of sections: IndexSet, _ paths: [IndexPath]) -> [Range<Int>] {
     let whole: [Range<Int>] = sections.rangeView.map { run in
       let start: Int =

@@ -4,10 +4,12 @@ extension ListStep {
   /// The entries that stand still divide the list into gaps. Movers are placed in the order of
   /// their targets, each ahead of the movers that still wait in its gap. So an entry's position is
   /// its gap's number plus the placed and the waiting movers before it.
+  ///
+  /// - Complexity: O(k log k) for k moves, however long the list is.
   static func serialMoves(_ moves: [(from: Int, to: Int)]) -> [ListStep] {
     let sources: [Int] = moves.map(\.from).sorted()
     let sourceGaps: [Int] = sources.enumerated().map { $1 - $0 }
-    var waiting = Tally(count: sources.count)
+    var waiting = FenwickTree(count: sources.count)
     var placedGaps: [Int] = []
     var steps: [ListStep] = []
     for move in moves.sorted(by: { $0.to < $1.to }) {
@@ -26,13 +28,16 @@ extension ListStep {
   }
 }
 
-/// The numbers `0..<count`, counted and removed in logarithmic time: a Fenwick tree.
-private struct Tally {
+/// A set that starts as `0..<count`, and can count its members below any number.
+///
+/// - Complexity: O(n) to make, and O(log n) to remove a member or to count.
+private struct FenwickTree {
   private var sums: [Int]
 
   init(count: Int) { sums = (0...count).map { $0 & -$0 } }
 
   mutating func remove(_ number: Int) {
+    assert(count(before: number + 1) > count(before: number), "\(number) is not a member")
     var node: Int = number + 1
     while node < sums.count {
       sums[node] -= 1

@@ -8,21 +8,4 @@ public enum ListStep: Equatable, Sendable {
   case insert(Range<Int>)
   /// An updated row, or the header of a section whose rows changed, in the new list.
   case refresh(Int)
-
-  /// Where the entry at `position` stands after this step, or nil if the step removes it.
-  package func newPosition(of position: Int) -> Int? {
-    switch self {
-    case .remove(let range):
-      if range.contains(position) { return nil }
-      return position < range.lowerBound ? position : position - range.count
-    case .move(let from, let to):
-      if position == from { return to }
-      let closed: Int = position > from ? position - 1 : position
-      return closed >= to ? closed + 1 : closed
-    case .insert(let range):
-      return position < range.lowerBound ? position : position + range.count
-    case .refresh:
-      return position
-    }
-  }
 }

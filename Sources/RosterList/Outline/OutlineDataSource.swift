@@ -15,7 +15,7 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
   @ObservationIgnored private var branches: [Element.ID: OutlineDataSource] = [:]
   /// Rows here that were asked for their children, and are their own ancestors.
   private var cycles: [Element.ID] = []
-  /// Nil once the level has left the tree.
+  /// The list behind this level; nil once the level has left the tree.
   @ObservationIgnored package private(set) var source: (any DataSource<Element>)?
 
   /// The rows of this level.
@@ -36,8 +36,9 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
 
   /// A cycle, or what keeps this level or a loaded one below it from being read.
   public var error: (any Error)? {
-    tree.loader.error(in: loadedLevels.compactMap(\.source))
-      ?? loadedLevels.lazy.compactMap(\.cycles.first).first.map { OutlineCycle(through: $0) }
+    let levels: [OutlineDataSource] = loadedLevels
+    if let error = tree.loader.error(in: levels.compactMap(\.source)) { return error }
+    return levels.lazy.compactMap(\.cycles.first).first.map { OutlineCycle(through: $0) }
   }
 
   /// Whether one of this level's rows can have children. Loads nothing.
@@ -85,7 +86,8 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
 
   package var loader: any OutlineLoader<Element> { tree.loader }
 
-  /// All levels share one queue, so a parent's batch is seen before those that it causes below.
+  /// Shows a change of the source. All levels share one queue, so that observers see a parent's
+  /// batch before the batches that it causes below.
   private func receive(_ changes: ListChanges) {
     guard let next: ListSnapshot<Element> = source?.snapshot else { return }
     tree.observers.commit { [self] in
@@ -99,7 +101,7 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
     }
   }
 
-  /// Returns the branches whose rows have gone or become leaves.
+  /// Updates the loaded children, and removes and returns those whose row has gone or become a leaf.
   private func updateBranches(after changes: ListChanges) -> [OutlineDataSource] {
     let written = Set(changes.updatedRows + changes.insertedRows)
     var departed: [OutlineDataSource] = []

@@ -1,30 +1,33 @@
 import Foundation
 
+/// A row's section and its index there, as two plain numbers.
+struct RowLocation {
+  let section: Int
+  let row: Int
+
+  var indexPath: IndexPath { [section, row] }
+}
+
 /// Rows held in memory.
 ///
-/// Unchecked only because `Identifiable` does not promise a sendable id. These ids are parts of
-/// sendable elements, and nothing here changes after `init`.
+/// It is `@unchecked Sendable` only because `Identifiable` does not promise a sendable id. These ids
+/// are parts of sendable elements, and nothing here changes after `init`.
+///
+/// - Complexity: O(n) to make, and O(1) for each look-up.
 struct ArrayStorage<Element: Identifiable & Sendable>: ListStorage, @unchecked Sendable {
-  struct Place {
-    let section: Int
-    let row: Int
-
-    var indexPath: IndexPath { [section, row] }
-  }
-
   /// All rows, section after section.
   let elements: [Element]
   let titles: [String]
-  let places: [Element.ID: Place]
-  /// The position of each section's first row, and last the number of rows.
+  let locations: [Element.ID: RowLocation]
+  /// The position of each section's first row, followed by the number of all rows.
   private let starts: [Int]
 
   init(_ given: [Element], sectionTitle: ((Element) -> String)? = nil) {
     var titles: [String] = []
     var groups: [[Element]] = []
     var sectionOfTitle: [String: Int] = [:]
-    var places: [Element.ID: Place] = Dictionary(minimumCapacity: given.count)
-    for element in given where places[element.id] == nil {
+    var locations: [Element.ID: RowLocation] = Dictionary(minimumCapacity: given.count)
+    for element in given where locations[element.id] == nil {
       let title: String = sectionTitle?(element) ?? ""
       let section: Int = sectionOfTitle[title] ?? titles.count
       if section == titles.count {
@@ -32,13 +35,15 @@ struct ArrayStorage<Element: Identifiable & Sendable>: ListStorage, @unchecked S
         titles.append(title)
         groups.append([])
       }
-      places[element.id] = Place(section: section, row: groups[section].count)
+      locations[element.id] = RowLocation(section: section, row: groups[section].count)
       groups[section].append(element)
     }
     self.elements = Array(groups.joined())
     self.titles = titles
-    self.places = places
-    self.starts = groups.reduce(into: [0]) { $0.append($0[$0.count - 1] + $1.count) }
+    self.locations = locations
+    self.starts = groups.reduce(into: [0]) { starts, rows in
+      starts.append(starts[starts.count - 1] + rows.count)
+    }
   }
 
   var count: Int { elements.count }
@@ -50,5 +55,5 @@ struct ArrayStorage<Element: Identifiable & Sendable>: ListStorage, @unchecked S
   func indexTitle(ofSection section: Int) -> String? { titles[section].first?.uppercased() }
   func id(at position: Int) -> Element.ID { elements[position].id }
   func row(at position: Int) -> (element: Element, isBlank: Bool) { (elements[position], false) }
-  func indexPath(of id: Element.ID) -> IndexPath? { places[id]?.indexPath }
+  func indexPath(of id: Element.ID) -> IndexPath? { locations[id]?.indexPath }
 }

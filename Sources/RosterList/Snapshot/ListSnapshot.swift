@@ -17,7 +17,7 @@ public struct ListSnapshot<Element: Identifiable & Sendable>: Sendable {
   /// The row at `[section, row]`, which must be in range.
   public subscript(indexPath: IndexPath) -> Element { sections[indexPath[0]][indexPath[1]] }
 
-  /// Nil where the subscript would give a blank value, or the index path is out of range.
+  /// The row at `[section, row]`; nil if it is out of range, or is blank as it could not be read.
   public func element(at indexPath: IndexPath) -> Element? {
     guard let position: Int = position(of: indexPath) else { return nil }
     let row: (element: Element, isBlank: Bool) = storage.row(at: position)

@@ -1,6 +1,6 @@
 import Foundation
 
-/// What stands behind a snapshot. It never changes, and callers pass only indexes that are in range.
+/// The rows behind a snapshot. They never change. The snapshot checks each index that it passes on.
 package protocol ListStorage<Element>: Sendable {
   associatedtype Element: Identifiable & Sendable
 
@@ -12,9 +12,9 @@ package protocol ListStorage<Element>: Sendable {
   func title(ofSection section: Int) -> String
   /// The section's entry in the index bar, or nil where it has none.
   func indexTitle(ofSection section: Int) -> String?
-  /// Decodes no row.
+  /// The id of the row at a position, read without decoding the row.
   func id(at position: Int) -> Element.ID
-  /// A row that could not be read is a blank stand-in with its id.
+  /// The row at a position. One that cannot be read comes as a blank value with the right id.
   func row(at position: Int) -> (element: Element, isBlank: Bool)
   func indexPath(of id: Element.ID) -> IndexPath?
 }

@@ -7,8 +7,8 @@ public final class ArrayDataSource<Element: Identifiable & Equatable & Sendable>
   private let observers: ListObservers<ListChanges> = ListObservers()
   private var storage: ArrayStorage<Element>
 
-  /// Setting it delivers the changes before it returns. If a handler sets it, they follow once
-  /// every observer has seen the current batch.
+  /// The values to show. Setting them delivers the changes before it returns. If a handler sets
+  /// them, the changes follow once every observer has seen the current batch.
   ///
   /// - Complexity: O(n log n).
   public var elements: [Element] {

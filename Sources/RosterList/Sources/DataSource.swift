@@ -9,7 +9,7 @@ import Observation
   /// The list as it stands. It does not change between two deliveries.
   var snapshot: ListSnapshot<Element> { get }
 
-  /// Called on the main actor after `snapshot` is replaced, for every change, in order.
+  /// Calls `handler` on the main actor for every change, in order, after `snapshot` is replaced.
   func observe(_ handler: @escaping @MainActor (ListChanges) -> Void) -> ListObservation
 }
 

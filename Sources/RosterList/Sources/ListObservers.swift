@@ -27,7 +27,7 @@
 
   package init() {}
 
-  /// A handler added during a delivery misses that change, which the source already shows.
+  /// Adds a handler. One added during a delivery misses that change, which the source already shows.
   package func add(_ handler: @escaping @MainActor (Change) -> Void) -> ListObservation {
     let subscription = Subscription(handler)
     entries.removeAll { $0.subscription == nil }
@@ -37,7 +37,7 @@
 
   /// Delivers a change that the source already shows.
   ///
-  /// A source that a handler can change before the handler returns uses `commit` instead.
+  /// Use `commit` instead if a handler could change the source in the middle of a delivery.
   package func send(_ change: Change) { commit { change } }
 
   /// Runs `update`, which replaces the source's snapshot, and delivers what it returns.

@@ -132,7 +132,8 @@
   extension CollectionAdapter: ListDisplay {
     package func canAnimate(_ changes: ListChanges) -> Bool {
       // A collection view has no call that reloads only its index bar.
-      view.window != nil && !(showsIndexBar && changes.changesSections)
+      let changesIndexBar = showsIndexBar && changes.changesSections
+      return view.window != nil && !changesIndexBar
         && presenter.matches(sections: view.numberOfSections) { view.numberOfItems(inSection: $0) }
     }
 

@@ -99,7 +99,8 @@
 
     /// For the table view to call.
     public func tableView(_ tableView: UITableView, canEditRowAt indexPath: IndexPath) -> Bool {
-      element(at: indexPath).map { canEdit?($0) ?? (onDelete != nil) } ?? false
+      guard let element = element(at: indexPath) else { return false }
+      return canEdit?(element) ?? (onDelete != nil)
     }
 
     /// For the table view to call.
@@ -107,9 +108,7 @@
       _ tableView: UITableView, commit editingStyle: UITableViewCell.EditingStyle,
       forRowAt indexPath: IndexPath
     ) {
-      if editingStyle == .delete, let element: Element = element(at: indexPath) {
-        onDelete?(element)
-      }
+      if editingStyle == .delete, let element = element(at: indexPath) { onDelete?(element) }
     }
   }
 
@@ -132,9 +131,7 @@
       if !changes.updatedRows.isEmpty { view.reconfigureRows(at: changes.updatedRows) }
       if showsIndexBar, changes.changesSections { view.reloadSectionIndexTitles() }
       for section in changes.editedSections {
-        guard let header: UITableViewHeaderFooterView = view.headerView(forSection: section) else {
-          continue
-        }
+        guard let header = view.headerView(forSection: section) else { continue }
         if let refreshHeader {
           refreshHeader(header, snapshot.sections[section])
         } else {

@@ -56,12 +56,11 @@
       advance()
     }
 
-    /// UIKit takes a screen off the stack as a swipe begins, though the user may yet let go.
+    /// UIKit's stack, plus the screen that the user is swiping away and may yet keep. UIKit takes
+    /// that screen off as soon as the swipe begins.
     private var standingStack: [UIViewController] {
       let screens: [UIViewController] = navigationController.viewControllers
-      guard
-        let transition: any UIViewControllerTransitionCoordinator = navigationController
-          .transitionCoordinator,
+      guard let transition = navigationController.transitionCoordinator,
         transition.initiallyInteractive,
         let swiped: UIViewController = transition.viewController(forKey: .from),
         swiped.parent === navigationController, !screens.contains(swiped)
@@ -80,19 +79,14 @@
 
     /// Whether UIKit is in a transition. If so, `settle()` follows its end.
     private func awaitsTransition() -> Bool {
-      guard
-        let transition: any UIViewControllerTransitionCoordinator = layers.compactMap({
-          $0.transitionCoordinator
-        }).first
-      else { return false }
+      let transitions = layers.compactMap { $0.transitionCoordinator }
+      guard let transition = transitions.first else { return false }
       _ = transition.animate(alongsideTransition: nil) { _ in self.settleSoon() }
       return true
     }
 
-    /// UIKit calls back in the middle of its own work, when its state is not yet final.
-    func settleSoon() {
-      Task { self.settle() }
-    }
+    /// Settles in a later task, since UIKit calls back before its own state is final.
+    func settleSoon() { Task { self.settle() } }
 
     private func settle() {
       guard !awaitsTransition() else { return }
@@ -100,6 +94,7 @@
       if !awaitsTransition() { didSettle() }
     }
 
+    /// Passes the waiting changes on to UIKit, the stack first, unless a transition is under way.
     private func advance() {
       guard !awaitsTransition() else { return }
       if let request {
@@ -116,6 +111,7 @@
       if !isChangingSheets { advanceSheets() }
     }
 
+    /// Forgets the sheets that the user dragged away, and then starts one dismissal or presentation.
     private func advanceSheets() {
       let dragged: [UIViewController] = presented.filter { $0.presentingViewController == nil }
       presented.removeAll { dragged.contains($0) }

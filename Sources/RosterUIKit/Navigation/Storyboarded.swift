@@ -40,7 +40,7 @@
     }
   }
 
-  /// Nil where the compiled storyboard, whose format is not documented, does not list them.
+  /// The Storyboard IDs in a compiled storyboard; nil if its undocumented format does not list them.
   private func identifiers(inStoryboardAt folder: URL) -> [String]? {
     guard let data = try? Data(contentsOf: folder.appending(path: "Info.plist")),
       let info = try? PropertyListSerialization.propertyList(from: data, format: nil)

@@ -3,15 +3,15 @@
 
   /// A hidden view that tells a navigator when a screen enters or leaves its window.
   ///
-  /// Every way of leaving ends so, which lets the navigator do without the app's delegates.
+  /// However a screen is closed, its view leaves the window, so the navigator needs no delegate.
   final class WindowWatcher: UIView {
     private weak var navigator: StackNavigator?
 
     static func watch(_ screen: UIViewController, for navigator: StackNavigator) {
       // An effect view refuses subviews of its own.
       let host: UIView = (screen.view as? UIVisualEffectView)?.contentView ?? screen.view
-      guard !host.subviews.contains(where: { ($0 as? WindowWatcher)?.navigator === navigator })
-      else { return }
+      let isWatched = host.subviews.contains { ($0 as? WindowWatcher)?.navigator === navigator }
+      guard !isWatched else { return }
       let watcher = WindowWatcher(frame: .zero)
       watcher.isHidden = true
       watcher.navigator = navigator

@@ -72,3 +72,22 @@ import Testing
     }
   }
 }
+
+extension ListStep {
+  /// Where the entry at `position` stands after this step, or nil if the step removes it.
+  fileprivate func newPosition(of position: Int) -> Int? {
+    switch self {
+    case .remove(let range):
+      if range.contains(position) { return nil }
+      return position < range.lowerBound ? position : position - range.count
+    case .move(let from, let to):
+      if position == from { return to }
+      let closed = position > from ? position - 1 : position
+      return closed >= to ? closed + 1 : closed
+    case .insert(let range):
+      return position < range.lowerBound ? position : position + range.count
+    case .refresh:
+      return position
+    }
+  }
+}

@@ -1,0 +1,32 @@
+/// Ranges of a list's positions. It says how the other positions shift as the ranges go or come.
+///
+/// - Complexity: O(r log r) to make from r ranges, and O(log r) to shift a position.
+struct PositionRanges {
+  /// The ranges in ascending order, with neighbours joined into one.
+  private(set) var ranges: [Range<Int>] = []
+  /// `totals[i]` is the number of positions in the first `i` ranges.
+  private var totals: [Int] = [0]
+
+  /// The ranges may come in any order, but must not overlap.
+  init(_ given: some Sequence<Range<Int>>) {
+    for range in given.sorted(by: { $0.lowerBound < $1.lowerBound }) {
+      if let last: Range<Int> = ranges.last, last.upperBound == range.lowerBound {
+        ranges[ranges.count - 1] = last.lowerBound..<range.upperBound
+      } else {
+        ranges.append(range)
+      }
+    }
+    for range in ranges { totals.append(totals[totals.count - 1] + range.count) }
+  }
+
+  /// What a position outside the ranges becomes once they are taken out of the list.
+  func afterRemoval(_ position: Int) -> Int {
+    position - totals[ranges.indices.firstWhereSorted { ranges[$0].lowerBound > position }]
+  }
+
+  /// What a position becomes once the ranges are put into the list.
+  func afterInsertion(_ position: Int) -> Int {
+    let next = ranges.indices.firstWhereSorted { ranges[$0].lowerBound - totals[$0] > position }
+    return position + totals[next]
+  }
+}
