@@ -60,7 +60,7 @@
     public func outlineView(_ outlineView: NSOutlineView, child index: Int, ofItem item: Any?)
       -> Any
     {
-      let parent: Item = item as? Item ?? updater.root
+      let parent = item as? Item ?? updater.root
       guard let id: Element.ID = parent.rows.id(at: index),
         let child: Item = parent.child(withID: id)
       else { return NSObject() }
@@ -76,9 +76,7 @@
     public func outlineView(
       _ outlineView: NSOutlineView, viewFor tableColumn: NSTableColumn?, item: Any
     ) -> NSView? {
-      guard let tableColumn, let element: Element = (item as? Item)?.row?.element else {
-        return nil
-      }
+      guard let tableColumn, let element = (item as? Item)?.row?.element else { return nil }
       let cell: NSTableCellView = outlineView.makeCell(tableColumn.identifier)
       configure(cell, element, tableColumn)
       return cell

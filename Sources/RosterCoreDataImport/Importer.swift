@@ -22,24 +22,22 @@ final class Importer {
     throws -> ImportReport
   {
     let total: Int = 2 * plans.reduce(0) { $0 + $1.family.rowCount }
-    var done: Int = 0
+    var done = 0
     func advance() {
       if done % 1000 == 0 { progress(Double(done) / Double(max(total, 1))) }
       done += 1
     }
     for plan in plans {
       try each(of: plan, fields: [plan.coding.id]) { row in
-        try note(row, of: plan)
+        try recordID(of: row, plan)
         advance()
       }
     }
     for plan in plans {
       report.rows[plan.mapping.entity] = plan.family.rowCount
       try each(of: plan, fields: Array(plan.origins.indices)) { row in
-        let values: [SQLValue] = try values(of: row, plan)
-        if try !transaction.addIfAbsent(values, to: plan.mapping.model) {
-          report.alreadyStored += 1
-        }
+        let isNew: Bool = try transaction.addIfAbsent(values(of: row, plan), to: plan.mapping.model)
+        if !isNew { report.alreadyStored += 1 }
         advance()
       }
     }
@@ -59,11 +57,11 @@ final class Importer {
       plan.origins[field].columns.map { (field, $0) }
     }
     let list: String = (["Z_PK"] + read.map(\.column.sqlName.quoted)).joined(separator: ", ")
-    let family: Family = plan.family
+    let family: EntityFamily = plan.family
     try source.connection.each(
       "SELECT \(list) FROM \(family.table.sqlName.quoted) WHERE +\(family.sqlTest) ORDER BY Z_PK"
     ) { statement in
-      var row: Row = Row(key: statement.integer(0))
+      var row = Row(key: statement.integer(0))
       for (index, (field, column)) in read.enumerated() {
         let value: SQLValue = statement[index + 1]
         if !value.isNull { row.cells[field] = (column, value) }
@@ -72,12 +70,13 @@ final class Importer {
     }
   }
 
-  private func note(_ row: Row, of plan: EntityPlan) throws {
+  /// Records the id that a row will have, so that relationships can find it by the row's `Z_PK`.
+  private func recordID(of row: Row, _ plan: EntityPlan) throws {
     let field: Int = plan.coding.id
     let kind: ColumnKind = plan.coding.fields[field].codec.kind
+    let stored: SQLValue? = try value(of: field, in: row, plan)
     let id: SQLValue = kind.canonical(
-      try value(of: field, in: row, plan)
-        ?? DerivedID.of(row.key, in: source.identifier + plan.family.table.sqlName, as: kind))
+      stored ?? DerivedID.of(row.key, in: source.identifier + plan.family.table.sqlName, as: kind))
     guard !id.isNull else { throw plan.misfit(field, key: row.key, "an id cannot be nil") }
     do {
       try source.connection.run(
@@ -94,7 +93,7 @@ final class Importer {
     }
   }
 
-  private func id(of key: SQLValue, in target: Destination) throws -> SQLValue? {
+  private func id(of key: SQLValue, in target: TargetRows) throws -> SQLValue? {
     try source.connection.first(
       "SELECT id FROM roster_ids WHERE model = ? AND root = ? AND key = ?",
       [.text(target.model), .integer(target.root), key])?.first
@@ -102,18 +101,17 @@ final class Importer {
 
   private func values(of row: Row, _ plan: EntityPlan) throws -> [SQLValue] {
     let coding: ModelCoding = plan.coding
-    let own: Destination = Destination(model: coding.name, root: plan.family.table.root)
+    let own = TargetRows(model: coding.name, root: plan.family.table.root)
     var fresh: [SQLValue]?
     let values: [SQLValue] = try coding.fields.indices.map { field in
       let value: SQLValue? =
         try field == coding.id
         ? id(of: .integer(row.key), in: own) : value(of: field, in: row, plan)
       if let value, !value.isNull || coding.fields[field].isOptional { return value }
-      // A new `init()` value for each row, as a default may be `UUID()`.
+      // Each row gets its own `init()` value, since a default such as `UUID()` differs each time.
       let defaults: [SQLValue] = try fresh ?? coding.encode(coding.type.init())
       fresh = defaults
-      let codec: Codec = coding.fields[field].codec
-      guard codec.target == nil || codec.kind == .json || coding.fields[field].isOptional else {
+      if coding.fields[field].codec.isToOne, !coding.fields[field].isOptional {
         throw plan.misfit(field, key: row.key, "it leads to no imported row. Make it optional")
       }
       return defaults[field]
@@ -123,9 +121,9 @@ final class Importer {
     return values
   }
 
-  /// Nil where the field has nothing to read.
+  /// The value that a field takes from a row; nil if the store has nothing for that field.
   private func value(of field: Int, in row: Row, _ plan: EntityPlan) throws -> SQLValue? {
-    func reference(_ key: SQLValue, _ target: Destination) throws -> SQLValue? {
+    func reference(_ key: SQLValue, _ target: TargetRows) throws -> SQLValue? {
       let id: SQLValue? = try id(of: key, in: target)
       if id == nil { brokenRelationships.insert(plan.label(of: field)) }
       return id
@@ -141,11 +139,11 @@ final class Importer {
         throw plan.misfit(field, key: row.key, misfit.reason)
       }
     case .toOne(_, let target):
-      // Core Data has written nil as 0 too.
+      // Core Data writes an empty relationship as NULL or as 0.
       guard let key = row.cells[field]?.value, key != .integer(0) else { return .null }
       return try reference(key, target) ?? .null
-    case .toMany(let links, let target):
-      let keys: [[SQLValue]] = try source.connection.rows(links.sql, [.integer(row.key)])
+    case .toMany(let query, let target):
+      let keys: [[SQLValue]] = try source.connection.rows(query.sql, [.integer(row.key)])
       return .list(try keys.compactMap { try reference($0[0], target) })
     }
   }

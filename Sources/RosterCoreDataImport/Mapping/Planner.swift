@@ -24,7 +24,7 @@ struct Planner {
     let codec: Codec = plan.coding.fields[field].codec
     let columns: [Column] = plan.family.columns(named: name, beside: plan.names)
     let declared: [CachedProperty] = plan.family.properties(named: name)
-    let isRelationship: Bool = declared.contains { $0.destination != nil }
+    let isRelationship = declared.contains { $0.destination != nil }
     if codec.target == nil {
       guard !isRelationship else {
         throw plan.misfit(
@@ -37,11 +37,10 @@ struct Planner {
       guard columns.allSatisfy({ $0.type == "INTEGER" }), declared.isEmpty || isRelationship else {
         throw plan.misfit(field, "it is an attribute, not a relationship")
       }
-      if codec.kind != .json { return .toOne(columns, try destination(of: field, in: plan)) }
+      if codec.isToOne { return .toOne(columns, try destination(of: field, in: plan)) }
     }
-    if codec.target != nil, codec.kind == .json, let origin = try toMany(field, in: plan) {
-      return origin
-    }
+    let isToMany = codec.target != nil && !codec.isToOne
+    if isToMany, let origin = try toMany(field, in: plan) { return origin }
     if isRelationship || !columns.isEmpty {
       throw plan.misfit(field, "a to-one relationship takes a Reference, and a to-many an array")
     }
@@ -59,10 +58,10 @@ struct Planner {
     drafts.filter { $0.coding.name == plan.coding.fields[field].codec.target?.modelName }
   }
 
-  /// `root` is the table that the relationship is known to lead to.
-  func destination(of field: Int, in plan: EntityPlan, root: Int64? = nil) throws -> Destination {
+  /// Finds the rows that a relationship leads to. Pass `root` if their table is already known.
+  func destination(of field: Int, in plan: EntityPlan, root: Int64? = nil) throws -> TargetRows {
     let model: String = plan.coding.fields[field].codec.target?.modelName ?? ""
-    let mapped: Set<Int64> = Set(targets(of: field, in: plan).map(\.family.table.root))
+    let mapped = Set(targets(of: field, in: plan).map(\.family.table.root))
     let entities: [String] = plan.family.properties(named: plan.names[field])
       .compactMap(\.destination)
     let known: [Int64] =
@@ -77,6 +76,6 @@ struct Planner {
       let entity: String = entities.first ?? "the entity that it leads to"
       throw plan.misfit(field, "\(entity) must be mapped to \(model) in the same import")
     }
-    return Destination(model: model, root: root)
+    return TargetRows(model: model, root: root)
   }
 }

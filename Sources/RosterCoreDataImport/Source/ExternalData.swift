@@ -6,12 +6,11 @@ import RosterStore
 struct ExternalData {
   private let folder: URL
 
-  /// Nil for an attribute whose values are the data itself.
+  /// Returns nil for an attribute whose values are the data itself.
   init?(
-    _ columns: [Column], _ declared: [CachedProperty], of family: Family, in source: SourceStore
-  )
-    throws
-  {
+    _ columns: [Column], _ declared: [CachedProperty], of family: EntityFamily,
+    in source: SourceStore
+  ) throws {
     let store: String = source.url.deletingPathExtension().lastPathComponent
     folder = source.url.deletingLastPathComponent()
       .appending(path: ".\(store)_SUPPORT/_EXTERNAL_DATA")
@@ -22,7 +21,7 @@ struct ExternalData {
     guard columns.contains(where: { $0.type == "BLOB" }) else { return nil }
     // With no model to ask, every value must have one of the two forms, and there must be a sign
     // that the store has external data at all.
-    let value: String = "coalesce(\(columns.map(\.sqlName.quoted).joined(separator: ", ")), NULL)"
+    let value = "coalesce(\(columns.map(\.sqlName.quoted).joined(separator: ", ")), NULL)"
     let forms: [SQLValue] = try source.connection.rows(
       """
       SELECT DISTINCT CASE WHEN substr(\(value), 1, 1) = x'01' THEN 1 \
@@ -32,15 +31,15 @@ struct ExternalData {
       FROM \(family.table.sqlName.quoted) WHERE \(value) IS NOT NULL AND \(family.sqlTest)
       """
     ).map { $0[0] }
-    guard !forms.contains(.integer(0)),
-      forms.contains(.integer(2)) || FileManager.default.fileExists(atPath: folder.path)
-    else { return nil }
+    guard !forms.contains(.integer(0)) else { return nil }
+    let namesFile = forms.contains(.integer(2))
+    guard namesFile || FileManager.default.fileExists(atPath: folder.path) else { return nil }
   }
 
   func contents(of value: SQLValue) throws -> SQLValue {
     guard case .blob(let bytes) = value, let form = bytes.first else { return value }
     if form == 1 { return .blob(Array(bytes.dropFirst())) }
-    let name: String = String(decoding: bytes.dropFirst().prefix { $0 != 0 }, as: UTF8.self)
+    let name = String(decoding: bytes.dropFirst().prefix { $0 != 0 }, as: UTF8.self)
     guard form == 2, !name.utf8.contains(UInt8(ascii: "/")) else {
       throw Misfit("it is not in a known form of external storage")
     }

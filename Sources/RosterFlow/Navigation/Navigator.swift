@@ -25,13 +25,14 @@ extension Navigator {
   ///
   /// Call it when a transition has ended, completed or cancelled, and never during a swipe.
   public func didSettle() {
-    let shown: Set<ObjectIdentifier> = Set((stack + sheets).map(ObjectIdentifier.init))
+    let shown = Set((stack + sheets).map(ObjectIdentifier.init))
     ledger.release { !shown.contains(ObjectIdentifier($0)) }
   }
 
   func shows(_ screen: Screen) -> Bool { (stack + sheets).contains { $0 === screen } }
 
-  /// Works out who leaves without `didSettle()`, since a swipe may be under way.
+  /// Runs `edit`, and finishes the coordinators whose last screens it removed. `didSettle()` would
+  /// also count a screen that the user is swiping away and may yet keep.
   func change(_ edit: () -> Void) {
     let before: [Screen] = stack + sheets
     edit()

@@ -11,17 +11,18 @@ public struct AllowedSites: NavigationPolicy {
 
   /// Whether `url` is a web page on one of the hosts, on any port.
   public func isAllowed(_ url: URL) -> Bool {
-    guard url.isWeb, let host: WebHost = WebHost(of: url) else { return false }
+    guard url.isWeb, let host = WebHost(of: url) else { return false }
     return hosts.contains(where: host.isWithin)
   }
 
   private static func host(_ entry: String) throws -> WebHost {
+    // A leading `*.` or `.` is dropped, since subdomains are always allowed.
     let plain: String = entry.replacingOccurrences(
       of: #"^\s*((?i:https?)://)?\*?\.(?=\S)"#, with: "$1", options: .regularExpression)
     func fault(_ problem: String) -> AddressError { AddressError(text: entry, problem: problem) }
     let url: URL
     do { url = try URL(address: plain) } catch { throw fault(error.problem) }
-    guard url.isWeb, url.user == nil, let host: WebHost = WebHost(of: url) else {
+    guard url.isWeb, url.user == nil, let host = WebHost(of: url) else {
       throw fault("is not the host of a web site")
     }
     // Ignoring these would allow more than the entry says.

@@ -23,7 +23,7 @@
       gtk_list_item_set_child(item, box.pointer)
     }
 
-    /// Out of range while the cell is not in use.
+    /// The cell's position in the list, which is out of range while the cell is not in use.
     var position: Int { Int(gtk_list_item_get_position(item)) }
 
     func refresh(from list: FlatList<Element>) {
@@ -46,7 +46,7 @@
     func focus() { gtk_widget_grab_focus(gtk_widget_get_parent(box.pointer)) }
 
     func isInView(of scroller: Widget) -> Bool {
-      var bounds: graphene_rect_t = graphene_rect_t()
+      var bounds = graphene_rect_t()
       return gtk_widget_get_mapped(box.pointer) != 0
         && gtk_widget_compute_bounds(box.pointer, scroller.pointer, &bounds) != 0
         && bounds.size.height > 0 && bounds.origin.y >= 0

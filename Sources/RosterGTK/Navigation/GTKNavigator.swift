@@ -17,8 +17,8 @@
       super.init(bare: Widget(adw_leaflet_new()))
       adw_leaflet_set_can_unfold(widget.opaque, 0)
       adw_leaflet_set_can_navigate_back(widget.opaque, 1)
-      for property: String in ["visible-child", "child-transition-running"] {
-        // A swipe changes the visible child first, and only then says that it is running.
+      for property in ["visible-child", "child-transition-running"] {
+        // Settle in a task, since a swipe changes the visible child before it says it is running.
         widget.on("notify::\(property)") { [weak self] in Task { self?.settle() } }
       }
     }
@@ -26,7 +26,8 @@
     /// The stack, root first.
     public var stack: [GTKScreen] {
       let visible: UnsafeMutablePointer<GtkWidget>? = adw_leaflet_get_visible_child(widget.opaque)
-      return pages.firstIndex { $0.widget.pointer == visible }.map { Array(pages[...$0]) } ?? []
+      guard let top = pages.firstIndex(where: { $0.widget.pointer == visible }) else { return [] }
+      return Array(pages[...top])
     }
 
     /// The sheets, lowest first.
@@ -37,7 +38,7 @@
       let leaving: GTKScreen? = animated ? stack.last : nil
       pages = screens
       var previous: UnsafeMutablePointer<GtkWidget>?
-      for screen: GTKScreen in screens {
+      for screen in screens {
         let page: UnsafeMutablePointer<GtkWidget> = screen.widget.pointer
         if gtk_widget_get_parent(page) == widget.pointer {
           adw_leaflet_reorder_child_after(widget.opaque, page, previous)
@@ -55,7 +56,7 @@
 
     /// Shows a sheet in a modal window, which Escape closes.
     public func present(_ sheet: GTKScreen, animated: Bool) {
-      let window: SheetWindow = SheetWindow(sheet, over: sheets.last?.widget ?? widget) {
+      let window = SheetWindow(sheet, over: sheets.last?.widget ?? widget) {
         [weak self, weak sheet] in
         guard let self, let sheet else { return }
         dismiss(sheet, animated: false)
@@ -73,7 +74,7 @@
 
     private var isMoving: Bool { adw_leaflet_get_child_transition_running(widget.opaque) != 0 }
 
-    /// The leaflet has no call for this, but it ends its animation when it is hidden.
+    /// Ends the animation by hiding the leaflet for a moment, since it has no call to do so.
     private func skipTransition() {
       guard isMoving else { return }
       gtk_widget_unmap(widget.pointer)
@@ -87,11 +88,11 @@
       didSettle()
     }
 
-    /// One page may stay until it has slid away.
+    /// Removes the widgets of screens that have left the stack, except one that is still sliding away.
     private func removeUnusedPages(sparing leaving: GTKScreen?) {
       var kept: [Widget] = pages.map(\.widget)
       if let leaving, !pages.contains(where: { $0 === leaving }) { kept.append(leaving.widget) }
-      for page: Widget in children where !kept.contains(where: { $0 === page }) {
+      for page in children where !kept.contains(where: { $0 === page }) {
         adw_leaflet_remove(widget.opaque, page.pointer)
       }
       children = kept

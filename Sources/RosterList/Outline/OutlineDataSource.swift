@@ -15,7 +15,7 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
   @ObservationIgnored private var branches: [Element.ID: OutlineDataSource] = [:]
   /// Rows here that were asked for their children, and are their own ancestors.
   private var cycles: [Element.ID] = []
-  /// Nil once the level has left the tree.
+  /// The list behind this level; nil once the level has left the tree.
   @ObservationIgnored package private(set) var source: (any DataSource<Element>)?
 
   /// The rows of this level.
@@ -36,8 +36,9 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
 
   /// A cycle, or what keeps this level or a loaded one below it from being read.
   public var error: (any Error)? {
-    tree.loader.error(in: loadedLevels.compactMap(\.source))
-      ?? loadedLevels.lazy.compactMap(\.cycles.first).first.map { OutlineCycle(through: $0) }
+    let levels: [OutlineDataSource] = loadedLevels
+    if let error = tree.loader.error(in: levels.compactMap(\.source)) { return error }
+    return levels.lazy.compactMap(\.cycles.first).first.map { OutlineCycle(through: $0) }
   }
 
   /// Whether one of this level's rows can have children. Loads nothing.
@@ -75,7 +76,7 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
   /// This level and the loaded ones below it, parents first.
   package var loadedLevels: [OutlineDataSource] {
     var levels: [OutlineDataSource] = [self]
-    var next: Int = 0
+    var next = 0
     while next < levels.count {
       levels += levels[next].branches.values
       next += 1
@@ -85,7 +86,8 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
 
   package var loader: any OutlineLoader<Element> { tree.loader }
 
-  /// All levels share one queue, so a parent's batch is seen before those that it causes below.
+  /// Shows a change of the source. All levels share one queue, so that observers see a parent's
+  /// batch before the batches that it causes below.
   private func receive(_ changes: ListChanges) {
     guard let next: ListSnapshot<Element> = source?.snapshot else { return }
     tree.observers.commit { [self] in
@@ -99,13 +101,13 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
     }
   }
 
-  /// Returns the branches whose rows have gone or become leaves.
+  /// Updates the loaded children, and removes and returns those whose row has gone or become a leaf.
   private func updateBranches(after changes: ListChanges) -> [OutlineDataSource] {
-    let written: Set<IndexPath> = Set(changes.updatedRows + changes.insertedRows)
+    let written = Set(changes.updatedRows + changes.insertedRows)
     var departed: [OutlineDataSource] = []
     for (id, branch) in branches {
       if let path: IndexPath = snapshot.indexPath(of: id) {
-        let mayDiffer: Bool =
+        let mayDiffer =
           changes.isReload || written.contains(path) || changes.insertedSections.contains(path[0])
         guard mayDiffer, let element: Element = snapshot.element(at: path) else { continue }
         if isExpandable(element), let children: any DataSource<Element> = branch.source {
@@ -120,7 +122,7 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
   }
 
   private func leaveTree() {
-    let changes: ListChanges = ListChanges(deletedSections: IndexSet(snapshot.sections.indices))
+    let changes = ListChanges(deletedSections: IndexSet(snapshot.sections.indices))
     (source, observation, branches, cycles) = (nil, nil, [:], [])
     snapshot = ListSnapshot()
     if !changes.isEmpty { observers.send(changes) }
