@@ -16,7 +16,7 @@
     /// The selection after the last change. If it differs at the next, the user has chosen anew.
     private var lastSelection: [Item] = []
 
-    private(set) lazy var root: Item = Item(root: source) { [weak self] item, changes, rows in
+    private(set) lazy var root: Item = .init(root: source) { [weak self] item, changes, rows in
       self?.update(item, changes, to: rows)
     }
 
@@ -83,8 +83,7 @@
         found += take(&toSelect, from: parent)
         open += parent.items.values.filter { $0.isLoaded && showsChildren(of: $0) }
       }
-      let rows = IndexSet(
-        (selected + found).map { view.row(forItem: $0) }.filter { $0 >= 0 })
+      let rows = IndexSet((selected + found).map { view.row(forItem: $0) }.filter { $0 >= 0 })
       if rows != view.selectedRowIndexes {
         view.selectRowIndexes(rows, byExtendingSelection: false)
       }

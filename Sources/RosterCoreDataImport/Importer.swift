@@ -5,7 +5,7 @@ import RosterStore
 /// that the second can turn relationships into references with nothing kept in memory.
 final class Importer {
   private let source: SourceStore
-  private var report: ImportReport = ImportReport()
+  private var report: ImportReport = .init()
   private var brokenRelationships: Set<String> = []
 
   init(_ source: SourceStore) throws {

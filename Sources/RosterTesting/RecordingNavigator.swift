@@ -23,7 +23,7 @@ import RosterFlow
   /// What coordinators have done, in order. The user's moves are not listed.
   public private(set) var events: [Event] = []
   /// Roster's record of whose screens these are.
-  public let ledger: ScreenLedger = ScreenLedger()
+  public let ledger: ScreenLedger = .init()
 
   /// Makes an empty navigator.
   public init() {}

@@ -55,8 +55,8 @@ import RosterStore
   var allowsSearching: Bool = true
   var related: (any Model)?
 
-  private let status: ListStatus = ListStatus()
-  @ObservationIgnored private var shown: ListSnapshot<M> = ListSnapshot()
+  private let status: ListStatus = .init()
+  @ObservationIgnored private var shown: ListSnapshot<M> = .init()
   @ObservationIgnored private var settings: ListSettings<M>
   @ObservationIgnored private var list: LiveList<M>?
   @ObservationIgnored private var version: ListVersion<M>?
@@ -64,14 +64,14 @@ import RosterStore
   @ObservationIgnored private var isOpenDue: Bool = false
   @ObservationIgnored private var waiters: [(ticket: Int, CheckedContinuation<Void, any Error>)] =
     []
-  private let observers: ListObservers<ListChanges> = ListObservers()
+  private let observers: ListObservers<ListChanges> = .init()
 
   /// Returns at once, empty, and loads in the background. A nil sort or grouping is the model's.
   public init(
     _ type: M.Type, in controller: ModelController, where filter: Filter<M>? = nil,
     sort: [Sort<M>]? = nil, grouping: Grouping<M>? = nil
   ) {
-    let settings: ListSettings<M> = ListSettings(filter: filter, sort: sort, grouping: grouping)
+    let settings = ListSettings<M>(filter: filter, sort: sort, grouping: grouping)
     self.settings = settings
     self.filter = filter
     self.sort = settings.sort

@@ -11,7 +11,7 @@ extension ListChanges {
     (deletedRows, insertedRows) = (delta.deletedRows, delta.insertedRows)
     updatedRows = delta.updatedRows
     let steady: [Int] = delta.keptRows.compactMap(\.steadyPosition)
-    let staying: Set<Int?> = Set(longestIncreasingSubsequence(steady).map { steady[$0] })
+    let staying = Set<Int?>(longestIncreasingSubsequence(steady).map { steady[$0] })
     movedRows = delta.keptRows.filter { !staying.contains($0.steadyPosition) }
       .map { Move(from: $0.from, to: $0.to) }
   }

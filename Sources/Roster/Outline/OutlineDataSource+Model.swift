@@ -10,8 +10,7 @@ extension OutlineDataSource where Element: Model {
     parent: KeyPath<Element, Reference<Element>?> & Sendable, sort: [Sort<Element>]? = nil,
     isExpandable: @escaping (Element) -> Bool = { _ in true }
   ) {
-    let loader = ModelLoader(
-      controller, parent: parent, sort: sort, isExpandable: isExpandable)
+    let loader = ModelLoader(controller, parent: parent, sort: sort, isExpandable: isExpandable)
     self.init(loader.roots(), in: OutlineTree(loader), under: [])
   }
 
@@ -69,8 +68,7 @@ private struct ModelLoader<M: Model>: OutlineLoader {
   }
 
   private func level(_ filter: Filter<M>) -> any DataSource<M> {
-    let list = FetchedDataSource(
-      M.self, in: controller, where: filter, sort: sort)
+    let list = FetchedDataSource(M.self, in: controller, where: filter, sort: sort)
     list.allowsGrouping = false
     return list
   }

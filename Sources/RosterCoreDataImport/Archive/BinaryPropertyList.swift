@@ -20,7 +20,7 @@ struct BinaryPropertyList {
     var integer: Int64? { if case .integer(let number) = self { number } else { nil } }
   }
 
-  static let damaged: Misfit = Misfit("its archive is damaged. Import it as Data")
+  static let damaged: Misfit = .init("its archive is damaged. Import it as Data")
 
   private let bytes: [UInt8]
   private var offsetSize: Int = 0

@@ -4,7 +4,7 @@ import RosterStore
 struct Inflater {
   /// Bytes of output, far more than any app's model takes.
   private static let limit: Int = 32 << 20
-  private static let damaged: Misfit = Misfit("it is not DEFLATE data")
+  private static let damaged: Misfit = .init("it is not DEFLATE data")
 
   /// A canonical Huffman code: the symbols that have each length, in order.
   private typealias Code = [[Int]]
@@ -14,7 +14,7 @@ struct Inflater {
   private var output: [UInt8] = []
 
   static func inflate(_ input: [UInt8]) throws -> [UInt8] {
-    var inflater: Inflater = Inflater(input: input)
+    var inflater = Inflater(input: input)
     while true {
       let isLast: Bool = try inflater.bits(1) == 1
       try inflater.block()
@@ -23,7 +23,7 @@ struct Inflater {
   }
 
   private static func code(_ lengths: some Collection<Int>) -> Code {
-    var code: Code = Code(repeating: [], count: 16)
+    var code = Code(repeating: [], count: 16)
     for (symbol, length) in lengths.enumerated() { code[length].append(symbol) }
     return code
   }
@@ -39,7 +39,7 @@ struct Inflater {
   }
 
   private mutating func symbol(_ code: Code) throws -> Int {
-    var rank: Int = 0
+    var rank = 0
     for symbols in code.dropFirst() {
       rank = try rank << 1 | bits(1)
       if rank < symbols.count { return symbols[rank] }

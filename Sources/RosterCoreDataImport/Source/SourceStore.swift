@@ -91,7 +91,7 @@ private final class TemporaryFolder {
         at: url, withIntermediateDirectories: true, attributes: [.posixPermissions: 0o700])
       for suffix in ["", "-wal", "-journal"] where files.fileExists(atPath: source.path + suffix) {
         // The copy of a link would be a link, and SQLite would write through it.
-        let file: URL = URL(filePath: source.path + suffix).resolvingSymlinksInPath()
+        let file = URL(filePath: source.path + suffix).resolvingSymlinksInPath()
         try files.copyItem(atPath: file.path, toPath: path + suffix)
         try files.setAttributes([.posixPermissions: 0o600], ofItemAtPath: path + suffix)
       }

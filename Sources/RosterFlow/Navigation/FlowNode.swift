@@ -42,7 +42,7 @@
     for host in ending.map(\.host) where !contained.contains(where: { $0 === host }) {
       host.removeScreens(of: ending, animated: animated)
     }
-    let parent: FlowNode? = parent
+    let parent = parent
     for node in ending { node.parent?.drop(node) }
     guard let parent else { return }
     // A parent that never showed a screen goes on if it has a result to act on, or other children.

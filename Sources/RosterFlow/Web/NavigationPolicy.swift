@@ -9,7 +9,7 @@ public protocol NavigationPolicy: Sendable {
 /// Follows another policy while it is locked, and allows every http and https site while it is not.
 public final class LockablePolicy: NavigationPolicy, @unchecked Sendable {
   private let policy: any NavigationPolicy
-  private let mutex: NSLock = NSLock()
+  private let mutex: NSLock = .init()
   private var locked: Bool = true
 
   /// Starts locked.

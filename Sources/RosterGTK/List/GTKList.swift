@@ -7,14 +7,14 @@
   /// Selection and scroll position follow their rows through edits. Keep the list while it is shown.
   @MainActor public final class GTKList<Element: Identifiable & Sendable> {
     /// The scrolled window to put on a screen.
-    public let widget: Widget = Widget(gtk_scrolled_window_new())
+    public let widget: Widget = .init(gtk_scrolled_window_new())
     /// The `GtkListView` inside it.
     public let listView: Widget
     /// Called when the user opens a row.
     public var onActivate: @MainActor (Element) -> Void = { _ in }
 
     private let source: any DataSource<Element>
-    private let model: PositionModel = PositionModel()
+    private let model: PositionModel = .init()
     private let selector: OpaquePointer
     private var shown: FlatList<Element>
     private var cells: [OpaquePointer: ListCell<Element>] = [:]

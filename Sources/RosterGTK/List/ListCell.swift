@@ -5,8 +5,8 @@
   @MainActor final class ListCell<Element: Identifiable & Sendable> {
     private let item: OpaquePointer
     private let row: any GTKRow<Element>
-    private let header: Widget = Widget(gtk_label_new(""))
-    private let box: Widget = Widget(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0))
+    private let header: Widget = .init(gtk_label_new(""))
+    private let box: Widget = .init(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0))
     var isStale: Bool = true
 
     init(in item: OpaquePointer, row: any GTKRow<Element>) {

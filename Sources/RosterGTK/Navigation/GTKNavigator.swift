@@ -6,7 +6,7 @@
   /// It is a screen itself, so it can be a window's content, a pane or a sheet.
   public final class GTKNavigator: GTKScreen, Navigator {
     /// Roster's record of whose screens these are.
-    public let ledger: ScreenLedger = ScreenLedger()
+    public let ledger: ScreenLedger = .init()
     /// The stack, and above it the screens that the user is leaving.
     private var pages: [GTKScreen] = []
     private var children: [Widget] = []

@@ -4,8 +4,8 @@
     /// The whole screen.
     public let widget: Widget
     /// Its `AdwHeaderBar`, which takes the screen's buttons.
-    public let header: Widget = Widget(adw_header_bar_new())
-    let backButton: Widget = Widget(gtk_button_new_from_icon_name("go-previous-symbolic"))
+    public let header: Widget = .init(adw_header_bar_new())
+    let backButton: Widget = .init(gtk_button_new_from_icon_name("go-previous-symbolic"))
     weak var navigator: GTKNavigator?
 
     /// Shows `content` below a header bar, which has a back button wherever one is needed.

@@ -2,7 +2,7 @@
   /// The modal window that holds a sheet. It closes when it is released.
   @MainActor final class SheetWindow {
     let screen: GTKScreen
-    private let window: Widget = Widget(adw_window_new())
+    private let window: Widget = .init(adw_window_new())
     /// Keeps the window below alive, since GTK uses its pointer to it even after destroying it.
     private let parent: Widget?
 

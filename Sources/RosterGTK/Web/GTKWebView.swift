@@ -5,7 +5,7 @@
   /// A WebKitGTK view that asks a gate before every navigation, redirects and frames included.
   @MainActor public final class GTKWebView {
     /// The `WebKitWebView`.
-    public let widget: Widget = Widget(webkit_web_view_new())
+    public let widget: Widget = .init(webkit_web_view_new())
     /// Holds the policy, and reports refusals.
     public let gate: NavigationGate
     /// Called with the cause when an allowed page cannot be loaded.

@@ -11,7 +11,7 @@ import Foundation
   package private(set) weak var parent: OutlineItem?
   package private(set) var items: [Element.ID: OutlineItem] = [:]
   /// The children that the view knows of. The handler replaces them.
-  package var rows: FlatList<Element> = FlatList(ListSnapshot())
+  package var rows: FlatList<Element> = .init(ListSnapshot())
   private var level: OutlineDataSource<Element>?
   private var observation: ListObservation?
   private let handler: Handler

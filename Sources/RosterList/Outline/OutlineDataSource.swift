@@ -8,7 +8,7 @@ import Observation
 @MainActor @Observable
 public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSource {
   private let tree: OutlineTree<Element>
-  private let observers: ListObservers<ListChanges> = ListObservers()
+  private let observers: ListObservers<ListChanges> = .init()
   /// The ids of the rows above this level, outermost first.
   private let ancestors: [Element.ID]
   @ObservationIgnored private var observation: ListObservation?

@@ -14,8 +14,7 @@ import Foundation
 /// What the levels of one outline share.
 @MainActor package struct OutlineTree<Element: Identifiable & Sendable> {
   let loader: any OutlineLoader<Element>
-  let observers: ListObservers<(level: OutlineDataSource<Element>, changes: ListChanges)> =
-    ListObservers()
+  let observers: ListObservers<(level: OutlineDataSource<Element>, changes: ListChanges)> = .init()
 
   package init(_ loader: some OutlineLoader<Element>) { self.loader = loader }
 }

@@ -4,7 +4,7 @@ import Observation
 @MainActor @Observable
 public final class ArrayDataSource<Element: Identifiable & Equatable & Sendable>: DataSource {
   private let sectionTitle: ((Element) -> String)?
-  private let observers: ListObservers<ListChanges> = ListObservers()
+  private let observers: ListObservers<ListChanges> = .init()
   private var storage: ArrayStorage<Element>
 
   /// The values to show. Setting them delivers the changes before it returns. If a handler sets

@@ -3,7 +3,7 @@ import Observation
 /// Shows one of several lists, for a screen with states or tabs. Its views stay bound to it.
 @MainActor @Observable
 public final class SwitchingDataSource<Element: Identifiable & Sendable>: DataSource {
-  private let observers: ListObservers<ListChanges> = ListObservers()
+  private let observers: ListObservers<ListChanges> = .init()
   @ObservationIgnored private var observation: ListObservation?
 
   /// The list as it stands.

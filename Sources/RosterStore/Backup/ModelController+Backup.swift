@@ -49,7 +49,7 @@ extension Database {
   }
 
   private func copy(_ source: Connection, to path: String, permissionsOf original: String) throws {
-    let copy: Connection = try Connection(path: path, creates: true)
+    let copy = try Connection(path: path, creates: true)
     var status: stat = stat()
     if stat(original, &status) == 0 { chmod(path, status.st_mode & 0o666 | 0o600) }
     try copy.execute("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")

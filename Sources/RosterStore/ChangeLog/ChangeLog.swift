@@ -35,7 +35,7 @@ struct ChangeLog {
   }
 
   func changes(after cursor: Int64) throws -> Changes {
-    var changes: Changes = Changes(head: cursor)
+    var changes = Changes(head: cursor)
     // A log that ends before the cursor belongs to an older copy, restored over the store.
     var reachesCursor: Bool = cursor == 0
     try connection.each(

@@ -7,7 +7,7 @@ final class Subscriptions: Sendable {
     let wake: @Sendable () -> Void
   }
 
-  private let entries: Locked<[ObjectIdentifier: Entry]> = Locked([:])
+  private let entries: Locked<[ObjectIdentifier: Entry]> = .init([:])
 
   var isEmpty: Bool { entries.withLock { $0.isEmpty } }
 

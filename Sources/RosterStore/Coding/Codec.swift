@@ -66,7 +66,7 @@ package struct Codec: Sendable {
 
   private static func raw<T: RawRepresentable>(_: T.Type) -> Codec? {
     guard let inner = scalar(T.RawValue.self) else { return nil }
-    let convert: Unchecked<(from: (Any) -> Any?, to: (Any) -> Any?)> = Unchecked(
+    let convert = Unchecked<(from: (Any) -> Any?, to: (Any) -> Any?)>(
       ({ ($0 as? T)?.rawValue }, { ($0 as? T.RawValue).flatMap(T.init(rawValue:)) }))
     var codec: Codec = inner.wrapped(as: T.self, convert)
     func all<C: CaseIterable>(_: C.Type) -> [Any] { Array(C.allCases.prefix(2)) }
@@ -99,7 +99,7 @@ package struct Codec: Sendable {
   private static func json<T: Codable>(_: T.Type) -> Codec {
     let encoder: JSONEncoder = .nested
     let decoder: JSONDecoder = .nested
-    let type: Unchecked<any Codable.Type> = Unchecked(T.self)
+    let type = Unchecked<any Codable.Type>(T.self)
     return Codec(
       kind: .json, type: T.self, target: (T.self as? any AnyReferences.Type)?.target,
       encode: { value in
@@ -124,6 +124,6 @@ package struct Codec: Sendable {
 }
 
 extension Misfit {
-  static let unstorable: Misfit = Misfit(
+  static let unstorable: Misfit = .init(
     "SQLite cannot hold it exactly (NaN, an integer past Int64, or a relative URL)")
 }

@@ -11,7 +11,7 @@ struct FieldError: Error {
   package let name: String
   var reason: String = Misfit().reason
 
-  static let notFlat: FieldError = FieldError(
+  static let notFlat: FieldError = .init(
     name: "Codable", reason: "it must use one keyed container, with none nested")
 }
 

@@ -48,7 +48,7 @@ extension KeyPath: AnyAssignable {
     guard let offset = MemoryLayout<Root>.offset(of: self), let source = source as? Root else {
       return nil
     }
-    var target: M = target
+    var target = target
     withUnsafeMutablePointer(to: &target) {
       (UnsafeMutableRawPointer($0) + offset).assumingMemoryBound(to: Value.self).pointee =
         source[keyPath: self]

@@ -43,8 +43,7 @@ extension Model {
     // A computed property may echo a field for one probe and not for every value, and one with
     // `didSet` cannot be told from it.
     guard MemoryLayout<Self>.offset(of: keyPath) != nil else { return nil }
-    let probe: FieldProbe<Self> = FieldProbe(
-      keyPath: keyPath, fields: coding.fields, defaults: coding.defaults)
+    let probe = FieldProbe<Self>(keyPath: keyPath, fields: coding.fields, defaults: coding.defaults)
     return probe.match ?? coding.named(keyPath).flatMap { probe.follows($0) == nil ? $0 : nil }
   }
 

@@ -9,7 +9,7 @@ package final class ModelCoding: Sendable {
   package let id: Int
   /// The stored form of one `init()` value.
   package let defaults: [SQLValue]
-  let matches: Locked<[AnyKeyPath: Int?]> = Locked([:])
+  let matches: Locked<[AnyKeyPath: Int?]> = .init([:])
 
   package init<M: Model>(_: M.Type) throws {
     type = M.self
@@ -37,14 +37,14 @@ package final class ModelCoding: Sendable {
       }
       return Field(name: name, codec: codec, isOptional: true)
     }
-    let model: M = M()
-    let scout: RowEncoder = RowEncoder([])
+    let model = M()
+    let scout = RowEncoder([])
     _ = try scout.values(of: model)
     var fields: [Field] = try scout.unknown.map { try field($0.name, $0.type) }
     // Encoding skips nil, so each decoding finds the next optional that is still unknown.
     while true {
       let values: [SQLValue] = try RowEncoder(fields).values(of: model)
-      let decoder: RowDecoder = RowDecoder(fields, values: values)
+      let decoder = RowDecoder(fields, values: values)
       var read: Set<String> = []
       var found: (name: String, type: Any.Type)?
       decoder.spy = { name, type in
@@ -107,7 +107,7 @@ package final class ModelCoding: Sendable {
 
   @inline(never)
   private func decodeCompleting<M: Model>(_ values: [SQLValue]) throws -> M {
-    let decoder: RowDecoder = RowDecoder(fields, values: filling(values, from: defaults))
+    let decoder = RowDecoder(fields, values: filling(values, from: defaults))
     do {
       return try M(from: decoder)
     } catch {
@@ -146,7 +146,7 @@ package final class ModelCoding: Sendable {
     let missing: [Int] = fields.indices.filter { values[$0].isNull && !fields[$0].isOptional }
     guard !missing.isEmpty else { return values }
     let defaults: [SQLValue] = try defaults()
-    var values: [SQLValue] = values
+    var values = values
     for index in missing { values[index] = defaults[index] }
     return values
   }

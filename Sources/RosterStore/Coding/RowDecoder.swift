@@ -27,7 +27,7 @@ final class RowDecoder: Decoder {
   static func reusing<T>(for fields: [Field], _ body: (RowDecoder) throws -> T) rethrows
     -> T
   {
-    let decoder: RowDecoder = RowDecoder(fields, values: [])
+    let decoder = RowDecoder(fields, values: [])
     decoder.isReused = true
     // The container holds the decoder.
     defer { decoder.kept = nil }
@@ -48,7 +48,7 @@ final class RowDecoder: Decoder {
 
   @inline(never)
   private func newContainer<Key: CodingKey>() -> KeyedDecodingContainer<Key> {
-    let made: KeyedDecodingContainer<Key> = KeyedDecodingContainer(Container(decoder: self))
+    let made = KeyedDecodingContainer<Key>(Container(decoder: self))
     if isReused { (kept, keptKey) = (Kept(made), Key.self) }
     return made
   }

@@ -13,8 +13,8 @@ enum ValueContents: Hashable {
       self = .scalar(stored)
       return
     }
-    let mirror: Mirror = Mirror(reflecting: value)
-    var owners: Set<ObjectIdentifier> = owners
+    let mirror = Mirror(reflecting: value)
+    var owners = owners
     if type(of: value) is AnyClass, !owners.insert(ObjectIdentifier(value as AnyObject)).inserted {
       self = .ordered([])
       return

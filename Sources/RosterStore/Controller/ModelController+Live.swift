@@ -5,7 +5,7 @@ extension ModelController {
     _ read: @escaping @Sendable (StoreTransaction) throws -> T
   ) -> AsyncThrowingStream<T, any Error> {
     AsyncThrowingStream(bufferingPolicy: .bufferingNewest(1)) { continuation in
-      let value: LiveValue<T> = LiveValue(controller: self, read: read, continuation: continuation)
+      let value = LiveValue<T>(controller: self, read: read, continuation: continuation)
       continuation.onTermination = { _ in value.stopFollowing() }
       value.startFollowing()
       value.wake()
@@ -24,7 +24,7 @@ extension ModelController {
 
 /// Reads again after each commit to the tables that it read, one read at a time.
 private final class LiveValue<T: Equatable & Sendable>: CommitFollower, @unchecked Sendable {
-  let passes: Coalescer = Coalescer()
+  let passes: Coalescer = .init()
   private let controller: ModelController
   private let read: @Sendable (StoreTransaction) throws -> T
   private let continuation: AsyncThrowingStream<T, any Error>.Continuation

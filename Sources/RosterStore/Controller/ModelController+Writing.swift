@@ -32,7 +32,7 @@ extension ModelController {
     contentsOf models: some Sequence<M> & Sendable, by key: [PartialKeyPath<M>],
     merge: @Sendable (_ stored: inout M, _ incoming: M) throws -> Void
   ) async throws {
-    let key: Unchecked<[PartialKeyPath<M>]> = Unchecked(key)
+    let key = Unchecked<[PartialKeyPath<M>]>(key)
     try await writeOnce { try $0.upsert(contentsOf: models, by: key.value, merge: merge) }
   }
 

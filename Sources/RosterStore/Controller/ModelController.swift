@@ -116,7 +116,7 @@ private func lending<T: Sendable>(
   try await withoutActuallyEscaping(body) { body in
     // Naming it keeps this closure on the caller's actor.
     _ = isolation
-    let box: Locked<(@Sendable (StoreTransaction) throws -> T)?> = Locked(body)
+    let box = Locked<(@Sendable (StoreTransaction) throws -> T)?>(body)
     defer { box.withLock { $0 = nil } }
     return try await use { transaction in
       guard let body = box.current else { throw CancellationError() }

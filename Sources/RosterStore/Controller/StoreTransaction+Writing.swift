@@ -10,7 +10,7 @@ extension StoreTransaction {
   public func add<M: Model>(contentsOf models: some Sequence<M>) throws {
     try writing(M.self, manyRows: true) { writer, table in
       let coding: ModelCoding = try table.listedCoding()
-      let encoder: RowEncoder = RowEncoder(coding.fields)
+      let encoder = RowEncoder(coding.fields)
       for model in models { try writer.insert(coding.encode(model, with: encoder), into: table) }
     }
   }
@@ -18,7 +18,7 @@ extension StoreTransaction {
   /// Stores an `init()` value as `configure` leaves it.
   @discardableResult
   public func add<M: Model>(_ type: M.Type, _ configure: (inout M) -> Void = { _ in }) throws -> M {
-    var model: M = M()
+    var model = M()
     configure(&model)
     try add(model)
     return model
@@ -46,7 +46,7 @@ extension StoreTransaction {
     try writing(M.self, manyRows: true) { writer, table in
       let coding: ModelCoding = try table.listedCoding()
       let columns: [Int] = try key.map { try coding.storedField(for: $0, use: "An upsert's key") }
-      let names: Set<String> = Set(columns.map { table.columns[$0].name })
+      let names = Set<String>(columns.map { table.columns[$0].name })
       guard (table.layout.uniqueKeys + [[table.layout.id]]).contains(where: { Set($0) == names })
       else {
         throw RosterError(

@@ -5,10 +5,10 @@ final class Database: Sendable {
   let file: StoreFile
   let writer: Writer
   let readers: ReaderPool
-  let readerQueue: ReaderQueue = ReaderQueue()
-  let subscriptions: Subscriptions = Subscriptions()
+  let readerQueue: ReaderQueue = .init()
+  let subscriptions: Subscriptions = .init()
   private let isTemporary: Bool
-  private let status: Locked<StoreStatus> = Locked(.open)
+  private let status: Locked<StoreStatus> = .init(.open)
 
   init(
     _ location: StoreLocation, models: [any Model.Type], migrations: [Migration],

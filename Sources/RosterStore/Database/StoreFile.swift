@@ -22,7 +22,7 @@ struct StoreFile: Sendable {
 
   /// Another connection to a store that has been opened.
   func connect() throws -> ReadContext {
-    let connection: Connection = try Connection(path: url.path, frozenAt: frozenAt)
+    let connection = try Connection(path: url.path, frozenAt: frozenAt)
     try configure(connection)
     return ReadContext(connection, catalog: catalog)
   }
@@ -47,17 +47,17 @@ struct StoreFile: Sendable {
       throw RosterError(.notAStore, "\(url.path) is not a database. Check the path.")
     }
     if hadLog, size() == 0 { throw RosterError(damaged: url.path) }
-    let connection: Connection = try Connection(path: url.path, creates: true, frozenAt: frozenAt)
+    let connection = try Connection(path: url.path, creates: true, frozenAt: frozenAt)
     connection.setCheckpointOnClose(!hadLog)
     try connection.transaction(writing: false) {
       guard try FileFormat.isStore(connection), walSize == 0 else { return }
       // SQLite would read the missing end of the last page as zeros.
-      let page: Int = Int(try connection.integer("PRAGMA page_size") ?? 1)
+      let page = Int(try connection.integer("PRAGMA page_size") ?? 1)
       guard (size() ?? 0).isMultiple(of: page) else { throw RosterError(damaged: url.path) }
     }
     try configure(connection)
     if !connection.isReadOnly { try useWriteAheadLog(connection) }
-    let context: ReadContext = ReadContext(connection, catalog: catalog)
+    let context = ReadContext(connection, catalog: catalog)
     try Upgrade(writer: writeContext(around: context), migrations: migrations).run()
     try connection.transaction(writing: false, context.verify)
     connection.setCheckpointOnClose(true)

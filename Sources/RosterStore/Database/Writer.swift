@@ -12,16 +12,16 @@ final class Writer: @unchecked Sendable {
     let number: Int
   }
 
-  private static let origin: TaskLocal<Origin?> = TaskLocal(wrappedValue: nil)
+  private static let origin: TaskLocal<Origin?> = .init(wrappedValue: nil)
 
-  let queue: DispatchQueue = DispatchQueue(label: "Roster.writer", qos: .userInitiated)
+  let queue: DispatchQueue = .init(label: "Roster.writer", qos: .userInitiated)
   private let file: StoreFile
   private let subscriptions: Subscriptions
-  private let running: Locked<(thread: Thread, number: Int)?> = Locked(nil)
+  private let running: Locked<(thread: Thread, number: Int)?> = .init(nil)
 
   // Only `queue` touches these.
   private var context: ReadContext?
-  private var maintenance: Maintenance = Maintenance()
+  private var maintenance: Maintenance = .init()
   private var poll: (any DispatchSourceTimer)?
   private var dataVersion: Int64?
   private var writes: Int = 0

@@ -5,9 +5,9 @@ import Observation
 /// Calls take effect in the order in which they were made, even from different tasks.
 @MainActor @Observable public final class EditingContext {
   private let controller: ModelController
-  private var drafts: Drafts = Drafts()
+  private var drafts: Drafts = .init()
   /// What a save is writing. It comes back if the save fails.
-  private var saving: Drafts = Drafts()
+  private var saving: Drafts = .init()
   @ObservationIgnored private var rollbacks: Int = 0
   /// The calls that wait for their turn. Nil when none is running.
   @ObservationIgnored private var waiting: [CheckedContinuation<Void, Never>]?
@@ -23,7 +23,7 @@ import Observation
 
   /// Changes a stored or an added row. A missing id is an error.
   public func update<M: Model>(_ type: M.Type, id: M.ID, _ change: (inout M) -> Void) async throws {
-    let key: Drafts.Key = Drafts.Key(type, id: id)
+    let key = Drafts.Key(type, id: id)
     let rollbacksBefore: Int = rollbacks
     await takeTurn()
     defer { endTurn() }
@@ -46,7 +46,7 @@ import Observation
     var edits: [Int: Drafts.Edit] = drafts[key]?.edits ?? [:]
     for (column, field) in coding.fields.enumerated()
     where !field.codec.isSame(before[column], after[column]) {
-      let edit: Drafts.Edit = .init(old: edits[column]?.old ?? before[column], new: after[column])
+      let edit = Drafts.Edit(old: edits[column]?.old ?? before[column], new: after[column])
       edits[column] = field.codec.isSame(edit.old, edit.new) ? nil : edit
     }
     drafts[key] = edits.isEmpty ? nil : .edit(edits)

@@ -3,7 +3,7 @@ import Foundation
 extension JSONDecoder {
   /// Reads dates in ISO 8601 as people write them.
   static var readingISODates: JSONDecoder {
-    let decoder: JSONDecoder = JSONDecoder()
+    let decoder = JSONDecoder()
     decoder.dateDecodingStrategy = .custom { decoder in
       guard let text = try? decoder.singleValueContainer().decode(String.self) else {
         throw Misfit.notADate
@@ -17,7 +17,7 @@ extension JSONDecoder {
 extension Date {
   // Foundation's ISO 8601 styles each read one form, and take February 30 for a day in March.
   fileprivate init(iso8601 text: String) throws {
-    var rest: Substring = Substring(text.trimmingCharacters(in: .whitespaces).uppercased())
+    var rest = Substring(text.trimmingCharacters(in: .whitespaces).uppercased())
     func skip(_ marks: String) -> Bool {
       guard let first = rest.first, marks.contains(first) else { return false }
       rest.removeFirst()
@@ -65,6 +65,6 @@ extension Date {
 }
 
 extension Misfit {
-  fileprivate static let notADate: Misfit = Misfit(
+  fileprivate static let notADate: Misfit = .init(
     "it is not an ISO 8601 date, such as 2024-03-09 or 2024-03-09T14:30:00Z")
 }

@@ -43,10 +43,10 @@ struct JSONFile {
   // In pieces, because a pipe or a device has no size to ask for.
   private func contents() throws -> Data {
     guard url.isFileURL else { throw failure("it is not a file URL.", code: .cannotOpen) }
-    var data: Data = Data()
+    var data = Data()
     var size: Int = (try? url.resourceValues(forKeys: [.fileSizeKey]).fileSize) ?? 0
     do {
-      let file: FileHandle = try FileHandle(forReadingFrom: url)
+      let file = try FileHandle(forReadingFrom: url)
       defer { try? file.close() }
       while size <= Limits.jsonFileSize, let piece = try file.read(upToCount: 4 << 20),
         !piece.isEmpty

@@ -9,7 +9,7 @@ extension ModelController {
   public func importJSON<M: Model>(_ type: M.Type, from url: URL, decoder: JSONDecoder? = nil)
     async throws -> Int
   {
-    let file: JSONFile = JSONFile(url: url)
+    let file = JSONFile(url: url)
     let table: Table = try database.catalog.table(type)
     let models: [M] = try await database.onReadingThread {
       try file.models(for: table, decoder: decoder)
@@ -21,17 +21,17 @@ extension ModelController {
 
 extension JSONFile {
   fileprivate func models<M: Model>(for table: Table, decoder: JSONDecoder?) throws -> [M] {
-    let rules: FillingDecoder.Rules = FillingDecoder.Rules(
+    let rules = FillingDecoder.Rules(
       initialValue: M.initialValue(of:), matchesLoosely: true, entersDictionaries: decoder == nil)
     let models: [M] = try read(with: decoder ?? .readingISODates) { root in
       guard var items = try? root.unkeyedContainer() else {
         throw failure("it must hold an array of objects, as in [{…}, {…}].")
       }
       var models: [M] = []
-      var hasMatch: Bool = false
+      var hasMatch = false
       var strangeKeys: [String] = []
       while !items.isAtEnd {
-        let item: FillingDecoder = FillingDecoder(try items.superDecoder(), rules: rules)
+        let item = FillingDecoder(try items.superDecoder(), rules: rules)
         guard let object = try? item.base.container(keyedBy: AnyKey.self) else {
           throw failure("it is not an object.", item: models.count)
         }

@@ -21,7 +21,7 @@ package struct ListDelta: Sendable {
   /// In the new order.
   package var keptRows: [KeptRow] = []
 
-  static let reload: ListDelta = ListDelta(isReload: true)
+  static let reload: ListDelta = .init(isReload: true)
 
   /// Whether a view has nothing to do.
   var isEmpty: Bool {
@@ -111,7 +111,7 @@ extension ListDelta {
       pairs.append((source, index))
       if updated.contains(entry.row) { updatedRows.append(targets[index]) }
     }
-    let paired: Set<Int> = Set(pairs.map(\.source))
+    let paired = Set<Int>(pairs.map(\.source))
     deletedRows = before.indices.filter { continued[sources[$0][0]] != nil && !paired.contains($0) }
       .map { sources[$0] }
 

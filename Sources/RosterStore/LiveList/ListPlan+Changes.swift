@@ -29,7 +29,7 @@ extension ListPlan {
   func affectedRows(
     since cursors: [String: Int64], in context: ReadContext, isListed: (Int64) -> Bool
   ) throws -> AffectedRows? {
-    var affected: AffectedRows = AffectedRows()
+    var affected = AffectedRows()
     var edits: [String: [Edit]] = [:]
     for (name, cursor) in cursors {
       guard let table = context.tables[name] else { return nil }
@@ -65,12 +65,12 @@ extension ListPlan {
       affected.rows.count <= ListPlan.mostPlaced
         || Set(taken).union(affected.rows.filter(isListed)).count <= ListPlan.mostPlaced
     else { return nil }
-    let found: Set<Int64> = Set(try query.rows(among: taken, where: search))
+    let found = Set<Int64>(try query.rows(among: taken, where: search))
     for number in taken {
       guard let values = try now[number] ?? context.values(ofRow: number, in: table) else {
         continue
       }
-      let row: Row = Row(number: number, values: values)
+      let row = Row(number: number, values: values)
       let id: RowID = id(of: values, row: number)
       affected.placements.append(
         Placement(
@@ -96,8 +96,7 @@ extension ListPlan {
     for step in path.indices.reversed() {
       guard !values.isEmpty else { return [] }
       let target: Table = tables[step + 1]
-      let ids: Set<SQLValue> = Set(
-        values.map { target.idKind.canonical($0[target.id]) })
+      let ids = Set<SQLValue>(values.map { target.idKind.canonical($0[target.id]) })
       rows = try TableQuery(tables[step], in: context).rows(whose: path[step], refersTo: Array(ids))
       if step > 0 {
         values = try rows.compactMap { try context.values(ofRow: $0, in: tables[step]) }

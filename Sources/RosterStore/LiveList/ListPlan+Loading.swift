@@ -20,7 +20,7 @@ extension ListPlan {
         try grouping?.source.value(of: $0, in: context)
       )
     }
-    var rows: RowList = RowList(idKind: idKind)
+    var rows = RowList(idKind: idKind)
     var sectionBuilder: SectionBuilder? = grouping.map { SectionBuilder($0) }
     for (number, id, value) in sorted {
       rows.append(number, id: id)
@@ -60,9 +60,9 @@ extension ListPlan {
     else { return try walk(slices, taking: taken, room: count, group: group, in: context) }
 
     let rows: RowList = try walk(slices, taking: taken, room: count, group: nil, in: context).0
-    let finder: RowFinder = RowFinder(rows.numbers)
-    var sectionBuilder: SectionBuilder = SectionBuilder(grouping, count: rows.count)
-    let builder: SQLBuilder = SQLBuilder(table, in: context)
+    let finder = RowFinder(rows.numbers)
+    var sectionBuilder = SectionBuilder(grouping, count: rows.count)
+    let builder = SQLBuilder(table, in: context)
     try builder.each(builder.select([group])) { statement in
       guard let position = finder.position(of: statement.integer(0)) else { return }
       sectionBuilder.deal(column: 1, of: statement, at: position)
@@ -77,11 +77,11 @@ extension ListPlan {
   ) throws -> (RowList, SectionBuilder?) {
     var parts: [(RowList, SectionBuilder?)] = try context.read(slices, of: table) {
       context, slice in
-      var rows: RowList = RowList(idKind: idKind)
+      var rows = RowList(idKind: idKind)
       var sectionBuilder: SectionBuilder? = group == nil ? nil : grouping.map { SectionBuilder($0) }
       rows.reserve(min(room, 1 << 21))
       sectionBuilder?.reserve(min(room, 1 << 21))
-      let builder: SQLBuilder = SQLBuilder(table, in: context)
+      let builder = SQLBuilder(table, in: context)
       let sql: String = orderQuery(builder, group: group, where: try slice(builder))
       let groupColumn: Int = table.hasIntegerID ? 1 : 2
       try builder.withStatement(sql) { statement in
@@ -128,8 +128,8 @@ extension ListPlan {
     }
     let middle: SQLValue = .integer(try context.middleRow(of: table))
     return try context.read(["<", ">="], of: table) { context, test in
-      let builder: SQLBuilder = SQLBuilder(table, in: context)
-      let half: String = "\(builder.root.row) \(test) \(builder.bind(middle))"
+      let builder = SQLBuilder(table, in: context)
+      let half = "\(builder.root.row) \(test) \(builder.bind(middle))"
       return try builder.rows(" WHERE \(half) AND \(builder.sql(search, in: builder.root))")
     }.reduce(into: [], +=)
   }

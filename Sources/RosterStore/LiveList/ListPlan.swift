@@ -25,7 +25,7 @@ struct ListPlan: Sendable {
     self.sort = try TableSort(sort, in: context)
     self.grouping = try grouping.map { try TableGrouping($0, in: context) }
 
-    let builder: SQLBuilder = SQLBuilder(table, in: context, isForOneRow: true)
+    let builder = SQLBuilder(table, in: context, isForOneRow: true)
     for condition in [self.filter, self.search] { _ = try builder.whereClause(condition) }
     let sources: [SortedProperty] = self.sort.terms.map(\.source)
     paths = builder.paths.union(

@@ -21,7 +21,7 @@ package struct ListSettings<M: Model>: Sendable {
   /// A list whose order disagrees with the store loads again. In Roster's own tests it fails
   /// instead, so that a reload cannot hide a fault.
   package var failsWhenOutOfStep: Bool = getenv("ROSTER_CHECK_LISTS") != nil
-  private(set) var versions: Versions = Versions()
+  private(set) var versions: Versions = .init()
 
   /// A nil sort or grouping is the model's own.
   package init(filter: Filter<M>?, sort: [Sort<M>]?, grouping: Grouping<M>?) {

@@ -42,7 +42,7 @@ struct ListState<M: Model>: Sendable {
         : try placing(affected.placements.filter(\.isFound), of: affected, in: shown.order, context)
       let old: LimitedOrder = shown
       (all, shown, cursors) = (next, settings.limiting(found), affected.cursors)
-      let updated: Set<Int64> = Set(affected.placements.filter(\.isUpdated).map(\.row))
+      let updated = Set<Int64>(affected.placements.filter(\.isUpdated).map(\.row))
       return (ListDelta(from: old, to: shown, affected: affected.rows, updated: updated), affected)
     } catch is ListOrder.OutOfStep where !settings.failsWhenOutOfStep {
       return nil
@@ -51,7 +51,7 @@ struct ListState<M: Model>: Sendable {
 
   /// The batch from an older state with the same sort and grouping, at the same commit.
   func delta(from old: ListState) -> ListDelta {
-    let delta: ListDelta = ListDelta(from: old.shown, narrowedOrWidenedTo: shown)
+    let delta = ListDelta(from: old.shown, narrowedOrWidenedTo: shown)
     guard !delta.isReload, let grouping = plan.grouping, !grouping.hasExactIDs else {
       return delta
     }

@@ -17,13 +17,13 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
     package var error: (any Error)?
   }
 
-  let passes: Coalescer = Coalescer()
+  let passes: Coalescer = .init()
   private let store: StoreHandle
   private let rowErrors: RowErrors
   private let receive: @MainActor (Report) -> Void
   /// The settings are nil before `open`, and after `close`.
-  private let request: Locked<(settings: ListSettings<M>?, ticket: Int)> = Locked((nil, 0))
-  private let retries: Coalescer = Coalescer()
+  private let request: Locked<(settings: ListSettings<M>?, ticket: Int)> = .init((nil, 0))
+  private let retries: Coalescer = .init()
 
   // Only the running pass touches these.
   private var state: ListState<M>?
@@ -161,7 +161,7 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
     }
     defer { context.connection.shouldStop = nil }
     if state == nil { database.subscriptions.hold(try context.heads(of: [M.modelName]), for: self) }
-    let next: ListState<M> = try ListState(settings, after: current, in: context)
+    let next = try ListState<M>(settings, after: current, in: context)
     let staysEmpty: Bool = next.shown.count == 0 && state?.shown.count ?? 0 == 0
     let delta: ListDelta = staysEmpty ? ListDelta() : current.map(next.delta) ?? .reload
     rowErrors.forget { delta.isReload || $0.flatMap(next.shown.position(ofRow:)) == nil }
@@ -173,7 +173,7 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
     state = next
     let delta: ListDelta = rowErrors.takeMissedRows() ? .reload : delta
     guard !delta.isEmpty else { return pages?.advance(to: next) ?? () }
-    let pages: PageCache<M> = PageCache(next, store: store, rowErrors: rowErrors)
+    let pages = PageCache<M>(next, store: store, rowErrors: rowErrors)
     self.pages = pages
     report.steps.append((delta, ListVersion(next, pages: pages)))
   }

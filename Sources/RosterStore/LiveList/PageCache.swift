@@ -104,7 +104,7 @@ final class PageCache<M: Model>: Sendable {
     let nearby: [SQLValue] = (page?.values ?? []).flatMap {
       plan.table.ids(in: target, referredToBy: $0)
     }
-    let wanted: Set<SQLValue> = Set((ids + nearby.prefix(256)).filter { known[$0] == nil })
+    let wanted = Set<SQLValue>((ids + nearby.prefix(256)).filter { known[$0] == nil })
     let found: [SQLValue: [SQLValue]] = try store.database.readers.peek {
       try $0.log(of: target).values(withIDs: wanted, asOf: cursor)
     }
@@ -119,7 +119,7 @@ final class PageCache<M: Model>: Sendable {
     of entries: [(row: Int64, id: RowID)], values: [[SQLValue]?], decoder: RowDecoder
   ) -> Page {
     let coding: ModelCoding = plan.coding
-    let page: Page = Page()
+    let page = Page()
     var rows: [M] = []
     rows.reserveCapacity(entries.count)
     for index in entries.indices {

@@ -1,7 +1,7 @@
 /// The rows of a list that could not be read. Whichever thread meets one records it.
 final class RowErrors: Sendable {
-  private let errors: Locked<[Int64?: any Error]> = Locked([:])
-  private let missed: Locked<Bool> = Locked(false)
+  private let errors: Locked<[Int64?: any Error]> = .init([:])
+  private let missed: Locked<Bool> = .init(false)
   private let didChange: @Sendable () -> Void
 
   init(didChange: @escaping @Sendable () -> Void) { self.didChange = didChange }

@@ -10,7 +10,7 @@ public final class Migrator {
   private init(_ schema: StoredSchema) { self.schema = schema }
 
   static func run(_ migration: Migration, on schema: inout StoredSchema) throws {
-    let migrator: Migrator = Migrator(schema)
+    let migrator = Migrator(schema)
     defer { migrator.schema = nil }
     do {
       try migration.steps(migrator)

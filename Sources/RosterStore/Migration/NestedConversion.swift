@@ -18,7 +18,7 @@ struct NestedConversion {
       guard field.codec.kind == .json, let stored = layout[field.name], stored.kind == .json
       else { return nil }
       let old: NestedLayout = stored.nested ?? NestedLayout()
-      let new: NestedLayout = NestedLayout(field, of: coding.type)
+      let new = NestedLayout(field, of: coding.type)
       guard old != new else { return nil }
       return NestedConversion(
         coding: coding, model: layout.name, column: column, old: old,
@@ -35,7 +35,7 @@ struct NestedConversion {
     }
     var loss: (path: String, cause: String)?
     // An optional that is nil has no key either, so only a new one may take its `init()` value.
-    let rules: FillingDecoder.Rules = FillingDecoder.Rules(
+    let rules = FillingDecoder.Rules(
       initialValue: { coding.type.initialValue(of: $0) }, fillsOptional: addedPaths.contains,
       willRead: { if retypedPaths.contains($0) { loss = loss ?? ($0, "has another type now") } },
       didSkip: { if old.mayHold($0) { loss = loss ?? ($0, "holds data, but is gone") } })

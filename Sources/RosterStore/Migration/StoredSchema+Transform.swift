@@ -5,10 +5,10 @@ extension StoredSchema {
     guard var model = models[name] else { return }
     let (old, new): (ModelCoding, ModelCoding) = try (ModelCoding(Old.self), ModelCoding(New.self))
     try TableLayout.check(names: new.fields.map(\.name), of: "The properties of \(new.name)")
-    let before: Table = Table(model.layout)
+    let before = Table(model.layout)
     for field in new.fields { model.layout.set(column(field, of: New.self, in: before.layout)) }
     model.layout.id = new.fields[new.id].name
-    let after: Table = Table(model.layout)
+    let after = Table(model.layout)
 
     let actual: [String] = try connection.columns(of: name).map(\.name)
     let names: [String] = try columnNames(after.layout)
@@ -21,9 +21,9 @@ extension StoredSchema {
     let oldKind: ColumnKind = before.idKind
     let newKind: ColumnKind = after.idKind
     let earlier: StoredModel.ChangedIDs? = model.changedIDs
-    var ids: StoredModel.ChangedIDs = .init(oldKind: earlier?.oldKind ?? oldKind)
+    var ids = StoredModel.ChangedIDs(oldKind: earlier?.oldKind ?? oldKind)
     var changed: Set<Int> = []
-    let encoder: RowEncoder = RowEncoder(new.fields)
+    let encoder = RowEncoder(new.fields)
 
     try rebuild(as: after.layout) { row in
       let stored: [SQLValue] = row
@@ -97,7 +97,7 @@ extension StoredSchema {
   )
     throws
   {
-    let table: Table = Table(layout)
+    let table = Table(layout)
     try detach(table.name)
     let actual: [Connection.ActualColumn] = try connection.columns(of: table.name)
     let names: [String] = try columnNames(layout)
@@ -121,7 +121,7 @@ extension StoredSchema {
       names.map { actual.map(\.name).contains($0) ? $0.quoted : "NULL" }
       + (table.hasIntegerID ? [] : ["_rowid_"])
     let written: [String] = names.map(\.quoted) + (table.hasIntegerID ? [] : [table.sqlRow])
-    let insert: String = """
+    let insert = """
       INSERT INTO \(table.sqlName) (\(written.joined(separator: ", "))) \
       VALUES (\(written.map { _ in "?" }.joined(separator: ", ")))
       """
@@ -149,7 +149,7 @@ extension StoredSchema {
   private func column(_ field: Field, of type: any Model.Type, in layout: TableLayout)
     -> TableLayout.Column
   {
-    var column: TableLayout.Column = TableLayout.Column(field, of: type)
+    var column = TableLayout.Column(field, of: type)
     guard let stored = layout[field.name], stored.target != nil,
       stored.isList == (column.kind == .json),
       column.target == stored.target || column.target.flatMap({ models[$0] }) == nil

@@ -44,7 +44,7 @@ struct TableUpgrade {
         guard isChanged, !column.isOptional else { continue }
       }
       let target: Table = try context.target(of: index, in: table)
-      let sql: String = """
+      let sql = """
         SELECT r.\(table.sqlColumns[table.id]) FROM \(table.sqlName) AS r \
         WHERE r.\(table.sqlColumns[index]) NOTNULL AND NOT EXISTS (SELECT 1 FROM \(target.sqlName) \
         AS t WHERE t.\(target.sqlColumns[target.id]) = r.\(table.sqlColumns[index]))
@@ -68,11 +68,11 @@ struct TableUpgrade {
       || table.columns.contains { !$0.isOptional && stored.layout[$0.name]?.isOptional == true }
     guard stored.attached == nil || hasNewRequirement || !filled.isEmpty || !conversions.isEmpty
     else { return }
-    let derivedFrom: Set<Int> = Set(table.derivedColumns.flatMap(\.sources) + table.references)
-    let encoder: RowEncoder = RowEncoder(coding.fields)
+    let derivedFrom = Set<Int>(table.derivedColumns.flatMap(\.sources) + table.references)
+    let encoder = RowEncoder(coding.fields)
     var updates: [[Int]: String] = [:]
     try connection.each("\(table.sqlSelect) ORDER BY \(table.sqlRow)") { statement in
-      let row: Row = Row(statement)
+      let row = Row(statement)
       var values: [SQLValue] = row.values
       for conversion in conversions { try conversion.apply(to: &values) }
       let missing: [Int] = values.indices.filter {

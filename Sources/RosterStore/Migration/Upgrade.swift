@@ -37,7 +37,7 @@ struct Upgrade {
   private func runMigrations() throws -> StoredSchema {
     let isNew: Bool = try !FileFormat.isStore(connection)
     if isNew { try FileFormat.create(on: connection) }
-    var schema: StoredSchema = try StoredSchema(connection)
+    var schema = try StoredSchema(connection)
     // With a trigger gone, an outside write may have left no trace, so nothing derived is trusted.
     let present: Set<String> = try connection.schemaNames()
     for table in catalog.tables
@@ -54,7 +54,7 @@ struct Upgrade {
   }
 
   private func refuseLosses(in schema: StoredSchema) throws {
-    var refusal: MigrationRefusal = MigrationRefusal()
+    var refusal = MigrationRefusal()
     let names: [String] = try schema.tableNames()
     for table in catalog.tables {
       if let stored = schema.models[table.name] {
@@ -86,14 +86,14 @@ struct Upgrade {
         try schema.rebuild(as: layout)
         stored.attached = nil
       }
-      let upgrade: TableUpgrade = TableUpgrade(
+      let upgrade = TableUpgrade(
         table: table, coding: try table.listedCoding(), stored: stored, connection: connection)
       try upgrade.run(adopted: adopted)
       upgrades.append(upgrade)
     }
     // A model that this program does not list keeps its rules, under whatever names it has now.
     for (name, stored) in schema.models where !catalog.tables.contains(where: { $0.name == name }) {
-      let table: Table = Table(stored.layout)
+      let table = Table(stored.layout)
       guard !stored.stands(as: table) else { continue }
       try stored.attached?.detach(keepingFor: table, on: connection)
       try table.attach(on: connection)

@@ -101,7 +101,7 @@ extension SQLBuilder {
 
   /// True where some id in an array of references passes `test`.
   func links(_ column: Int, in scope: Scope, _ test: (String) -> String) -> String {
-    let alias: String = "l\(scope.path.count)"
+    let alias = "l\(scope.path.count)"
     guard trusts(scope) else {
       let ids: String = call(on: scope.column(column)) { .list($0.listed ?? []) }
       return "EXISTS (SELECT 1 FROM json_each(\(ids)) AS \(alias) WHERE \(test("\(alias).value")))"

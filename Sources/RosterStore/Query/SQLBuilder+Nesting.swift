@@ -16,8 +16,8 @@ extension SQLBuilder {
 
   /// Tests each row with a statement of its own, for a condition that lies too deep.
   func apart(_ condition: Condition, in scope: Scope) throws -> String {
-    let builder: SQLBuilder = SQLBuilder(scope.table, in: context, isForOneRow: true)
-    let sql: String = """
+    let builder = SQLBuilder(scope.table, in: context, isForOneRow: true)
+    let sql = """
       SELECT 1 FROM \(builder.root.from) WHERE \(builder.root.row) = \(builder.bind(.null)) \
       AND \(try builder.sql(condition, in: builder.root))
       """

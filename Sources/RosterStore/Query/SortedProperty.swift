@@ -31,7 +31,7 @@ struct SortedProperty: Sendable {
   var ownColumn: Int? { link == nil ? column : nil }
 
   func value(of row: Row, in context: ReadContext) throws -> SortValue {
-    var row: Row = row
+    var row = row
     if let link {
       guard let target = try context.row(withID: row.values[link], in: table) else {
         return .stored(.null)

@@ -19,7 +19,7 @@ extension TableQuery {
       ? [(split, offset), (limit.map { $0 - split }, offset + split)] : [(limit, offset)]
 
     var parts: [[M]] = try context.read(slices, of: table) { [table] context, slice in
-      let builder: SQLBuilder = SQLBuilder(table, in: context)
+      let builder = SQLBuilder(table, in: context)
       var sql: String =
         try builder.select(table.columns.indices) + builder.whereClause(condition)
         + sort.clause(builder)

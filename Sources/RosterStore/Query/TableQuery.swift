@@ -30,9 +30,9 @@ struct TableQuery {
   /// Those of `numbers` that meet a condition, each tested by itself.
   func rows(among numbers: [Int64], where condition: Condition?) throws -> [Int64] {
     guard let condition, !numbers.isEmpty else { return numbers }
-    let builder: SQLBuilder = SQLBuilder(table, in: context, isForOneRow: true)
+    let builder = SQLBuilder(table, in: context, isForOneRow: true)
     let row: String = builder.bind(.null)
-    let sql: String = """
+    let sql = """
       SELECT 1 FROM \(builder.root.from) NOT INDEXED WHERE \(builder.root.row) = \(row) \
       AND \(try builder.sql(condition, in: builder.root))
       """
@@ -47,7 +47,7 @@ struct TableQuery {
   /// The rows whose reference, or array of references, holds one of `ids`.
   func rows(whose column: Int, refersTo ids: [SQLValue]) throws -> [Int64] {
     var rows: Set<Int64> = []
-    let builder: SQLBuilder = SQLBuilder(table, in: context)
+    let builder = SQLBuilder(table, in: context)
     let id: String = builder.bind(.null)
     let test: String =
       table.columns[column].isList

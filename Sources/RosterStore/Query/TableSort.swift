@@ -18,7 +18,7 @@ struct TableSort: Sendable {
     let table: Table = try context.catalog.table(M.self)
     self.table = table
     terms = try sort.map { key in
-      let source: SortedProperty = try SortedProperty(key.property, of: table, in: context)
+      let source = try SortedProperty(key.property, of: table, in: context)
       return Term(
         source: source, isDescending: key.isDescending,
         locale: source.codec?.kind == .text ? key.locale : nil)
@@ -58,7 +58,7 @@ struct TableSort: Sendable {
     var slices: [Slice] = []
     for (test, value) in [("IS", SQLValue.null), ("<", middle), (">=", middle)] {
       let slice: Slice = { " WHERE \($0.key(column, in: $0.root)) \(test) \($0.bind(value))" }
-      let builder: SQLBuilder = SQLBuilder(table, in: context)
+      let builder = SQLBuilder(table, in: context)
       let hasRows: Bool = try builder.withStatement(builder.select([]) + slice(builder)) {
         try $0.step()
       }
@@ -69,9 +69,9 @@ struct TableSort: Sendable {
 
   /// About the median of what a column sorts by, from rows spread evenly over the table.
   private func middleKey(of column: Int, in context: ReadContext) throws -> SQLValue {
-    let builder: SQLBuilder = SQLBuilder(table, in: context)
+    let builder = SQLBuilder(table, in: context)
     let key: String = builder.key(column, in: builder.root)
-    let sql: String = """
+    let sql = """
       WITH RECURSIVE _roster_steps(_roster_step) AS
       (SELECT 0 UNION ALL SELECT _roster_step + 1 FROM _roster_steps LIMIT 255)
       SELECT (SELECT \(key) FROM \(builder.root.from)
@@ -110,15 +110,15 @@ struct TableSort: Sendable {
     throws
     -> [T]
   {
-    let builder: SQLBuilder = SQLBuilder(table, in: context)
+    let builder = SQLBuilder(table, in: context)
     var rows: [(key: SortKey, kept: T)] = []
     try builder.each(
       builder.select(table.columns.indices) + builder.whereClause(condition) + clause(builder)
     ) { statement in
-      let row: Row = Row(statement)
+      let row = Row(statement)
       rows.append((try key(of: row, in: context), try keep(row)))
     }
-    var comparisons: Int = 0
+    var comparisons = 0
     try rows.sort { left, right in
       comparisons += 1
       if comparisons & 0xFFF == 0, context.connection.shouldStop?() == true {

@@ -6,7 +6,7 @@ extension ReadContext {
 
   /// About how many rows there are, judged by how densely the first thousand keys stand. 0 for fewer.
   func estimatedCount(of table: Table) throws -> Int {
-    let sql: String = """
+    let sql = """
       SELECT CAST(min(1000.0 * (last - first) / (later - first), 1 << 30) AS INTEGER) + 1 FROM
       (SELECT *, (SELECT \(table.sqlRow) FROM \(table.sqlName) ORDER BY 1 LIMIT 1 OFFSET 1000) AS later
       FROM (\(table.sqlEnds)))
@@ -36,7 +36,7 @@ extension ReadContext {
     let head: Int64 = try log(of: table).head()
     nonisolated(unsafe) let own: ReadContext = self
     nonisolated(unsafe) let shouldStop: (() -> Bool)? = connection.shouldStop
-    let results: Locked<[Int: Result<Part, any Error>]> = Locked([:])
+    let results = Locked<[Int: Result<Part, any Error>]>([:])
     DispatchQueue.concurrentPerform(iterations: slices.count) { index in
       let result: Result<Part, any Error>? =
         index == 0

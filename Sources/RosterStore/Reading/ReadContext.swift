@@ -27,7 +27,7 @@ final class ReadContext: DerivationContext {
     staleTables.removeAll()
     try verify()
     guard try connection.integer("SELECT 1 FROM \(Catalog.repairs) LIMIT 1") != nil else { return }
-    let sql: String = "SELECT 1 FROM \(Catalog.repairs) WHERE model = ? LIMIT 1"
+    let sql = "SELECT 1 FROM \(Catalog.repairs) WHERE model = ? LIMIT 1"
     staleTables = Set(try tables.keys.filter { try connection.integer(sql, [.text($0)]) != nil })
   }
 
@@ -55,7 +55,7 @@ final class ReadContext: DerivationContext {
       for column in table.references { _ = try target(of: column, in: table) }
     }
     // Roster's triggers are for outside writers, and only cost time here. An app's own must fire.
-    let others: String = """
+    let others = """
       SELECT 1 FROM sqlite_schema WHERE type = 'trigger' AND instr(name, '\(TableLayout.prefix)') <> 1
       """
     connection.setTriggers(enabled: try connection.integer(others) != nil)
@@ -95,7 +95,7 @@ final class ReadContext: DerivationContext {
   }
 
   func hasRow(withID id: SQLValue, in table: Table) throws -> Bool {
-    let sql: String = "SELECT 1 FROM \(table.sqlName) WHERE \(table.sqlColumns[table.id]) = ?"
+    let sql = "SELECT 1 FROM \(table.sqlName) WHERE \(table.sqlColumns[table.id]) = ?"
     return try connection.integer(sql, [id]) != nil
   }
 

@@ -19,8 +19,8 @@ final class ReaderPool: Sendable {
   private let status: Locked<StoreStatus>
   private let connect: @Sendable () throws -> ReadContext
   private let canReuse: @Sendable (ReadContext) -> Bool
-  private let idle: Locked<[ReadContext]> = Locked([])
-  private let activeReads: DispatchGroup = DispatchGroup()
+  private let idle: Locked<[ReadContext]> = .init([])
+  private let activeReads: DispatchGroup = .init()
 
   init(
     status: Locked<StoreStatus>, connect: @escaping @Sendable () throws -> ReadContext,

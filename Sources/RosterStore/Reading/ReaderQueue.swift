@@ -12,7 +12,7 @@ final class ReaderQueue: Sendable {
     var waiting: ArraySlice<Job> = []
   }
 
-  private let state: Locked<State> = Locked(State())
+  private let state: Locked<State> = .init(State())
 
   func run(_ job: @escaping @Sendable () -> Void) {
     let lane: DispatchQueue? = state.withLock { state in

@@ -21,7 +21,7 @@ extension Connection {
 
   // Any other failure is left for the real run, as `willChange` may remove its cause.
   private func tablesChanged(by sql: UnsafePointer<CChar>) throws -> Set<String> {
-    let review: StatementReview = StatementReview()
+    let review = StatementReview()
     sqlite3_set_authorizer(
       handle,
       { context, action, first, second, _, _ in

@@ -2,7 +2,7 @@ extension Connection {
   /// Commits if `body` returns, and rolls back if anything throws.
   package func transaction<T>(writing: Bool, _ body: () throws -> T) throws -> T {
     try writing ? lockForWriting() : run("BEGIN")
-    var isCommitting: Bool = false
+    var isCommitting = false
     do {
       let result: T = try body()
       isCommitting = writing

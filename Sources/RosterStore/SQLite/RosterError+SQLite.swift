@@ -10,7 +10,7 @@ extension RosterError {
     if status & 0xFF == SQLITE_CANTOPEN, number == ENOENT {
       number = RosterError.obstacleToFiles(beside: path) ?? number
     }
-    let message: String = String(cString: sqlite3_errmsg(handle))
+    let message = String(cString: sqlite3_errmsg(handle))
     let cause: String = number == 0 ? message : String(cString: strerror(number))
     let isOutOfRoom: Bool = [ENOSPC, EDQUOT, EFBIG].contains(number)
     switch status & 0xFF {

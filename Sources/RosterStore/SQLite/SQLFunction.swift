@@ -61,7 +61,7 @@ private func compareAsSwift(_ left: UnsafeRawBufferPointer, _ right: UnsafeRawBu
   if left.allSatisfy({ $0 < 0x80 }), right.allSatisfy({ $0 < 0x80 }) {
     return Int32(compareBytes(left, right).signum())
   }
-  let first: String = String(decoding: left, as: UTF8.self)
-  let second: String = String(decoding: right, as: UTF8.self)
+  let first = String(decoding: left, as: UTF8.self)
+  let second = String(decoding: right, as: UTF8.self)
   return first == second ? 0 : first < second ? -1 : 1
 }

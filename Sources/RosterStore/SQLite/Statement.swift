@@ -29,7 +29,7 @@ package final class Statement {
   }
 
   func bind(_ value: SQLValue, at parameter: Int) throws {
-    let index: Int32 = Int32(parameter)
+    let index = Int32(parameter)
     let status: Int32 =
       switch value {
       case .null: sqlite3_bind_null(handle, index)

@@ -16,7 +16,7 @@ final class Catalog: Sendable {
     throws
   {
     func table<M: Model>(_: M.Type) throws -> Table {
-      let coding: ModelCoding = try ModelCoding(M.self)
+      let coding = try ModelCoding(M.self)
       return Table(try TableLayout(M.self, coding: coding), coding: coding, deriving: kinds)
     }
     var tables: [Table] = []
@@ -47,7 +47,7 @@ final class Catalog: Sendable {
   static func layouts(on connection: Connection) throws -> [String: TableLayout] {
     var layouts: [String: TableLayout] = [:]
     try connection.each("SELECT name, layout FROM \(models)") { row in
-      let json: Data = Data((row[1].text ?? "").utf8)
+      let json = Data((row[1].text ?? "").utf8)
       guard let layout = try? JSONDecoder().decode(TableLayout.self, from: json),
         layout.columns.contains(where: { $0.name == layout.id })
       else {
@@ -60,7 +60,7 @@ final class Catalog: Sendable {
   }
 
   static func record(_ layout: TableLayout, on connection: Connection) throws {
-    let json: String = String(decoding: try JSONEncoder.nested.encode(layout), as: UTF8.self)
+    let json = String(decoding: try JSONEncoder.nested.encode(layout), as: UTF8.self)
     try connection.run("REPLACE INTO \(models) VALUES (?, ?)", [.text(layout.name), .text(json)])
   }
 

@@ -9,7 +9,7 @@ extension Connection {
 
   /// Empty where there is no such table.
   func columns(of table: String) throws -> [ActualColumn] {
-    let sql: String = """
+    let sql = """
       SELECT name, type || iif("notnull", ' NOT NULL', '') \
       || coalesce(' DEFAULT (' || dflt_value || ')', ''), pk FROM pragma_table_info(?)
       """

@@ -5,7 +5,7 @@ extension Table {
   func create(on connection: Connection, others: [String] = []) throws {
     var definitions: [String] = hasIntegerID ? [] : ["\(sqlRow) INTEGER PRIMARY KEY"]
     for (index, column) in columns.enumerated() {
-      var definition: String = "\(sqlColumns[index]) \(column.kind.declaration)"
+      var definition = "\(sqlColumns[index]) \(column.kind.declaration)"
       if index == id {
         definition += hasIntegerID ? " PRIMARY KEY" : " NOT NULL DEFAULT (\(Table.randomUUID))"
       }

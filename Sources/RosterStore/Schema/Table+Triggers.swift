@@ -8,7 +8,7 @@ enum LogEntry: Int64 {
 /// turns triggers off and appends the same entries itself: once a row, and one reload in bulk.
 extension Table {
   var logAttachments: [Attachment] {
-    let moved: String = "NEW.\(sqlRow) <> OLD.\(sqlRow)"
+    let moved = "NEW.\(sqlRow) <> OLD.\(sqlRow)"
     let old: String = ([sqlRow] + sqlColumns).map { "OLD.\($0)" }.joined(separator: ", ")
     let logOld: String =
       "INSERT INTO \(sqlLog) VALUES (NULL, \(LogEntry.wasPresent.rawValue), \(old));"

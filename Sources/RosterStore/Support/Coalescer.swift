@@ -2,7 +2,7 @@
 struct Coalescer: Sendable {
   private enum State { case idle, running, runningAndRequested }
 
-  private let state: Locked<State> = Locked(.idle)
+  private let state: Locked<State> = .init(.idle)
 
   init() {}
 

@@ -2,7 +2,7 @@ import Foundation
 
 /// A value behind a lock. `Mutex` would need iOS 18.
 final class Locked<Value>: @unchecked Sendable {
-  private let lock: NSLock = NSLock()
+  private let lock: NSLock = .init()
   private var value: Value
 
   package init(_ value: Value) { self.value = value }

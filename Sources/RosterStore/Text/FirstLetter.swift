@@ -13,7 +13,7 @@ enum FirstLetter {
     // Hangul is filed by its leading consonant, and kana without its voicing.
     let head: Unicode.Scalar? = String(plain).decomposedStringWithCanonicalMapping.unicodeScalars
       .first
-    let base: String = String(plain.value < 0x3040 ? plain : hiragana(head ?? plain))
+    let base = String(plain.value < 0x3040 ? plain : hiragana(head ?? plain))
     guard let locale else { return capital(base, locale: nil) }
     let letter: String = first.lowercased(with: locale)
     return capital(isOwnLetter(letter, beside: base, in: locale) ? letter : base, locale: locale)

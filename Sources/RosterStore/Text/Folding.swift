@@ -18,7 +18,7 @@ extension String {
   /// Foundation's `folding` leaves `ł` and `ø` alone, and turns `й` into `и`, another letter.
   var folded: String {
     guard !isASCII else { return lowercased() }
-    var scalars: UnicodeScalarView = UnicodeScalarView()
+    var scalars = UnicodeScalarView()
     for scalar in decomposedStringWithCompatibilityMapping.lowercased().unicodeScalars {
       if let plain = scalar.plainSpelling {
         scalars.append(contentsOf: plain.unicodeScalars)

@@ -11,7 +11,7 @@ enum NaturalKey {
 
   /// Controls and spaces, then punctuation in the Unicode collation order, then letters.
   private static let weights: [UInt8] = {
-    var weights: [UInt8] = [UInt8](repeating: 0, count: 128)
+    var weights = [UInt8](repeating: 0, count: 128)
     let symbols: [UInt8] = [0x7F] + Array(0...0x20) + ##"_-,;:!?.'"()[]{}@*/\&#%`^+<=>|~$"##.utf8
     for (rank, byte) in symbols.enumerated() { weights[Int(byte)] = UInt8(rank + 2) }
     for letter in 0..<26 {
@@ -64,8 +64,8 @@ enum NaturalKey {
   }
 
   private static func appendWeights(of bytes: UnsafeBufferPointer<UInt8>, to key: inout [UInt8]) {
-    let weights: [UInt8] = weights
-    var index: Int = 0
+    let weights = weights
+    var index = 0
     while index < bytes.count {
       let byte: UInt8 = bytes[index]
       guard isDigit(byte) else {
@@ -87,8 +87,8 @@ enum NaturalKey {
   private static func appendCapitalsAndZeros(
     of bytes: UnsafeBufferPointer<UInt8>, to key: inout [UInt8]
   ) {
-    var gap: Int = 0
-    var isInNumber: Bool = false
+    var gap = 0
+    var isInNumber = false
     for index in bytes.indices {
       let isZero: Bool = !isInNumber && isLeadingZero(bytes, index)
       isInNumber = !isZero && isDigit(bytes[index])

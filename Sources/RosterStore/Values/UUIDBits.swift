@@ -18,13 +18,12 @@ struct UUIDBits: Hashable, Sendable {
   init?(utf8 text: UnsafeRawBufferPointer) {
     guard text.count == 36, text[8] == 0x2D, text[13] == 0x2D, text[18] == 0x2D, text[23] == 0x2D
     else { return nil }
-    var isValid: Bool = true
+    var isValid = true
     // Turns the four digits at each of two places into 32 bits, all eight at once.
     @inline(__always)
     func bits(_ first: Int, _ second: Int) -> UInt64 {
       let ones: UInt64 = 0x0101_0101_0101_0101
-      let word: UInt64 =
-        UInt64(text.loadUnaligned(fromByteOffset: first, as: UInt32.self).bigEndian) << 32
+      let word = UInt64(text.loadUnaligned(fromByteOffset: first, as: UInt32.self).bigEndian) << 32
         | UInt64(text.loadUnaligned(fromByteOffset: second, as: UInt32.self).bigEndian)
       let lower: UInt64 = word | ones &* 0x20
       let digits: UInt64 = (word &+ ones &* 0x50) & ~(word &+ ones &* 0x46)

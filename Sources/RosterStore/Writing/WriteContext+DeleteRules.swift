@@ -33,7 +33,7 @@ extension WriteContext {
 
   /// Takes the ids of deleted rows out of the rows that still refer to them, or denies the delete.
   private func release(_ ids: [SQLValue], of target: Table) throws {
-    let gone: ValueSet = ValueSet(ids, kind: target.idKind)
+    let gone = ValueSet(ids, kind: target.idKind)
     for (table, column) in referrers(of: target) where table.columns[column].onDelete != .cascade {
       for row in try TableQuery(table, in: reader).rows(whose: column, refersTo: ids) {
         guard let old = try reader.values(ofRow: row, in: table) else { continue }

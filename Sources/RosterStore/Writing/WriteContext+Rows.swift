@@ -2,7 +2,7 @@
 extension WriteContext {
   func insert(_ values: consuming [SQLValue], into table: Table) throws {
     try prepare(&values, for: table)
-    let values: [SQLValue] = values
+    let values = values
     do {
       try connection.withStatement(table.sqlInsert) { statement in
         try statement.bind(values)
@@ -24,7 +24,7 @@ extension WriteContext {
   @discardableResult
   func replace(_ row: Row, with values: consuming [SQLValue], in table: Table) throws -> Bool {
     try prepare(&values, for: table)
-    let values: [SQLValue] = values
+    let values = values
     let changed: [Int] = values.indices.filter { column in
       let (old, new): (SQLValue, SQLValue) = (row.values[column], values[column])
       return old != new && table.coding?.fields[column].codec.isSame(old, new) != true
@@ -79,7 +79,7 @@ extension WriteContext {
     let table: Table = change.table
     let target: Table = try reader.target(of: column, in: table)
     let old: [SQLValue] = table.targets(of: change.old?[column] ?? .null, in: column)
-    let kept: Set<SQLValue> = Set(old.map(target.idKind.canonical))
+    let kept = Set<SQLValue>(old.map(target.idKind.canonical))
     for id in table.targets(of: new[column], in: column)
     where try !kept.contains(id) && !reader.hasRow(withID: id, in: target) {
       pendingReferences.append(.init(table: table, row: change.row, column: column, id: id))

@@ -17,7 +17,7 @@
     /// The controller to put in a window, a tab or a sheet.
     public let navigationController: UINavigationController
     /// Roster's record of whose screens these are.
-    public let ledger: ScreenLedger = ScreenLedger()
+    public let ledger: ScreenLedger = .init()
     /// The sheets, lowest first, including changes that are still under way.
     public private(set) var sheets: [UIViewController] = []
 

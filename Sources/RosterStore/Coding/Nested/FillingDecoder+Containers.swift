@@ -66,7 +66,7 @@ extension FillingDecoder {
     }
 
     private func spellings(of key: some CodingKey) -> [AnyKey] {
-      let exact: AnyKey = AnyKey(stringValue: key.stringValue)
+      let exact = AnyKey(stringValue: key.stringValue)
       if base.contains(exact) { return [exact] }
       guard decoder.rules.matchesLoosely else { return [] }
       let wanted: String = key.stringValue.looseKey

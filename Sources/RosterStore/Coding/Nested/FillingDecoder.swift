@@ -67,7 +67,7 @@ final class FillingDecoder: Decoder {
       }
       location = location.entering(type)
       initialValue = { [initialValue, rules] in initialValue() ?? rules.initialValue(type) }
-      let value: T = try T(from: self)
+      let value = try T(from: self)
       try reportSkippedKeys()
       return value
     } catch let error where !(error is Fault || error is RosterError) {

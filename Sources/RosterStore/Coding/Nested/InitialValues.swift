@@ -27,7 +27,7 @@ final class PropertyCollector: Encoder {
   var userInfo: [CodingUserInfoKey: Any] { [:] }
 
   static func properties(of value: Any?) -> [String: Any] {
-    let collector: PropertyCollector = PropertyCollector()
+    let collector = PropertyCollector()
     try? (value.flatMap(unwrapped) as? any Encodable)?.encode(to: collector)
     return collector.properties
   }

@@ -12,7 +12,7 @@ struct NestedLayout: Codable, Equatable, Sendable {
 
   init(_ field: Field, of model: any Model.Type) {
     guard let type = field.codec.type as? any Decodable.Type else { return }
-    let findings: TypeProbe.Findings = TypeProbe.Findings(model: model)
+    let findings = TypeProbe.Findings(model: model)
     _ = TypeProbe(
       findings: findings, location: NestedLocation(), initial: model.initialValue(for: field)
     )

@@ -41,7 +41,7 @@ struct TypeProbe: Decoder {
     guard !location.isInside(type) else { return fallback }
     do {
       guard location.depth < TypeProbe.greatestDepth else { throw Stop.noValue }
-      let made: T = try T(
+      let made = try T(
         from: TypeProbe(findings: findings, location: location.entering(type), initial: known))
       return known ?? made
     } catch {

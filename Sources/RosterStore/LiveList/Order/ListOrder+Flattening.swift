@@ -12,7 +12,7 @@ extension ListOrder {
     var rows: RowList = loaded.rows
     var positions: [Int32] = []
     positions.reserveCapacity(count)
-    var next: Int = 0
+    var next = 0
     func take(upTo end: Int) {
       positions.append(contentsOf: Int32(next)..<Int32(end))
       next = end

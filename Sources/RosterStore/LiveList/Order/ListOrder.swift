@@ -29,9 +29,9 @@ struct ListOrder: Sendable {
   let loaded: LoadedRows
   /// Each weighs as much as it has rows.
   private(set) var sections: Tree<Group>
-  private(set) var edits: Tree<Edit> = Tree()
-  private(set) var addedByRow: Tree<Added> = Tree()
-  private(set) var addedByID: Tree<Added> = Tree()
+  private(set) var edits: Tree<Edit> = .init()
+  private(set) var addedByRow: Tree<Added> = .init()
+  private(set) var addedByID: Tree<Added> = .init()
 
   init(rows: RowList, sections: [(group: Group, count: Int)]) {
     loaded = LoadedRows(rows)
@@ -144,7 +144,7 @@ struct ListOrder: Sendable {
       if key < placement.key { low = middle + 1 } else { high = middle }
     }
     let previous: (added: Added?, index: Int)? = low == 0 ? nil : find(low - 1)
-    let added: Added = Added(placement, gap: previous.map { $0.added?.gap ?? $0.index + 1 } ?? 0)
+    let added = Added(placement, gap: previous.map { $0.added?.gap ?? $0.index + 1 } ?? 0)
     edits.insert(Edit(gap: added.gap, added: added), weight: 1, at: location(of: added).index)
     addedByRow.insert(added, at: location(ofRow: added.row).index)
     addedByID.insert(added, at: location(of: added.id, row: added.row).index)

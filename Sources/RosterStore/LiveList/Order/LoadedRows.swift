@@ -6,8 +6,8 @@ final class LoadedRows: Sendable {
   }
 
   let rows: RowList
-  private let lookup: Locked<Lookup?> = Locked(nil)
-  private let building: Locked<Void> = Locked(())
+  private let lookup: Locked<Lookup?> = .init(nil)
+  private let building: Locked<Void> = .init(())
 
   init(_ rows: RowList) { self.rows = rows }
 

@@ -7,8 +7,8 @@ struct PositionTable: Sendable {
   @inline(__always)
   init(count: Int, hash: (Int) -> UInt64) {
     let bits: Int = Int.bitWidth - (count + count / 2 + 1).leadingZeroBitCount
-    let shift: UInt64 = UInt64(64 - bits)
-    var slots: [Int32] = [Int32](repeating: -1, count: 1 << bits)
+    let shift = UInt64(64 - bits)
+    var slots = [Int32](repeating: -1, count: 1 << bits)
     slots.withUnsafeMutableBufferPointer { slots in
       for position in 0..<count {
         var slot: Int = PositionTable.slot(hash(position), shift)

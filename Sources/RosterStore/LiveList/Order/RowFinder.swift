@@ -8,7 +8,7 @@ struct RowFinder: Sendable {
   init(_ numbers: [Int64]) {
     self.numbers = numbers
     lowest = numbers.min() ?? 0
-    let span: UInt64 = UInt64(bitPattern: (numbers.max() ?? 0) &- lowest)
+    let span = UInt64(bitPattern: (numbers.max() ?? 0) &- lowest)
     guard span < 4 * numbers.count + 1024 else {
       table = PositionTable(count: numbers.count) { UInt64(bitPattern: numbers[$0]) }
       return
@@ -21,7 +21,7 @@ struct RowFinder: Sendable {
 
   func position(of number: Int64) -> Int? {
     if let table { return table.find(hash: UInt64(bitPattern: number)) { numbers[$0] == number } }
-    let offset: UInt64 = UInt64(bitPattern: number &- lowest)
+    let offset = UInt64(bitPattern: number &- lowest)
     return offset < direct.count && direct[Int(offset)] >= 0 ? Int(direct[Int(offset)]) : nil
   }
 }

@@ -60,7 +60,7 @@ struct RowList: Sendable {
   func picking(_ positions: [Int32]) -> RowList {
     // Or else the ids of deleted rows would pile up for as long as the list lives.
     guard positions.count >= (uuids.count + texts.count) / 2 else {
-      var compact: RowList = RowList(idKind: idKind)
+      var compact = RowList(idKind: idKind)
       for position in positions.lazy.map(Int.init) {
         compact.append(numbers[position], id: id(at: position))
       }

@@ -7,7 +7,7 @@ struct RowSet: Sendable {
 
   init(_ numbers: [Int64]) {
     lowest = numbers.min() ?? 0
-    let span: UInt64 = UInt64(bitPattern: (numbers.max() ?? 0) &- lowest)
+    let span = UInt64(bitPattern: (numbers.max() ?? 0) &- lowest)
     guard span < 64 * numbers.count + 1 << 22 else {
       sparse = RowFinder(numbers)
       return
@@ -20,7 +20,7 @@ struct RowSet: Sendable {
 
   func contains(_ number: Int64) -> Bool {
     guard !bits.isEmpty else { return sparse?.position(of: number) != nil }
-    let offset: UInt64 = UInt64(bitPattern: number &- lowest)
+    let offset = UInt64(bitPattern: number &- lowest)
     return offset >> 6 < bits.count && bits[Int(offset >> 6)] &>> offset & 1 == 1
   }
 }

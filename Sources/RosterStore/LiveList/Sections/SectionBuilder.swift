@@ -8,7 +8,7 @@ struct SectionBuilder {
   private var piles: [Int32]
   private var known: [SQLValue: Int32] = [:]
   private var periods: [Int64: [(seconds: Range<Double>, pile: Int32)]] = [:]
-  private var recent: TextMemo = TextMemo()
+  private var recent: TextMemo = .init()
   private let readsFirstLetter: Bool
 
   /// `count` rows are to be dealt by position, in any order.
@@ -32,7 +32,7 @@ struct SectionBuilder {
 
   /// Takes on the rows that follow these. A group that both have seen becomes one section.
   mutating func append(contentsOf other: SectionBuilder) {
-    let offset: Int32 = Int32(groups.count)
+    let offset = Int32(groups.count)
     groups += other.groups
     piles += other.piles.lazy.map { $0 + offset }
   }
@@ -58,19 +58,19 @@ struct SectionBuilder {
   /// The rows' positions, section by section, and the sections in order.
   func finish() -> (positions: [Int32], sections: [(group: Group, count: Int)]) {
     var sections: [(group: Group, count: Int)] = []
-    var sectionOfPile: [Int] = [Int](repeating: 0, count: groups.count)
+    var sectionOfPile = [Int](repeating: 0, count: groups.count)
     for pile in groups.indices.sorted(by: { groups[$0].key < groups[$1].key }) {
       if sections.last?.group.key != groups[pile].key { sections.append((groups[pile], 0)) }
       sectionOfPile[pile] = sections.count - 1
     }
-    var next: [Int] = [Int](repeating: 0, count: sections.count)
+    var next = [Int](repeating: 0, count: sections.count)
     for pile in piles { next[sectionOfPile[Int(pile)]] += 1 }
-    var start: Int = 0
+    var start = 0
     for section in sections.indices {
       (sections[section].count, next[section]) = (next[section], start)
       start += sections[section].count
     }
-    var positions: [Int32] = [Int32](repeating: 0, count: piles.count)
+    var positions = [Int32](repeating: 0, count: piles.count)
     for position in piles.indices {
       let section: Int = sectionOfPile[Int(piles[position])]
       positions[next[section]] = Int32(position)
@@ -81,7 +81,7 @@ struct SectionBuilder {
 
   private mutating func pile(for value: SQLValue) -> Int32 {
     if case .period = grouping.rule, let seconds = value.number, abs(seconds) < 1e15 {
-      let day: Int64 = Int64(seconds / 86_400)
+      let day = Int64(seconds / 86_400)
       if let found = periods[day]?.first(where: { $0.seconds.contains(seconds) }) {
         return found.pile
       }

@@ -7,7 +7,7 @@ extension TableGrouping {
   /// Tells a group from all others.
   func id(of group: Group) -> String {
     if case .other(let value) = group.value {
-      var text: String = ""
+      var text = ""
       dump(value.value, to: &text)
       return text
     }
@@ -62,7 +62,7 @@ extension TableGrouping {
     -> String
   {
     let locale: Locale = calendar.locale.flatMap { $0.identifier.isEmpty ? nil : $0 } ?? .current
-    let style: Date.FormatStyle = Date.FormatStyle(
+    let style = Date.FormatStyle(
       locale: locale, calendar: calendar, timeZone: calendar.timeZone
     ).year()
     switch unit {

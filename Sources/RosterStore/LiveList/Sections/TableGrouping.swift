@@ -12,7 +12,7 @@ final class Group: Sendable {
   }
 
   /// The one section of a list that is not grouped.
-  static let whole: Group = Group(key: SortKey(parts: []), value: .stored(.null))
+  static let whole: Group = .init(key: SortKey(parts: []), value: .stored(.null))
 }
 
 /// A grouping, bound to a table.
@@ -38,7 +38,7 @@ struct TableGrouping: Sendable {
     case .value: return group(value, keys: [source.key(of: value)])
     case .firstLetter(let locale):
       let letter: String = FirstLetter.of(value.stored?.text ?? "", locale: locale)
-      let isLast: SortKey.Part = SortKey.Part(value: .stored(SQLValue(letter == FirstLetter.other)))
+      let isLast = SortKey.Part(value: .stored(SQLValue(letter == FirstLetter.other)))
       let keys: [SortValue] =
         (locale.map { [.localized(letter, $0)] } ?? []) + [.stored(.blob(NaturalKey.of(letter)))]
       let group: Group = group(.stored(.text(letter)), keys: keys)
@@ -52,7 +52,7 @@ struct TableGrouping: Sendable {
   /// Whole seconds, since `Calendar` may round a fraction into the next day.
   func period(around seconds: Double) -> DateInterval? {
     guard case .period(let unit, let calendar) = rule else { return nil }
-    let date: Date = Date(timeIntervalSinceReferenceDate: seconds.rounded(.down))
+    let date = Date(timeIntervalSinceReferenceDate: seconds.rounded(.down))
     return calendar.dateInterval(of: unit, for: min(max(date, .distantPast), .distantFuture))
   }
 

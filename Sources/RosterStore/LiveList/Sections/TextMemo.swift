@@ -10,7 +10,7 @@ struct TextMemo {
     var number: Int32 = 0
   }
 
-  private(set) var slots: [Slot] = [Slot](repeating: Slot(), count: 4096)
+  private(set) var slots: [Slot] = .init(repeating: Slot(), count: 4096)
   private(set) var bytes: [UInt8] = []
 
   subscript(text: UnsafeRawBufferPointer) -> Int32? {

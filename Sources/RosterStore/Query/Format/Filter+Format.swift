@@ -19,7 +19,7 @@ extension Filter {
         """)
     }
     do {
-      var parser: FormatParser = FormatParser(try FormatLexer.tokens(of: format, arguments))
+      var parser = FormatParser(try FormatLexer.tokens(of: format, arguments))
       self.init(try FormatTranslator(M.self).condition(parser.whole()))
     } catch let fault as FormatFault {
       throw fault.error(in: format)
@@ -45,8 +45,8 @@ struct FormatFault: Error {
   /// The cause, over the part of the format around it and a caret.
   func error(in format: String) -> RosterError {
     let scalars: [Unicode.Scalar] = format.unicodeScalars.map { $0.value < 0x20 ? " " : $0 }
-    let before: String = String(String.UnicodeScalarView(scalars.prefix(offset)))
-    let after: String = String(String.UnicodeScalarView(scalars.dropFirst(offset).prefix(40)))
+    let before = String(String.UnicodeScalarView(scalars.prefix(offset)))
+    let after = String(String.UnicodeScalarView(scalars.dropFirst(offset).prefix(40)))
     let shown: Substring = before.suffix(40)
     return RosterError(
       code,

@@ -37,7 +37,7 @@ extension FormatComparison {
   /// With no codec only nil is compared, for which any type serves.
   private func comparer(_ codec: Codec?) throws -> ValueComparer {
     guard let codec = codec ?? Codec.scalar(String.self) else { throw Misfit() }
-    let comparer: ValueComparer = ValueComparer(codec, options)
+    let comparer = ValueComparer(codec, options)
     switch operation {
     case .compare(.equal), .member: break
     case .text:

@@ -10,8 +10,7 @@ struct FormatLexer {
 
   /// The last token is `.end`.
   static func tokens(of format: String, _ arguments: [(any Sendable)?]) throws -> [FormatToken] {
-    var lexer: FormatLexer = FormatLexer(
-      scalars: Array(format.unicodeScalars), arguments: arguments[...])
+    var lexer = FormatLexer(scalars: Array(format.unicodeScalars), arguments: arguments[...])
     var tokens: [FormatToken] = []
     while true {
       _ = lexer.take { $0.properties.isWhitespace }
@@ -114,7 +113,7 @@ struct FormatLexer {
     default: throw FormatFault(at: start, "Unknown placeholder. Use %@, %K, %d or %f.")
     }
     offset += 1
-    let constant: FormatConstant = try FormatConstant(argument(at: start), at: start)
+    let constant = try FormatConstant(argument(at: start), at: start)
     if case .null = constant { return constant }
     guard let kinds, !kinds.contains(where: { $0 == constant.codec?.kind }) else { return constant }
     throw FormatFault(at: start, "This placeholder does not take \(constant.typeName). Use %@.")

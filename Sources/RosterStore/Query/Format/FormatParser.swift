@@ -78,7 +78,7 @@ struct FormatParser {
           : "an operator, such as ==, IN or CONTAINS")
     }
     index += 1
-    let comparison: FormatComparison = FormatComparison(
+    let comparison = FormatComparison(
       quantifier: quantifier, left: left, operation: operation,
       isNegated: ["!=", "<>"].contains(token.spelling), options: try options(),
       right: try operand(), offset: token.offset)

@@ -23,7 +23,7 @@ struct FormatComparison {
   var operation: Operation
   /// `!=` is `==` negated for each value, inside the quantifier.
   var isNegated: Bool = false
-  var options: TextOptions = TextOptions()
+  var options: TextOptions = .init()
   var right: FormatOperand
   /// Where the operator stands.
   let offset: Int

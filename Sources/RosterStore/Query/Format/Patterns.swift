@@ -24,7 +24,7 @@ struct Wildcards: Sendable {
   /// Only the latest `*` is ever tried again, so the time is at most the product of the lengths.
   func matches(_ text: String) -> Bool {
     var rest: Substring = text[...]
-    var next: Int = 0
+    var next = 0
     var retry: (next: Int, rest: Substring)?
     while let character = rest.first {
       let part: Part? = next < parts.count ? parts[next] : nil
@@ -68,7 +68,7 @@ struct BoundedExpression: Sendable {
     let length: Int = text.utf16.count
     // ICU reports progress about every 10,000 steps.
     var reportsLeft: Int = 200 + length / 100
-    var isMatch: Bool = false
+    var isMatch = false
     expression.enumerateMatches(
       in: text, options: [.anchored, .reportProgress, .reportCompletion],
       range: NSRange(location: 0, length: length)

@@ -59,7 +59,7 @@ final class PropertyPathFinder {
 
   /// The route to each element of the array that `route` ends at.
   func elements(of route: PropertyPath) throws -> PropertyPath {
-    var route: PropertyPath = route
+    var route = route
     if route.steps.isEmpty, let target = route.codec?.target {
       route.hops.append(PropertyPath.Hop(column: route.column, isList: true))
       route.column = try coding(of: target).id
@@ -73,7 +73,7 @@ final class PropertyPathFinder {
   }
 
   private func extend(_ route: PropertyPath, by name: PathName) throws -> PropertyPath {
-    var route: PropertyPath = route
+    var route = route
     let isCount: Bool = name.text.lowercased() == "@count"
     if isCount || (name.text == "length" && route.codec?.type == String.self) {
       guard !isCount || route.isCollection || route.codec == nil else {

@@ -28,7 +28,7 @@ enum TextOperation: Sendable {
     switch self {
     case .matches: return try BoundedExpression(right, options).matches
     case .like:
-      let pattern: Wildcards = Wildcards(part)
+      let pattern = Wildcards(part)
       return { pattern.matches(options.fold($0)) }
     // As in Foundation, empty text is found nowhere.
     case _ where part.isEmpty: return { _ in false }

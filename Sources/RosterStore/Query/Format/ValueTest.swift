@@ -58,10 +58,10 @@ struct ValueComparer: Sendable {
       return ValueTest { value in values.contains { codec.isSame(value, $0) } }
     }
     guard runsInSQL else {
-      let keys: Set<SQLValue> = Set(values.map(key))
+      let keys = Set<SQLValue>(values.map(key))
       return ValueTest { keys.contains(key($0)) }
     }
-    let set: ValueSet = ValueSet(values.filter { !$0.isNull }, kind: codec.kind)
+    let set = ValueSet(values.filter { !$0.isNull }, kind: codec.kind)
     let holdsNil: Bool = values.contains(where: \.isNull)
     return ValueTest(
       passes: { $0.isNull ? holdsNil : set.contains($0) },
