@@ -34,6 +34,7 @@ struct ChangeLog {
     try connection.integer("SELECT max(_roster_number) FROM \(table.sqlLog)") ?? 0
   }
 
+  /// - Complexity: O(k) for k entries after the cursor, up to `greatestLength`.
   func changes(after cursor: Int64) throws -> Changes {
     var changes = Changes(head: cursor)
     // A log that ends before the cursor belongs to an older copy, restored over the store.

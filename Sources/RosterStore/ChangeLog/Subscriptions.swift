@@ -35,7 +35,7 @@ final class Subscriptions: Sendable {
     entries.withLock { $0.values.compactMap { $0.cursors[table] }.min() }
   }
 
-  /// Nil wakes everyone.
+  /// Wakes those who follow one of the changed tables, or everyone if they are not known.
   func wake(_ changed: Set<String>? = nil) {
     let wakes: [@Sendable () -> Void] = entries.withLock { entries in
       entries.values.compactMap { entry in

@@ -12,7 +12,7 @@ struct FieldProbe<M: Model> {
     return matches.count == 1 ? matches[0] : nil
   }
 
-  /// Nil where no second value can be tried, as with JSON.
+  /// Whether the key path shows changes of this field. Nil where no second value can be tried.
   func follows(_ index: Int) -> Bool? {
     let (field, valueType): (Field, Any.Type) = (fields[index], type(of: keyPath).valueType)
     // A required property whose column is optional is left out when it has some value.

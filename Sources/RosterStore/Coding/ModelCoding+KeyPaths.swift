@@ -7,7 +7,7 @@ extension ModelCoding {
     return index
   }
 
-  /// For a use that only a column can serve, so that a likely field is better than none.
+  /// The likeliest field behind a key path, for a use such as a unique key that needs a column.
   func declaredField(for keyPath: AnyKeyPath) -> Int? {
     field(for: keyPath) ?? type.indirectField(for: keyPath, in: self) ?? named(keyPath)
   }
@@ -44,7 +44,9 @@ extension Model {
     // `didSet` cannot be told from it.
     guard MemoryLayout<Self>.offset(of: keyPath) != nil else { return nil }
     let probe = FieldProbe<Self>(keyPath: keyPath, fields: coding.fields, defaults: coding.defaults)
-    return probe.match ?? coding.named(keyPath).flatMap { probe.follows($0) == nil ? $0 : nil }
+    if let match = probe.match { return match }
+    // Where no second value can be tried, as with JSON, the name has to do.
+    return coding.named(keyPath).flatMap { probe.follows($0) == nil ? $0 : nil }
   }
 
   /// For a property that has `didSet`, or that is named through a protocol.

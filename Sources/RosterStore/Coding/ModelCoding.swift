@@ -67,16 +67,16 @@ package final class ModelCoding: Sendable {
         }
         var blanked: [SQLValue] = values
         blanked[index] = .null
+        // A field is optional if NULL survives being decoded and encoded again.
         let result: M? = try? M(from: RowDecoder(fields, values: blanked))
-        fields[index].isOptional =
-          try result.map { try RowEncoder(fields).values(of: $0) }?[index]
-          .isNull ?? false
+        let written: [SQLValue]? = try result.map { try RowEncoder(fields).values(of: $0) }
+        fields[index].isOptional = written?[index].isNull == true
       }
       return (fields, values)
     }
   }
 
-  /// Throws where a value would not come back as it is.
+  /// A value for each field. Throws where one would not come back as it is.
   package func encode(_ model: some Model) throws -> [SQLValue] {
     try encode(model, with: RowEncoder(fields))
   }

@@ -56,7 +56,7 @@ final class RowDecoder: Decoder {
   @inline(__always)
   private func value(_ index: Int) -> SQLValue { statement?[index + 1] ?? values[index] }
 
-  // A spy wants to hear the type of an unknown key, so that key seems to hold a value.
+  // While there is a spy, an unknown key seems to hold a value, so that the model asks for its type.
   private func hasValue(_ name: String) -> Bool {
     spy?(name, nil)
     guard let index = finder.index(of: name) else { return spy != nil }

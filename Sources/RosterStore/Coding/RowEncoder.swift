@@ -6,12 +6,19 @@ final class RowEncoder: Encoder {
   private var values: [SQLValue] = []
   private var isFlat: Bool = true
   /// The keys that were encoded but are not among the fields.
-  private(set) var unknown: [(name: String, type: Any.Type)] = []
+  private(set) var unknown: [(name: String, type: Any.Type, value: Any)] = []
 
   var codingPath: [any CodingKey] { [] }
   var userInfo: [CodingUserInfoKey: Any] { [:] }
 
   init(_ fields: [Field]) { finder = FieldFinder(fields) }
+
+  /// Takes a value apart into its properties, by coding key, without encoding them.
+  static func properties(of value: Any?) -> [String: Any] {
+    let encoder = RowEncoder([])
+    try? (value.flatMap(unwrapped) as? any Encodable)?.encode(to: encoder)
+    return Dictionary(encoder.unknown.map { ($0.name, $0.value) }) { $1 }
+  }
 
   func values(of model: some Encodable) throws -> [SQLValue] {
     values = [SQLValue](repeating: .null, count: finder.fields.count)
@@ -30,12 +37,12 @@ final class RowEncoder: Encoder {
 
   private func refuseNesting() -> DiscardingContainer {
     isFlat = false
-    return DiscardingContainer(encoder: self)
+    return DiscardingContainer()
   }
 
   @inline(__always)
   private func put<T>(_ value: T, for name: String) throws {
-    guard let index = finder.index(of: name) else { return unknown.append((name, T.self)) }
+    guard let index = finder.index(of: name) else { return unknown.append((name, T.self, value)) }
     // The common types skip the casts of the general way.
     let direct: SQLValue? =
       if T.self == String.self {
@@ -78,23 +85,22 @@ final class RowEncoder: Encoder {
       encoder.refuseNesting()
     }
 
-    func superEncoder() -> any Encoder { encoder.refuseNesting().encoder }
+    func superEncoder() -> any Encoder { encoder.refuseNesting().superEncoder() }
     func superEncoder(forKey key: Key) -> any Encoder { superEncoder() }
   }
 
   /// Stands in for the containers that a row has no place for, as asking for one cannot throw.
   private struct DiscardingContainer: UnkeyedEncodingContainer, SingleValueEncodingContainer {
-    let encoder: RowEncoder
     var codingPath: [any CodingKey] { [] }
     var count: Int { 0 }
 
     func encodeNil() {}
     func encode<T: Encodable>(_ value: T) {}
     func nestedUnkeyedContainer() -> any UnkeyedEncodingContainer { self }
-    func superEncoder() -> any Encoder { encoder }
+    func superEncoder() -> any Encoder { RowEncoder([]) }
 
     func nestedContainer<N: CodingKey>(keyedBy type: N.Type) -> KeyedEncodingContainer<N> {
-      encoder.container(keyedBy: type)
+      superEncoder().container(keyedBy: type)
     }
   }
 }

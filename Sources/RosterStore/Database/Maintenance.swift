@@ -12,7 +12,9 @@ struct Maintenance {
 
   func isUrgent(_ context: ReadContext) -> Bool {
     let pages: Int = context.connection.walPages
-    return pages >= Maintenance.walLimit && (pages < blockedAt || pages >= blockedAt * 5 / 4)
+    // After a reader was in the way, wait until the WAL has started again or grown by a quarter.
+    let mayTryAgain: Bool = pages < blockedAt || pages >= blockedAt * 5 / 4
+    return pages >= Maintenance.walLimit && mayTryAgain
   }
 
   /// A failure here loses nothing and is met again by the next write, so it is not reported.
@@ -28,7 +30,7 @@ struct Maintenance {
     blockedAt = didRestart ? 0 : connection.walPages
   }
 
-  /// Every log in the file, since whoever wrote it may have ended without trimming it.
+  /// Trims every log in the file, since whoever wrote one may have ended without trimming it.
   private mutating func trim(_ context: ReadContext, _ subscriptions: Subscriptions) throws {
     let connection: Connection = context.connection
     try connection.transaction(writing: false, context.verify)

@@ -32,7 +32,7 @@ struct StoreFile: Sendable {
     WriteContext(reader, observers: [LogRecorder(reader.connection)])
   }
 
-  /// False after a failed rollback, and once a file that was read with no locks can change or has.
+  /// False after a failed rollback, or if a file that was read with no locks may have changed.
   func canReuse(_ context: ReadContext) -> Bool {
     let connection: Connection = context.connection
     return !connection.isInTransaction

@@ -43,7 +43,7 @@ final class Writer: @unchecked Sendable {
     return running.current?.number == origin.number
   }
 
-  /// Call inside `write`, around an app's closure.
+  /// Runs an app's closure inside `write`, so that the tasks which it starts know that write.
   func markingTasks<T>(_ body: () throws -> T) rethrows -> T {
     try Writer.origin.withValue(
       Origin(writer: ObjectIdentifier(self), number: writes), operation: body)
@@ -67,7 +67,7 @@ final class Writer: @unchecked Sendable {
     do {
       result = try context.connection.transaction(writing: true) { try writer.run(body) }
     } catch {
-      recover(from: (error as? RosterError)?.code, on: context.connection)
+      recover(from: error.rosterCode, on: context.connection)
       throw error
     }
     guard !writer.changedTables.isEmpty else { return result }

@@ -40,7 +40,7 @@ struct JSONFile {
 
   static func label(ofItem index: Int) -> String { "item \(index + 1) (index \(index))" }
 
-  // In pieces, because a pipe or a device has no size to ask for.
+  /// Reads the file in pieces, because a pipe or a device has no size to ask for.
   private func contents() throws -> Data {
     guard url.isFileURL else { throw failure("it is not a file URL.", code: .cannotOpen) }
     var data = Data()

@@ -26,6 +26,7 @@ extension ListPlan {
   private static let mostPlaced: Int = 2000
 
   /// Reads the logs. Nil where the list must load again.
+  /// - Complexity: O(k) lookups, for k rows that were written or that refer to one.
   func affectedRows(
     since cursors: [String: Int64], in context: ReadContext, isListed: (Int64) -> Bool
   ) throws -> AffectedRows? {
@@ -61,10 +62,10 @@ extension ListPlan {
 
     let query = TableQuery(table, in: context)
     let taken: [Int64] = try query.rows(among: Array(affected.rows), where: filter)
-    guard
-      affected.rows.count <= ListPlan.mostPlaced
-        || Set(taken).union(affected.rows.filter(isListed)).count <= ListPlan.mostPlaced
-    else { return nil }
+    if affected.rows.count > ListPlan.mostPlaced {
+      let ofThisList: Set<Int64> = Set(taken).union(affected.rows.filter(isListed))
+      guard ofThisList.count <= ListPlan.mostPlaced else { return nil }
+    }
     let found = Set<Int64>(try query.rows(among: taken, where: search))
     for number in taken {
       guard let values = try now[number] ?? context.values(ofRow: number, in: table) else {
@@ -72,11 +73,13 @@ extension ListPlan {
       }
       let row = Row(number: number, values: values)
       let id: RowID = id(of: values, row: number)
+      let group: Group? = try grouping.map {
+        try $0.group(of: $0.source.value(of: row, in: context))
+      }
       affected.placements.append(
         Placement(
           row: number, id: id,
-          group: try grouping.map { $0.group(of: try $0.source.value(of: row, in: context)) }
-            ?? .whole,
+          group: group ?? .whole,
           key: try sort.key(of: row, in: context), isFound: found.contains(number),
           isUpdated: updated.contains(number) || (now[number] != nil && before[id] != values),
           values: values))

@@ -1,5 +1,6 @@
 extension ListPlan {
   /// Every row that the filter takes, the search aside, in the order shown.
+  /// - Complexity: O(n) where an index gives the order, and O(n log n) elsewhere.
   func load(in context: ReadContext) throws -> (
     rows: RowList, sections: [(group: Group, count: Int)]
   ) {
@@ -12,7 +13,7 @@ extension ListPlan {
     return (rows.picking(positions), sections)
   }
 
-  /// For an order or a group that only Swift can work out.
+  /// Reads every row, for an order or a group that only Swift can work out.
   private func sortInSwift(in context: ReadContext) throws -> (RowList, SectionBuilder?) {
     let sorted: [(Int64, RowID, SortValue?)] = try sort.sorted(where: filter, in: context) {
       (
@@ -102,7 +103,7 @@ extension ListPlan {
     return (rows, sectionBuilder)
   }
 
-  /// Sorting a row costs about as much as passing 32 in an index.
+  /// Whether it is quicker to sort this many rows than to walk an index: one costs as much as 32.
   private func areFew(_ count: Int, in context: ReadContext) throws -> Bool {
     try context.connection.integer(
       "SELECT 1 FROM \(table.sqlName) LIMIT 1 OFFSET ?", [.integer(Int64(count) * 32)]) != nil

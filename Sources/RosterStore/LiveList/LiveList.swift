@@ -91,9 +91,9 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
       wake()
     } catch {
       report.error = error
-      if (error as? RosterError)?.mayPass == true { retrySoon() }
+      if error.mayPass { retrySoon() }
     }
-    hasFailed = report.error != nil && (report.error as? RosterError)?.code != .suspended
+    hasFailed = report.error != nil && report.error?.rosterCode != .suspended
     if let state, let pages { report.current = ListVersion(state, pages: pages) }
     let isNews: Bool = !report.steps.isEmpty || report.error != nil || reportedTicket != ticket
     reportedTicket = report.error == nil ? report.served?.ticket : nil

@@ -51,7 +51,7 @@ final class PageCache<M: Model>: Sendable {
     return (page.rows[offset], page.blanks >> offset & 1 == 1)
   }
 
-  /// A miss reads all that the latest page refers to, so a screen of cells takes a query or two.
+  /// The referenced rows. A miss reads all that the latest page refers to, which serves a screen.
   func resolve<T: Model>(_ references: [Reference<T>]) -> [T] {
     let ids: [SQLValue] = references.compactMap { try? T.storedID($0.id) }
     var known: [SQLValue: (any Model)?] = state.withLock {
@@ -63,7 +63,7 @@ final class PageCache<M: Model>: Sendable {
         known.merge(try read(T.self, ids: ids, besides: known)) { $1 }
         state.withLock { $0.resolved[ObjectIdentifier(T.self)] = known }
       } catch {
-        rowErrors.miss(error)
+        rowErrors.recordMiss(error)
       }
     }
     return ids.compactMap { known[$0].flatMap { $0 as? T } }
@@ -83,7 +83,7 @@ final class PageCache<M: Model>: Sendable {
       }
     } catch {
       // Not cached: the next try may do better.
-      rowErrors.miss(error)
+      rowErrors.recordMiss(error)
       return page(of: entries, values: entries.map { _ in nil })
     }
     let page: Page = page(of: entries, values: values)

@@ -23,8 +23,8 @@ struct StoredModel {
   var rewrites: [String: Rewrite] = [:]
   var changedIDs: ChangedIDs?
 
-  /// Whether the file already holds it just so.
-  func stands(as table: Table) -> Bool {
+  /// Whether the file already holds this model just as `table` declares it.
+  func isUpToDate(for table: Table) -> Bool {
     hasLog && attached?.layout == table.layout && layout == table.layout
   }
 

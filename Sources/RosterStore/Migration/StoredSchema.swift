@@ -68,11 +68,11 @@ struct StoredSchema {
     try connection.run(script: sql) { tables in
       for name in tables { try detach(name) }
     }
-    for (name, model) in models where model.attached == nil { try takeStock(of: name) }
+    for (name, model) in models where model.attached == nil { try reconcileLayout(of: name) }
   }
 
   /// Brings a layout in line with what an app's own SQL has left of its table.
-  mutating func takeStock(of name: String) throws {
+  mutating func reconcileLayout(of name: String) throws {
     let actual: [Connection.ActualColumn] = try connection.columns(of: name)
     guard !actual.isEmpty, let layout = models[name]?.layout else {
       models[name] = nil

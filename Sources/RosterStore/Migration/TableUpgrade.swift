@@ -60,7 +60,7 @@ struct TableUpgrade {
     }
   }
 
-  /// One pass over the rows, and none where no value can change.
+  /// Fills new columns and converts nested values, in one pass, or none if no value can change.
   private func completeRows(filling filled: [Int], checking adopted: [Int]) throws {
     let conversions: [NestedConversion] = NestedConversion.all(from: stored.layout, to: coding)
     let hasNewRequirement: Bool =

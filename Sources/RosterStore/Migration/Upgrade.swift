@@ -43,7 +43,7 @@ struct Upgrade {
     for table in catalog.tables
     where schema.models[table.name]?.attached?.isAttached(among: present) == false {
       try schema.detach(table.name)
-      try schema.takeStock(of: table.name)
+      try schema.reconcileLayout(of: table.name)
     }
     let done: Set<String> = try catalog.migrationsRun(on: connection)
     for migration in migrations where !done.contains(migration.name) {
@@ -74,7 +74,7 @@ struct Upgrade {
         try table.attach(on: connection)
         continue
       }
-      guard !stored.stands(as: table) else { continue }
+      guard !stored.isUpToDate(for: table) else { continue }
       let actual: [String] = try connection.columns(of: table.name).map(\.name)
       let adopted: [Int] = table.columns.indices.filter {
         stored.layout[table.columns[$0].name] == nil && actual.contains(table.columns[$0].name)
@@ -94,7 +94,7 @@ struct Upgrade {
     // A model that this program does not list keeps its rules, under whatever names it has now.
     for (name, stored) in schema.models where !catalog.tables.contains(where: { $0.name == name }) {
       let table = Table(stored.layout)
-      guard !stored.stands(as: table) else { continue }
+      guard !stored.isUpToDate(for: table) else { continue }
       try stored.attached?.detach(keepingFor: table, on: connection)
       try table.attach(on: connection)
     }

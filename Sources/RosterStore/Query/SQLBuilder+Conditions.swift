@@ -44,10 +44,8 @@ extension SQLBuilder {
     let isText: Bool = kind == .text
     let isEquality: Bool = comparison == .equal && trusts(scope)
     let isCanonical: Bool = isEquality && columns.allSatisfy(scope.table.identifying.contains)
-    let usesKeys: Bool =
-      kind == .decimal
-      || (isText && isEquality && !isCanonical
-        && columns.allSatisfy { hasStoredKey($0, in: scope) })
+    let hasKeys: Bool = columns.allSatisfy { hasStoredKey($0, in: scope) }
+    let usesKeys: Bool = kind == .decimal || (isText && isEquality && !isCanonical && hasKeys)
     func operand(_ operand: Operand) -> String {
       switch operand {
       case .value(let value): bind(usesKeys ? kind.key(of: value) : kind.canonical(value))
@@ -64,9 +62,10 @@ extension SQLBuilder {
     let isCanonical: Bool =
       kind == .text && trusts(scope) && scope.table.identifying.contains(column)
     let usesKeys: Bool = !isCanonical && hasStoredKey(column, in: scope)
-    guard !isForOneRow, isCanonical || usesKeys || (kind != .text && kind != .decimal),
-      !set.values.contains(.null)
-    else { return call(on: value) { SQLValue(set.contains($0)) } }
+    let comparesInSQL: Bool = isCanonical || usesKeys || !kind.hasKey
+    guard !isForOneRow, comparesInSQL, !set.values.contains(.null) else {
+      return call(on: value) { SQLValue(set.contains($0)) }
+    }
     // One JSON array serves any number of values, and lets SQLite use the column's index.
     let fitsJSON: Bool = set.values.allSatisfy {
       kind == .integer ? $0.integer != nil : $0.text?.utf8.contains(0) == false

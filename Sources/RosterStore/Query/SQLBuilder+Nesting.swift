@@ -51,7 +51,7 @@ extension SQLBuilder {
 }
 
 extension ReadContext {
-  /// Each value comes once, so that arrays of references in a row do not multiply the work.
+  /// The values at the end of a chain of columns, each once, so that arrays do not multiply the work.
   fileprivate func values(along chain: [(column: Int, table: Table)], from start: [SQLValue]?)
     throws -> [SQLValue]
   {

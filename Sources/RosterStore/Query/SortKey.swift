@@ -8,7 +8,7 @@ enum SortValue: Sendable {
 
   var stored: SQLValue? { if case .stored(let value) = self { value } else { nil } }
 
-  /// Negative, zero or positive.
+  /// Negative, zero or positive, as this value sorts before, with or after the other.
   func order(_ other: SortValue) -> Int {
     func order<T: Comparable>(_ left: T, _ right: Any) -> Int {
       (right as? T).map { left < $0 ? -1 : $0 < left ? 1 : 0 } ?? 0

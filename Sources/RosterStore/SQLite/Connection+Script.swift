@@ -19,7 +19,8 @@ extension Connection {
     }
   }
 
-  // Any other failure is left for the real run, as `willChange` may remove its cause.
+  /// Prepares a statement to learn what it writes. A failure to prepare is left for the real run,
+  /// as `willChange` may remove its cause.
   private func tablesChanged(by sql: UnsafePointer<CChar>) throws -> Set<String> {
     let review = StatementReview()
     sqlite3_set_authorizer(

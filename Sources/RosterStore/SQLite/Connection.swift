@@ -9,7 +9,7 @@ package final class Connection {
   var lockWait: Double = Limits.lockWait
   /// Asked now and then while a statement runs. True stops it with a `CancellationError`.
   var shouldStop: (() -> Bool)?
-  /// Asked as often, for as long as the connection lives. An error stops the statement.
+  /// Like `shouldStop`, but set once for the connection's life. The statement throws its error.
   var interruption: (() -> RosterError?)?
   /// For a file that is read with no locks, when it last changed. Its cached pages are that old.
   let frozenAt: Date?

@@ -2,7 +2,7 @@ import Foundation
 import RosterSQLite
 
 extension RosterError {
-  /// Call it straight after the failure, on the same thread.
+  /// Names the cause of a failed call. It reads `errno`, so make it at once, on the same thread.
   init(status: Int32, handle: OpaquePointer?, path: String) {
     // Not `sqlite3_system_errno`, which a failed COMMIT leaves as an earlier failure set it.
     var number: Int32 = errno

@@ -46,7 +46,7 @@ package enum SQLValue: Sendable, Hashable, Comparable {
     }
   }
 
-  /// Negative, zero or positive.
+  /// Negative, zero or positive, as this value sorts before, with or after the other.
   package func order(_ other: SQLValue) -> Int {
     switch (self, other) {
     case (.integer(let left), .integer(let right)): left < right ? -1 : left > right ? 1 : 0

@@ -17,7 +17,8 @@ extension TableLayout {
     addIndexes(M.self, coding: coding)
   }
 
-  /// A list scans its sort's index and deals the rows into sections, so no index needs both.
+  /// Indexes each declared order, each reference and the grouped column. A list scans its sort's
+  /// index and deals the rows into sections in memory, so no index sorts by both.
   private mutating func addIndexes<M: Model>(_: M.Type, coding: ModelCoding) {
     func column(_ property: Property) -> Column? {
       guard property.through == nil, let index = coding.field(for: property.keyPath) else {
@@ -32,9 +33,9 @@ extension TableLayout {
         guard key.locale == nil, let column = column(key.property) else { return nil }
         return Term(column: column.name, isDescending: key.isDescending)
       }
-      guard terms.count == sort.count, let first = terms.first,
-        !(hasIntegerID && first.column == id), !indexes.contains(where: { $0.terms == terms })
-      else { continue }
+      guard terms.count == sort.count, let first = terms.first else { continue }
+      let isTableOrder: Bool = hasIntegerID && first.column == id
+      guard !isTableOrder, !indexes.contains(where: { $0.terms == terms }) else { continue }
       indexes.append(
         Index(terms: terms, covers: [hasIntegerID ? nil : id, group].compactMap { $0 }))
     }
@@ -45,14 +46,13 @@ extension TableLayout {
     }
   }
 
-  /// SQLite ignores the case of names, and keeps some for itself.
+  /// Refuses names that are reserved, or that differ only in case, which SQLite ignores.
   static func check(names: [String], of owner: String) throws {
     var seen: Set<String> = []
     for name in names {
       let lower: String = name.lowercased()
-      if name.isEmpty || name.utf8.contains(0)
-        || [prefix, "sqlite_"].contains(where: lower.hasPrefix)
-      {
+      let isReserved: Bool = lower.hasPrefix(prefix) || lower.hasPrefix("sqlite_")
+      if isReserved || name.isEmpty || name.utf8.contains(0) {
         throw RosterError(.invalidModel, "\(owner) cannot use the name \"\(name)\".")
       }
       guard seen.insert(lower).inserted else {
@@ -63,7 +63,7 @@ extension TableLayout {
 }
 
 extension TableLayout.Column {
-  /// With the default delete rule.
+  /// A field's column, with the default delete rule.
   init(_ field: Field, of model: any Model.Type) {
     let isRequired: Bool = !field.isOptional && field.codec.kind != .json
     self.init(

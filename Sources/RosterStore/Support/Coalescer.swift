@@ -6,7 +6,7 @@ struct Coalescer: Sendable {
 
   init() {}
 
-  /// True if the caller is to start the work.
+  /// Asks for a run. True if none is under way, so the caller is to start it.
   func request() -> Bool {
     state.withLock { state in
       defer { state = state == .idle ? .running : .runningAndRequested }
@@ -14,7 +14,7 @@ struct Coalescer: Sendable {
     }
   }
 
-  /// True if the caller is to start the work again.
+  /// Ends a run. True if another was asked for meanwhile, so the caller is to start it.
   func finish() -> Bool {
     state.withLock { state in
       state = state == .runningAndRequested ? .running : .idle

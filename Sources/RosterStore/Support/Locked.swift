@@ -9,6 +9,14 @@ final class Locked<Value>: @unchecked Sendable {
 
   var current: Value { withLock { $0 } }
 
+  /// Sets the value, and returns the one before.
+  @discardableResult
+  func exchange(_ new: Value) -> Value {
+    var other = new
+    withLock { swap(&$0, &other) }
+    return other
+  }
+
   @discardableResult
   func withLock<T>(_ body: (inout Value) throws -> T) rethrows -> T {
     lock.lock()

@@ -69,3 +69,10 @@ public struct RosterError: Error, Sendable, CustomStringConvertible, LocalizedEr
     self.description = description
   }
 }
+
+extension Error {
+  var rosterCode: RosterError.Code? { (self as? RosterError)?.code }
+
+  /// Whether the cause may go away with no commit to announce it, as when a device is unlocked.
+  var mayPass: Bool { [.busy, .diskFull, .inputOutput, .cannotOpen].contains(rosterCode) }
+}

@@ -23,7 +23,8 @@ struct UUIDBits: Hashable, Sendable {
     @inline(__always)
     func bits(_ first: Int, _ second: Int) -> UInt64 {
       let ones: UInt64 = 0x0101_0101_0101_0101
-      let word = UInt64(text.loadUnaligned(fromByteOffset: first, as: UInt32.self).bigEndian) << 32
+      let word =
+        UInt64(text.loadUnaligned(fromByteOffset: first, as: UInt32.self).bigEndian) << 32
         | UInt64(text.loadUnaligned(fromByteOffset: second, as: UInt32.self).bigEndian)
       let lower: UInt64 = word | ones &* 0x20
       let digits: UInt64 = (word &+ ones &* 0x50) & ~(word &+ ones &* 0x46)

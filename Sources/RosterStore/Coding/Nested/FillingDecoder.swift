@@ -35,7 +35,7 @@ final class FillingDecoder: Decoder {
   var inner: [FillingDecoder] = []
   private var initialValue: () -> Any?
   private(set) lazy var initialProperties: [String: Any] =
-    PropertyCollector.properties(of: initialValue())
+    RowEncoder.properties(of: initialValue())
 
   var codingPath: [any CodingKey] { base.codingPath }
   var userInfo: [CodingUserInfoKey: Any] { base.userInfo }

@@ -11,12 +11,8 @@ struct NestedLayout: Codable, Equatable, Sendable {
   func encode(to encoder: any Encoder) throws { try kinds.encode(to: encoder) }
 
   init(_ field: Field, of model: any Model.Type) {
-    guard let type = field.codec.type as? any Decodable.Type else { return }
-    let findings = TypeProbe.Findings(model: model)
-    _ = TypeProbe(
-      findings: findings, location: NestedLocation(), initial: model.initialValue(for: field)
-    )
-    .value(of: type)
+    let findings: TypeProbe.Findings = TypeProbe.findings(
+      of: field.codec.type, in: model, initial: model.initialValue(for: field))
     for (path, found) in findings.kinds {
       kinds[path] = found.joined(separator: ",") + (findings.optionals.contains(path) ? "?" : "")
     }

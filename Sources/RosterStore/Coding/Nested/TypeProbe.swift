@@ -8,6 +8,8 @@ struct TypeProbe: Decoder {
     /// More than one where an unkeyed container holds several types.
     var kinds: [String: [String]] = [:]
     var optionals: Set<String> = []
+    var types: [String: Any.Type] = [:]
+    var keyTypes: [String: any CodingKey.Type] = [:]
 
     init(model: any Model.Type) { self.model = model }
   }
@@ -24,8 +26,17 @@ struct TypeProbe: Decoder {
   var codingPath: [any CodingKey] { [] }
   var userInfo: [CodingUserInfoKey: Any] { [:] }
 
+  /// Probes a type that stands in a property of `model`. `initial` is that property's first value.
+  static func findings(of type: Any.Type, in model: any Model.Type, initial: Any? = nil) -> Findings
+  {
+    let probe = TypeProbe(findings: Findings(model: model), location: .init(), initial: initial)
+    if let type = type as? any Decodable.Type { _ = probe.value(of: type) }
+    return probe.findings
+  }
+
   /// Notes what `type` holds, and returns a value of it if one can be had.
   func value<T: Decodable>(of type: T.Type) -> T? {
+    findings.types[location.path] = findings.types[location.path] ?? type
     if let optional = type as? any AnyOptional.Type {
       findings.optionals.insert(location.path)
       if let wrapped = optional.wrappedType as? any Decodable.Type { _ = value(of: wrapped) }
@@ -56,8 +67,9 @@ struct TypeProbe: Decoder {
 
   func container<Key: CodingKey>(keyedBy type: Key.Type) -> KeyedDecodingContainer<Key> {
     note("object")
+    findings.keyTypes[location.path] = type
     return KeyedDecodingContainer(
-      Keyed(probe: self, initials: PropertyCollector.properties(of: initial)))
+      Keyed(probe: self, initials: RowEncoder.properties(of: initial)))
   }
 
   func unkeyedContainer() -> any UnkeyedDecodingContainer {

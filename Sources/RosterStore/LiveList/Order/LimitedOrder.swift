@@ -12,13 +12,9 @@ struct LimitedOrder: Sendable {
     let count: Int = min(limit ?? .max, order.count)
     self.order = order
     range = fromEnd ? order.count - count..<order.count : 0..<count
-    sections =
-      range.isEmpty
-      ? 0..<0
-      : order.section(holding: range.lowerBound).index..<order.section(
-        holding: range.upperBound - 1
-      )
-      .index + 1
+    let first: Int = order.section(holding: range.lowerBound).index
+    let last: Int = order.section(holding: range.upperBound - 1).index
+    sections = range.isEmpty ? 0..<0 : first..<last + 1
   }
 
   var count: Int { range.count }
@@ -29,8 +25,8 @@ struct LimitedOrder: Sendable {
     order.entry(at: range.lowerBound + position)
   }
 
-  func position(ofRow row: Int64) -> Int? { order.position(ofRow: row).flatMap(own) }
-  func position(of id: RowID) -> Int? { order.position(of: id).flatMap(own) }
+  func position(ofRow row: Int64) -> Int? { order.position(ofRow: row).flatMap(shownPosition) }
+  func position(of id: RowID) -> Int? { order.position(of: id).flatMap(shownPosition) }
 
   func rows(inSection section: Int) -> Range<Int> {
     rows(in: order.sections[sections.lowerBound + section])
@@ -51,7 +47,7 @@ struct LimitedOrder: Sendable {
     return [location.index - sections.lowerBound, position - rows(in: location).lowerBound]
   }
 
-  private func own(_ position: Int) -> Int? {
+  private func shownPosition(_ position: Int) -> Int? {
     range.contains(position) ? position - range.lowerBound : nil
   }
 

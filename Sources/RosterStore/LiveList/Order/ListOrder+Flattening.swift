@@ -1,5 +1,5 @@
 extension ListOrder {
-  /// Flattening takes O(n), so waiting for this many edits makes it O(1) for each.
+  /// Whether it is time to flatten. That takes O(n), so waiting this long makes it O(1) an edit.
   var wantsFlattening: Bool { edits.count > max(1024, loaded.rows.count / 32) }
 
   /// Every row's integer key, in order.

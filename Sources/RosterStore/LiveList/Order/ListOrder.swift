@@ -1,5 +1,6 @@
 /// A list's sections and rows, in order: the rows as they were loaded, and a tree of the edits
-/// since. Finding, removing and inserting take O(log n), and a copy shares all of its memory.
+/// since. A copy shares all of its memory.
+/// - Complexity: O(log n) to find or remove a row. An insert makes O(log n) such finds.
 struct ListOrder: Sendable {
   /// A row that was placed after loading. It keeps its keys, which order it among its like.
   final class Added: Sendable {

@@ -17,7 +17,7 @@ final class LoadedRows: Sendable {
 
   func position(ofRow number: Int64) -> Int? { built().byNumber.position(of: number) }
 
-  /// Never waits for the tables: until they are there, it scans.
+  /// Finds a row by id. It never waits for the tables: until they are there, it scans.
   func position(of id: RowID) -> Int? {
     let lookup: Lookup? = lookup.current
     if let lookup, case .integer(let number) = id { return lookup.byNumber.position(of: number) }

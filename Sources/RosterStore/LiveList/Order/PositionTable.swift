@@ -1,5 +1,6 @@
 /// A hash table of positions in someone else's array. It takes 4 bytes a slot and no `Hasher`,
 /// where a `Dictionary` of a million rows would take 32 MB and longer than the query.
+/// - Complexity: O(n) to build, and O(1) to find.
 struct PositionTable: Sendable {
   let slots: [Int32]
   private let shift: UInt64

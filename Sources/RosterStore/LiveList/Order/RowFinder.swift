@@ -1,4 +1,5 @@
 /// Finds a row's position by its integer key: directly where keys are dense, or else by hash.
+/// - Complexity: O(n) to build, and O(1) to find.
 struct RowFinder: Sendable {
   private let numbers: [Int64]
   private let lowest: Int64

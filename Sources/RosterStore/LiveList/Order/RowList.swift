@@ -36,10 +36,10 @@ struct RowList: Sendable {
     slots?.append(Int32(uuids.count + texts.count - 1))
   }
 
-  /// Appends the row that a statement stands on, whose id is in its second column. Not for a list
-  /// that was picked.
+  /// Appends the row that a statement stands on, whose id is in its second column.
   @inline(__always)
   mutating func append(_ number: Int64, from statement: Statement) {
+    assert(slots == nil, "After `picking`, each new id needs a slot.")
     numbers.append(number)
     switch idKind {
     case .integer: break
@@ -49,16 +49,17 @@ struct RowList: Sendable {
     }
   }
 
-  /// Not for lists that were picked.
   mutating func append(contentsOf other: RowList) {
+    precondition(slots == nil && other.slots == nil, "After `picking`, each new id needs a slot.")
     numbers += other.numbers
     uuids += other.uuids
     texts += other.texts
   }
 
-  /// The rows at these positions.
+  /// The rows at these positions, sharing these ids.
+  /// - Complexity: O(positions).
   func picking(_ positions: [Int32]) -> RowList {
-    // Or else the ids of deleted rows would pile up for as long as the list lives.
+    // Once most ids are unused, copy the rest, or those of deleted rows would pile up for good.
     guard positions.count >= (uuids.count + texts.count) / 2 else {
       var compact = RowList(idKind: idKind)
       for position in positions.lazy.map(Int.init) {
@@ -82,7 +83,7 @@ struct RowList: Sendable {
     }
   }
 
-  /// Without a table this looks at every row, which takes a few milliseconds for a million.
+  /// - Complexity: O(1) with a table. Without, O(n): a few milliseconds for a million rows.
   func position(of id: RowID, using table: PositionTable?) -> Int? {
     switch id {
     case .integer(let number): return numbers.firstIndex(of: number)

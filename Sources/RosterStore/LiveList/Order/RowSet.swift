@@ -1,5 +1,6 @@
 /// The integer keys of the rows that a query found. Where they are dense it is a bitmap, which for
 /// a million rows stays in the processor's cache.
+/// - Complexity: O(n) to build, and O(1) to ask.
 struct RowSet: Sendable {
   private let lowest: Int64
   private var bits: [UInt64] = []

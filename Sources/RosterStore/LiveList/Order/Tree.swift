@@ -1,7 +1,7 @@
-/// A balanced sequence of weighted values. A copy shares its nodes with the original, and each
-/// operation takes O(log n).
+/// A balanced sequence of weighted values. A copy shares its nodes with the original.
+/// - Complexity: O(log n) for each operation, unless it says otherwise.
 struct Tree<Value: Sendable>: Sendable {
-  /// A value's location. Past the last value, `value` is nil.
+  /// Where a value stands. Past the last value, `value` is nil.
   struct Location {
     var index: Int = 0
     var weightBefore: Int = 0
@@ -60,9 +60,8 @@ struct Tree<Value: Sendable>: Sendable {
     var passed: (count: Int, weight: Int) = (0, 0)
     var next: Node? = root
     while let node = next {
-      let (index, before): (Int, Int) = (
-        passed.count + node.leftCount, passed.weight + node.leftWeight
-      )
+      let index: Int = passed.count + node.leftCount
+      let before: Int = passed.weight + node.leftWeight
       if test(node.value, (index, before, node.weight)) {
         found = (index, before, node)
         next = node.left.root
@@ -85,6 +84,7 @@ struct Tree<Value: Sendable>: Sendable {
   }
 
   mutating func insert(_ value: Value, weight: Int = 0, at index: Int) {
+    assert((0...count).contains(index))
     guard let node = root else {
       self = Tree(self, value, weight, self)
       return
@@ -99,6 +99,7 @@ struct Tree<Value: Sendable>: Sendable {
   }
 
   mutating func remove(at index: Int) {
+    assert((0..<count).contains(index))
     guard let node = root else { return }
     var (left, right): (Tree, Tree) = (node.left, node.right)
     var top: (value: Value, weight: Int) = (node.value, node.weight)

@@ -1,10 +1,11 @@
 import Foundation
 
 /// Deals rows that arrive in sort order into sections. Working out a group is slow beside reading
-/// an index entry, so it is done once for each value.
+/// an index entry, so it is done once for each value, whose rows make a pile.
 struct SectionBuilder {
   private let grouping: TableGrouping
   private var groups: [Group] = []
+  /// Each row's pile, as an index into `groups`.
   private var piles: [Int32]
   private var known: [SQLValue: Int32] = [:]
   private var periods: [Int64: [(seconds: Range<Double>, pile: Int32)]] = [:]
@@ -56,6 +57,7 @@ struct SectionBuilder {
   }
 
   /// The rows' positions, section by section, and the sections in order.
+  /// - Complexity: O(rows + piles × log piles).
   func finish() -> (positions: [Int32], sections: [(group: Group, count: Int)]) {
     var sections: [(group: Group, count: Int)] = []
     var sectionOfPile = [Int](repeating: 0, count: groups.count)

@@ -34,7 +34,7 @@ extension TableGrouping {
     return value.map(TableGrouping.title) ?? ""
   }
 
-  /// Dates have none: their first characters say nothing.
+  /// A section's entry in the index bar. Dates have none: their first characters say nothing.
   func indexTitle(of group: Group) -> String? {
     if case .firstLetter = rule { return title(of: group) }
     return source.codec?.kind == .date ? nil : FirstLetter.of(title(of: group), locale: nil)

@@ -49,7 +49,7 @@ struct TableGrouping: Sendable {
     }
   }
 
-  /// Whole seconds, since `Calendar` may round a fraction into the next day.
+  /// The period that holds a time. It drops the fraction, which `Calendar` may round into the next day.
   func period(around seconds: Double) -> DateInterval? {
     guard case .period(let unit, let calendar) = rule else { return nil }
     let date = Date(timeIntervalSinceReferenceDate: seconds.rounded(.down))

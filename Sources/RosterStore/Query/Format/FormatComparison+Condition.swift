@@ -1,25 +1,24 @@
 extension FormatComparison {
-  /// True where some value on the left passes. A side that has no route is a constant.
+  /// True where some value on the left passes. A side that has no path is a constant.
   func conditionOnSomeValue(_ first: PropertyPath?, _ second: PropertyPath?) throws -> Condition {
     switch (first, second) {
     case (let first?, let second?): return try condition(between: first, second)
-    case (let route?, nil):
-      let route: PropertyPath = route.typed(like: right.constant?.firstCodec)
-      return try route.condition(signed(test(right.constant ?? .null, comparer(route.codec))))
-    case (nil, let route?):
+    case (let path?, nil):
+      let path: PropertyPath = path.typed(like: right.constant?.firstCodec)
+      return try path.condition(signed(test(right.constant ?? .null, comparer(path.codec))))
+    case (nil, let path?):
       var mirror: FormatComparison = self
       if case .compare(let comparison) = operation {
         mirror.exchangeSides(for: .compare(comparison.mirrored))
-        return try mirror.conditionOnSomeValue(route, nil)
+        return try mirror.conditionOnSomeValue(path, nil)
       }
-      let route: PropertyPath = route.typed(like: left.constant?.codec)
-      let test: PairTest = try pairTest(comparer(route.codec))
+      let path: PropertyPath = path.typed(like: left.constant?.codec)
+      let test: PairTest = try pairTest(comparer(path.codec))
       let value: SQLValue = try text(left.constant ?? .null, at: left.offset)
-      return try route.condition(ValueTest { try test(value, $0) })
+      return try path.condition(ValueTest { try test(value, $0) })
     case (nil, nil):
-      let (constant, other): (FormatConstant, FormatConstant) = (
-        left.constant ?? .null, right.constant ?? .null
-      )
+      let constant: FormatConstant = left.constant ?? .null
+      let other: FormatConstant = right.constant ?? .null
       // `%@ == nil` asks whether an argument was given, whatever it is.
       if case (.list, .null) = (constant, other), operation == .compare(.equal) {
         return .constant(isNegated)
@@ -34,7 +33,7 @@ extension FormatComparison {
 
   private func signed(_ test: ValueTest) -> ValueTest { isNegated ? !test : test }
 
-  /// With no codec only nil is compared, for which any type serves.
+  /// Checks that the operation suits the type. With no codec only nil is compared, so any type serves.
   private func comparer(_ codec: Codec?) throws -> ValueComparer {
     guard let codec = codec ?? Codec.scalar(String.self) else { throw Misfit() }
     let comparer = ValueComparer(codec, options)
@@ -98,9 +97,7 @@ extension FormatComparison {
   }
 
   private func condition(between first: PropertyPath, _ second: PropertyPath) throws -> Condition {
-    let (first, second): (PropertyPath, PropertyPath) = (
-      first.typed(like: second.codec), second.typed(like: first.codec)
-    )
+    let (first, second) = (first.typed(like: second.codec), second.typed(like: first.codec))
     guard let one = first.codec, let other = second.codec, one.isComparable(with: other) else {
       throw FormatFault(at: offset, "These properties' types cannot be compared.")
     }
@@ -114,8 +111,8 @@ extension FormatComparison {
       return isNegated ? !inSQL : inSQL
     }
     return .paths([first.columns, second.columns]) { reached in
-      func values(_ route: PropertyPath, _ stored: [SQLValue], _ kind: ColumnKind) -> [SQLValue] {
-        stored.flatMap(route.values).map { comparer.codec.kind.converting($0, from: kind) ?? .null }
+      func values(_ path: PropertyPath, _ stored: [SQLValue], _ kind: ColumnKind) -> [SQLValue] {
+        stored.flatMap(path.values).map { comparer.codec.kind.converting($0, from: kind) ?? .null }
       }
       let right: SQLValue = values(second, reached[1], other.kind).first ?? .null
       return try values(first, reached[0], one.kind).contains { try test($0, right) }
@@ -126,13 +123,13 @@ extension FormatComparison {
 extension PropertyPath {
   /// A nested value of unknown type is read as what it is compared with, and a number as a Double.
   fileprivate func typed(like other: Codec?) -> PropertyPath {
-    var route: PropertyPath = self
+    var path: PropertyPath = self
     let isNumber: Bool = other?.kind == .integer || other?.kind == .decimal
-    route.codec = codec ?? (isNumber ? Codec.scalar(Double.self) : other)
-    return route
+    path.codec = codec ?? (isNumber ? Codec.scalar(Double.self) : other)
+    return path
   }
 
-  /// True where some value at the end of this route passes.
+  /// True where some value at the end of this path passes.
   fileprivate func condition(_ test: ValueTest) throws -> Condition {
     var condition: Condition =
       (steps.isEmpty ? test.condition?(column) : nil)

@@ -22,7 +22,7 @@ indirect enum FormatConstant: Sendable {
       }
       return .value(stored, codec)
     }
-    if let range = argument as? any Limiting {
+    if let range = argument as? any AnyRange {
       self = .range(try range.limits.map { ($0, try single($1)) })
     } else if let values = argument as? any Collection, FormatConstant.isList(type(of: values)) {
       guard values.count <= Limits.formatValues else {
@@ -48,7 +48,7 @@ indirect enum FormatConstant: Sendable {
     }
   }
 
-  /// For an error.
+  /// How an error names this constant.
   var typeName: String {
     switch self {
     case .null: "nil"
@@ -121,32 +121,4 @@ extension ColumnKind {
     default: return value
     }
   }
-}
-
-private protocol Limiting {
-  var limits: [(Comparison, Any)] { get }
-}
-
-extension Range: Limiting {
-  fileprivate var limits: [(Comparison, Any)] {
-    [(.greaterOrEqual, lowerBound), (.less, upperBound)]
-  }
-}
-
-extension ClosedRange: Limiting {
-  fileprivate var limits: [(Comparison, Any)] {
-    [(.greaterOrEqual, lowerBound), (.lessOrEqual, upperBound)]
-  }
-}
-
-extension PartialRangeFrom: Limiting {
-  fileprivate var limits: [(Comparison, Any)] { [(.greaterOrEqual, lowerBound)] }
-}
-
-extension PartialRangeUpTo: Limiting {
-  fileprivate var limits: [(Comparison, Any)] { [(.less, upperBound)] }
-}
-
-extension PartialRangeThrough: Limiting {
-  fileprivate var limits: [(Comparison, Any)] { [(.lessOrEqual, upperBound)] }
 }

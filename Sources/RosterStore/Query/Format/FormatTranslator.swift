@@ -1,8 +1,8 @@
 /// Checks a parsed format against a model, and turns it into a condition.
 struct FormatTranslator {
-  private let router: PropertyPathFinder
+  private let finder: PropertyPathFinder
 
-  init(_ model: any Model.Type) { router = PropertyPathFinder(model) }
+  init(_ model: any Model.Type) { finder = PropertyPathFinder(model) }
 
   func condition(_ syntax: FormatSyntax) throws -> Condition {
     switch syntax {
@@ -16,27 +16,27 @@ struct FormatTranslator {
   private func condition(_ written: FormatComparison) throws -> Condition {
     if case .list(let items) = written.right.content { return try spread(written, over: items) }
     var comparison: FormatComparison = written
-    var left: PropertyPath? = try route(written.left)
-    var right: PropertyPath? = try route(written.right)
+    var left: PropertyPath? = try path(of: written.left)
+    var right: PropertyPath? = try path(of: written.right)
     if written.quantifier != nil {
-      guard let route = left else {
+      guard let path = left else {
         throw FormatFault(at: written.left.offset, "ANY, ALL and NONE must precede a property.")
       }
-      if route.isCollection || (route.codec == nil && !route.isMany) {
-        left = try router.elements(of: route)
+      if path.isCollection || (path.codec == nil && !path.isMany) {
+        left = try finder.elements(of: path)
       }
     } else if written.operation == .text(.contains), written.left.isPlural(left) {
       comparison.exchangeSides(for: .member)
       swap(&left, &right)
     }
     // `x IN tags` is `ANY tags == x`, and `x IN text` is `text CONTAINS x`.
-    if comparison.operation == .member, comparison.quantifier == nil, let route = right {
-      let isPlural: Bool = comparison.right.isPlural(route) || route.codec == nil
+    if comparison.operation == .member, comparison.quantifier == nil, let path = right {
+      let isPlural: Bool = comparison.right.isPlural(path) || path.codec == nil
       comparison.exchangeSides(for: isPlural ? .compare(.equal) : .text(.contains))
       comparison.quantifier = isPlural ? .any : nil
       right = left
       left =
-        isPlural && (route.isCollection || !route.isMany) ? try router.elements(of: route) : route
+        isPlural && (path.isCollection || !path.isMany) ? try finder.elements(of: path) : path
     }
     try check(left, comparison.left, isQuantified: comparison.quantifier != nil)
     try check(right, comparison.right, isQuantified: false)
@@ -46,21 +46,21 @@ struct FormatTranslator {
     return comparison.quantifier == .all ? !some : some
   }
 
-  private func route(_ operand: FormatOperand) throws -> PropertyPath? {
+  private func path(of operand: FormatOperand) throws -> PropertyPath? {
     switch operand.content {
-    case .path(let names): try router.route(names)
+    case .path(let names): try finder.path(of: names)
     case .constant: nil
     case .list: throw FormatFault(at: operand.offset, "Expected a property or a value.")
     }
   }
 
-  private func check(_ route: PropertyPath?, _ operand: FormatOperand, isQuantified: Bool) throws {
-    guard route?.hops.count(where: \.isList) ?? 0 <= Limits.formatArrays else {
+  private func check(_ path: PropertyPath?, _ operand: FormatOperand, isQuantified: Bool) throws {
+    guard path?.hops.count(where: \.isList) ?? 0 <= Limits.formatArrays else {
       throw FormatFault(
         at: operand.offset, .limitExceeded,
         "The path is past the limit of \(Limits.formatArrays) arrays of references.")
     }
-    guard route?.isMany == true, !isQuantified else { return }
+    guard path?.isMany == true, !isQuantified else { return }
     throw FormatFault(
       at: operand.offset, "This path has many values. Put it first, after ANY, ALL or NONE.")
   }
@@ -90,11 +90,11 @@ extension FormatComparison {
 }
 
 extension FormatOperand {
-  /// Whether this side, which has this route if it is a path, is a collection.
-  fileprivate func isPlural(_ route: PropertyPath?) -> Bool {
+  /// Whether this side is a collection. `path` is nil if it is a constant.
+  fileprivate func isPlural(_ path: PropertyPath?) -> Bool {
     switch constant {
     case .list, .range: true
-    default: route?.isMany == true || route?.isCollection == true
+    default: path?.isMany == true || path?.isCollection == true
     }
   }
 }

@@ -21,7 +21,7 @@ struct Wildcards: Sendable {
     }
   }
 
-  /// Only the latest `*` is ever tried again, so the time is at most the product of the lengths.
+  /// - Complexity: O(pattern × text), since only the latest `*` is ever tried again.
   func matches(_ text: String) -> Bool {
     var rest: Substring = text[...]
     var next = 0

@@ -38,14 +38,7 @@ struct ValueComparer: Sendable {
     var test: ValueTest = ValueTest { left in
       if left.isNull || right.isNull { return comparison == .equal && left == right }
       if codec.kind == .json { return codec.isSame(left, right) }
-      let order: Int = self.key(left).order(key)
-      return switch comparison {
-      case .equal: order == 0
-      case .less: order < 0
-      case .lessOrEqual: order <= 0
-      case .greater: order > 0
-      case .greaterOrEqual: order >= 0
-      }
+      return comparison.holds(self.key(left), key)
     }
     if runsInSQL || right.isNull {
       test.condition = { .compare(.column($0), comparison, .value(right)) }
@@ -85,18 +78,5 @@ struct ValueComparer: Sendable {
     guard let text = value.text else { return value }
     return codec.kind == .decimal
       ? codec.kind.key(of: value) : codec.kind.canonical(.text(options.fold(text)))
-  }
-}
-
-extension Comparison {
-  /// The comparison with its sides exchanged.
-  var mirrored: Comparison {
-    switch self {
-    case .equal: .equal
-    case .less: .greater
-    case .lessOrEqual: .greaterOrEqual
-    case .greater: .less
-    case .greaterOrEqual: .lessOrEqual
-    }
   }
 }

@@ -7,6 +7,7 @@ protocol Translatable {
   func term(_ translator: PredicateTranslator) -> Term?
 }
 
+/// An `&&`, whose sides can go to SQL one without the other.
 protocol Conjoined {
   var sides: [Any] { get }
 }
@@ -138,14 +139,13 @@ extension PredicateExpressions.SequenceStartsWith: Translatable {
 
 extension PredicateExpressions.RangeExpressionContains: Translatable {
   func term(_ translator: PredicateTranslator) -> Term? {
-    guard case .constant(let value?) = translator.term(range), let range = value as? any Bounded
+    guard case .constant(let value?) = translator.term(range), let range = value as? any AnyRange
     else { return nil }
     let element: Term? = translator.term(element)
-    guard let above = translator.compare(element, .greaterOrEqual, .constant(range.bounds.lower)),
-      let below = translator.compare(
-        element, range.bounds.comparison, .constant(range.bounds.upper))
-    else { return nil }
-    return .condition(above && below)
+    let tests: [Condition] = range.limits.compactMap {
+      translator.compare(element, $0, .constant($1))
+    }
+    return tests.count == range.limits.count ? .condition(.all(tests)) : nil
   }
 }
 
@@ -170,21 +170,5 @@ extension PredicateTranslator {
       let low = first as? T, let high = last as? T, low <= high
     else { return nil }
     return (low, high)
-  }
-}
-
-private protocol Bounded {
-  var bounds: (lower: Any, comparison: Comparison, upper: Any) { get }
-}
-
-extension Range: Bounded {
-  fileprivate var bounds: (lower: Any, comparison: Comparison, upper: Any) {
-    (lowerBound, .less, upperBound)
-  }
-}
-
-extension ClosedRange: Bounded {
-  fileprivate var bounds: (lower: Any, comparison: Comparison, upper: Any) {
-    (lowerBound, .lessOrEqual, upperBound)
   }
 }

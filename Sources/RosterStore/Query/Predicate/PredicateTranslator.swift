@@ -74,14 +74,7 @@ struct PredicateTranslator {
 
   private func constants(_ left: Any?, _ comparison: Comparison, _ right: Any?) -> Bool? {
     func evaluate<T: Comparable>(_ left: T) -> Bool? {
-      guard let right = right as? T else { return nil }
-      return switch comparison {
-      case .equal: left == right
-      case .less: left < right
-      case .lessOrEqual: left <= right
-      case .greater: left > right
-      case .greaterOrEqual: left >= right
-      }
+      (right as? T).map { comparison.holds(left, $0) }
     }
     if let left = left as? Bool, let right = right as? Bool { return left == right }
     return (left as? any Comparable).flatMap { evaluate($0) }

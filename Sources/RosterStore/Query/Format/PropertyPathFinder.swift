@@ -1,0 +1,102 @@
+/// Finds the properties that a format string's dotted names stand for.
+final class PropertyPathFinder {
+  private let root: any Model.Type
+  private var codings: [ObjectIdentifier: ModelCoding] = [:]
+
+  init(_ root: any Model.Type) { self.root = root }
+
+  func path(of dotted: [PathName]) throws -> PropertyPath {
+    var names: ArraySlice<PathName> = dotted[...]
+    let coding: ModelCoding = try coding(of: root)
+    if let first = names.first, first.text.uppercased() == "SELF",
+      !coding.fields.contains(where: { $0.name == first.text })
+    {
+      names.removeFirst()
+    }
+    guard let first = names.popFirst() else {
+      return PropertyPath(column: coding.id, codec: root.referenceCodec)
+    }
+    let column: Int = try coding.field(at: first)
+    return try names.reduce(
+      PropertyPath(column: column, codec: coding.fields[column].codec), extend)
+  }
+
+  /// The path to each element of the array that `path` ends at.
+  func elements(of path: PropertyPath) throws -> PropertyPath {
+    var path = path
+    if path.steps.isEmpty, let target = path.codec?.target {
+      path.hops.append(PropertyPath.Hop(column: path.column, isList: true))
+      path.column = try coding(of: target).id
+      path.codec = target.referenceCodec
+    } else {
+      path.steps.append(.each)
+      path.codec = (path.codec?.type as? any ListedCollection.Type)
+        .flatMap { Codec.of(withoutOptional($0.elementType)) }
+    }
+    return path
+  }
+
+  private func extend(_ path: PropertyPath, by name: PathName) throws -> PropertyPath {
+    var path = path
+    let isCount: Bool = name.text.lowercased() == "@count"
+    if isCount || (name.text == "length" && path.codec?.type == String.self) {
+      guard !isCount || path.isCollection || path.codec == nil else {
+        throw FormatFault(at: name.offset, "@count must follow an array or a set.")
+      }
+      path.steps.append(isCount ? .count : .length)
+      path.codec = Codec.scalar(Int.self)
+    } else if name.text.hasPrefix("@") {
+      throw FormatFault(at: name.offset, "\(name.text) is not supported. Only @count is.")
+    } else if path.steps.isEmpty, let target = path.codec?.target {
+      let coding: ModelCoding = try coding(of: target)
+      path.hops.append(PropertyPath.Hop(column: path.column, isList: path.isCollection))
+      path.column = try coding.field(at: name)
+      path.codec = coding.fields[path.column].codec
+    } else {
+      if path.isCollection { path = try elements(of: path) }
+      path.steps.append(.key(name.text))
+      path.codec = try path.codec.flatMap { try codec(of: name, in: $0) }
+    }
+    return path
+  }
+
+  /// The codec of a nested value's property. Nil where decoding does not get as far as its type.
+  private func codec(of name: PathName, in owner: Codec) throws -> Codec? {
+    if let dictionary = owner.type as? any KeyedCollection.Type {
+      return Codec.of(withoutOptional(dictionary.valueType))
+    }
+    guard owner.target == nil else {
+      throw FormatFault(at: name.offset, "A reference inside a nested value cannot be followed.")
+    }
+    let findings: TypeProbe.Findings = TypeProbe.findings(of: owner.type, in: root)
+    if let type = findings.types[".\(name.text)"] { return Codec.of(withoutOptional(type)) }
+    let isUnknown: Bool = owner.kind == .json && findings.kinds[""]?.isEmpty == true
+    let mayExist: Bool =
+      findings.keyTypes[""].map { $0.init(stringValue: name.text) != nil } ?? false
+    if isUnknown || mayExist { return nil }
+    throw FormatFault(
+      at: name.offset, "\(owner.type) has no stored property \"\(name.text.prefix(100))\".")
+  }
+
+  private func coding(of model: any Model.Type) throws -> ModelCoding {
+    let coding: ModelCoding = try codings[ObjectIdentifier(model)] ?? ModelCoding(model)
+    codings[ObjectIdentifier(model)] = coding
+    return coding
+  }
+}
+
+extension Model {
+  fileprivate static var referenceCodec: Codec? { Reference<Self>.codec }
+}
+
+extension ModelCoding {
+  fileprivate func field(at name: PathName) throws -> Int {
+    if let index = field(named: name.text) { return index }
+    throw FormatFault(
+      at: name.offset,
+      """
+      \(self.name) has no stored property "\(name.text.prefix(100))". \
+      It has \(fields.map(\.name).joined(separator: ", ")).
+      """)
+  }
+}
