@@ -60,4 +60,4 @@ public-api: sqlite
 	@Scripts/public-api.sh $(BASE)
 
 sqlite:
-	@Scripts/install.sh libsqlite3-dev sqlite3
+	@Scripts/install.sh libsqlite3-dev sqlite3 zlib1g-dev

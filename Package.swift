@@ -26,7 +26,8 @@ let package: Package = Package(
     .target(name: "RosterList"),
     .target(name: "RosterFlow"),
     .target(name: "Roster", dependencies: ["RosterStore", "RosterList", "RosterFlow"]),
-    .target(name: "RosterCoreDataImport", dependencies: ["RosterStore"]),
+    .systemLibrary(name: "RosterZlib", providers: [.apt(["zlib1g-dev"])]),
+    .target(name: "RosterCoreDataImport", dependencies: ["RosterStore", "RosterZlib"]),
     .target(name: "RosterTesting", dependencies: ["RosterList", "RosterFlow"]),
     .target(name: "RosterUIKit", dependencies: ["RosterList", "RosterFlow"]),
     .target(name: "RosterAppKit", dependencies: ["RosterList", "RosterFlow"]),
@@ -45,7 +46,8 @@ let package: Package = Package(
     .testTarget(name: "RosterFlowTests", dependencies: ["RosterTesting", "TestSupport"]),
     .testTarget(name: "RosterTests", dependencies: ["Roster", "RosterTesting", "TestSupport"]),
     .testTarget(
-      name: "RosterCoreDataImportTests", dependencies: ["RosterCoreDataImport", "TestSupport"]),
+      name: "RosterCoreDataImportTests",
+      dependencies: ["RosterCoreDataImport", "RosterZlib", "TestSupport"]),
     .systemLibrary(name: "CAtspi", path: "Tests/CAtspi", pkgConfig: "atspi-2"),
     .testTarget(
       name: "RosterGTKTests", dependencies: ["RosterGTK", "TestSupport", withGTK("CAtspi")]),

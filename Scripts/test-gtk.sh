@@ -3,7 +3,7 @@
 # With none it runs every suite, so one build serves them all; `--filter RosterGTKTests` narrows it.
 set -eu
 cd "$(dirname "$0")/.."
-Scripts/install-gtk.sh sqlite3 xvfb xauth xdotool dbus-x11 at-spi2-core libatspi2.0-dev
+Scripts/install-gtk.sh sqlite3 zlib1g-dev xvfb xauth xdotool dbus-x11 at-spi2-core libatspi2.0-dev
 strict="-Xswiftc -warnings-as-errors"
 
 example="--package-path Examples/ReadingList"

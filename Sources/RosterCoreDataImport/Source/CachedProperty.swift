@@ -1,4 +1,5 @@
 import RosterStore
+import RosterZlib
 
 /// An attribute or a relationship, from the copy of its model that Core Data keeps in a store.
 struct CachedProperty {
@@ -15,7 +16,19 @@ struct CachedProperty {
   /// depend on it, so one that cannot be read counts as none.
   static func all(in cache: SQLValue) -> [CachedProperty] {
     guard case .blob(let bytes) = cache else { return [] }
-    return (try? all(in: KeyedArchive(Inflater.inflate(bytes)))) ?? []
+    return (try? all(in: KeyedArchive(inflate(bytes)))) ?? []
+  }
+
+  /// Expands raw DEFLATE data (RFC 1951). Foundation does so only on Apple systems.
+  static func inflate(_ input: [UInt8]) throws -> [UInt8] {
+    // Far more than any app's model takes. Only the pages that are written take memory.
+    let limit = 32 << 20
+    return try [UInt8](unsafeUninitializedCapacity: limit) { output, count in
+      let length: Int = roster_inflate(
+        input, UInt32(clamping: input.count), output.baseAddress, UInt32(limit))
+      guard length >= 0 else { throw Misfit("it is not DEFLATE data") }
+      count = length
+    }
   }
 
   private static func all(in archive: KeyedArchive) throws -> [CachedProperty] {
