@@ -10,6 +10,7 @@ build() {
   mkdir -p "$out"
   # One module, so that the store is instrumented too. Its imports of itself only warn.
   swiftc -swift-version 6 -package-name roster -module-name RosterStore -sanitize=fuzzer \
+    -enable-upcoming-feature NonisolatedNonsendingByDefault \
     -parse-as-library -wmo -suppress-warnings -I Sources/RosterSQLite -o "$out/fuzzer" \
     $(find Sources/RosterStore -name '*.swift') "$tests/Workshop.swift" Tests/Fuzz/FormatFuzzer.swift
 }

@@ -17,7 +17,7 @@ try() {
   mkdir "$app"
   cp -R Tests/Packaging/Sources "$app"
   cat >"$app/Package.swift" <<MANIFEST
-// swift-tools-version: 6.1
+// swift-tools-version: 6.2
 import PackageDescription
 
 let package = Package(

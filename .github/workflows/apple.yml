@@ -8,6 +8,7 @@ on:
 permissions:
   contents: read
 
+# The package needs Swift 6.2, which comes with Xcode 26.
 jobs:
   macos:
     name: macOS

@@ -1,4 +1,4 @@
-// swift-tools-version: 6.1
+// swift-tools-version: 6.2
 import PackageDescription
 
 // Compiles the Apple adapters' real source, reached through symbolic links, against test doubles
@@ -28,7 +28,10 @@ let package: Package = Package(
     standIn("WebKit", ["UIKit"]),
 
     .systemLibrary(name: "RosterSQLite", path: "Roster/RosterSQLite"),
-    real("RosterStore", ["RosterSQLite"], exclude: ["PrivacyInfo.xcprivacy"]),
+    .target(
+      name: "RosterStore", dependencies: ["RosterSQLite"], path: "Roster/RosterStore",
+      exclude: ["PrivacyInfo.xcprivacy"],
+      swiftSettings: [.enableUpcomingFeature("NonisolatedNonsendingByDefault")]),
     real("RosterList"), real("RosterFlow"),
     real("Roster", ["RosterStore", "RosterList", "RosterFlow"], exclude: ["Roster.docc"]),
     real("RosterUIKit", ["RosterList", "RosterFlow", "UIKit"]),
