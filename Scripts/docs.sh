@@ -3,8 +3,8 @@
 # A warning fails it.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-swift build --target Roster -Xswiftc -warnings-as-errors
-modules=$(swift build --show-bin-path)/Modules
+Scripts/shared-build.sh debug build --target Roster
+modules=$(Scripts/shared-build.sh debug build --show-bin-path)/Modules
 graphs=.build/symbol-graphs
 rm -rf "$graphs"
 mkdir -p "$graphs"

@@ -13,13 +13,12 @@ fi
 Scripts/install.sh libsqlite3-dev sqlite3
 form=${1:-quick}
 trials=("${@:2}")
-options=(--package-path Tests/Stress -Xswiftc -warnings-as-errors)
 case $form in
-  quick) ;;
-  long) options+=(-c release) ;;
+  quick) run=(Scripts/shared-build.sh debug run) ;;
+  long) run=(Scripts/shared-build.sh release run) ;;
   tsan)
     form=quick
-    options+=(--sanitize thread --scratch-path Tests/Stress/.build/tsan)
+    run=(swift run -Xswiftc -warnings-as-errors --sanitize thread --scratch-path Tests/Stress/.build/tsan)
     [ ${#trials[@]} -gt 0 ] || trials=(concurrency suspension processes)
     ;;
   *)
@@ -27,4 +26,4 @@ case $form in
     exit 2
     ;;
 esac
-exec swift run "${options[@]}" Stress "$form" "${trials[@]}"
+exec "${run[@]}" --package-path Tests/Stress Stress "$form" "${trials[@]}"

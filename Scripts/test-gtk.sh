@@ -4,11 +4,11 @@
 set -eu
 cd "$(dirname "$0")/.."
 Scripts/install-gtk.sh sqlite3 zlib1g-dev xvfb xauth xdotool dbus-x11 at-spi2-core libatspi2.0-dev
-strict="-Xswiftc -warnings-as-errors"
+swift="Scripts/shared-build.sh debug"
 
 example="--package-path Examples/ReadingList"
-swift build $example $strict --product reading-list
-ROSTER_TEST_APP=$(swift build $example --show-bin-path)/reading-list
+$swift build $example --product reading-list
+ROSTER_TEST_APP=$($swift build $example --show-bin-path)/reading-list
 export ROSTER_TEST_APP
 
 # The tests and what they start keep out of the user's own folders, desktop and proxy.
@@ -17,4 +17,4 @@ trap 'rm -rf "$scratch"' EXIT
 export XDG_DATA_HOME="$scratch" XDG_RUNTIME_DIR="$scratch" GIO_USE_PROXY_RESOLVER=dummy
 export GDK_BACKEND=x11 GSK_RENDERER=cairo GSETTINGS_BACKEND=memory GTK_A11Y=none GIO_USE_VFS=local
 export G_DEBUG=fatal-criticals ROSTER_TEST_DISPLAY=1
-xvfb-run -a -s "-screen 0 1024x768x24" dbus-run-session -- swift test --traits GTK $strict "$@"
+xvfb-run -a -s "-screen 0 1024x768x24" dbus-run-session -- $swift test "$@"

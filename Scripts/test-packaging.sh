@@ -1,6 +1,6 @@
 #!/bin/bash
 # Builds and runs the README's first example as a new package outside the checkout, which depends on
-# the last commit: once by its git URL, and once by path on its unpacked source archive.
+# the last commit by its git URL. The source archive must hold the same files, and serve by path.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=$(mktemp -d)
@@ -12,7 +12,8 @@ git clone -q -c advice.detachedHead=false --branch 1.0.0 "$work/Roster.git" "$wo
 swift package --package-path "$work/source/Roster" archive-source --output "$work/Roster.zip"
 unzip -q "$work/Roster.zip" -d "$work/unpacked"
 
-try() {
+# Builds an app named $1 with the dependency $2. Further arguments go to `swift build`.
+build() {
   local app="$work/$1"
   mkdir "$app"
   cp -R Tests/Packaging/Sources "$app"
@@ -25,12 +26,17 @@ let package = Package(
   targets: [.executableTarget(name: "App", dependencies: [.product(name: "Roster", package: "Roster")])])
 MANIFEST
   swift build --package-path "$app" --cache-path "$work/cache" --security-path "$work/security" \
-    >"$app/log" 2>&1 || { cat "$app/log"; exit 1; }
+    "${@:3}" >"$app/log" 2>&1 || { cat "$app/log"; exit 1; }
   if grep 'warning:' "$app/log"; then exit 1; fi
   if grep -rqE 'gtk|adwaita' "$app/.build/debug.yaml"; then echo "The build asked for GTK."; exit 1; fi
-  [ "$("$app/.build/debug/App")" = "Dessert Crème brûlée" ]
-  echo "Packaging: the example runs, by $1."
 }
 
-try url ".package(url: \"file://$work/Roster.git\", from: \"1.0.0\")"
-try path ".package(path: \"$(echo "$work"/unpacked/*)\")"
+build url ".package(url: \"file://$work/Roster.git\", from: \"1.0.0\")"
+[ "$("$work/url/.build/debug/App")" = "Dessert Crème brûlée" ]
+echo "Packaging: the example runs, by URL."
+
+# The same files would compile to the same program, so one small module shows that the path serves.
+archive=$(echo "$work"/unpacked/*)
+diff -r --no-dereference -x .git "$work/url/.build/checkouts/Roster" "$archive"
+build path ".package(path: \"$archive\")" --target RosterFlow
+echo "Packaging: the source archive holds the same files, and serves by path."
