@@ -1,14 +1,16 @@
 STRICT := -Xswiftc -warnings-as-errors
 SWIFT_FILES = $(shell find . -name '*.swift' -type f -not -path '*/.build/*')
-BENCHMARK := swift run --package-path Benchmarks -c release $(STRICT) Benchmark
+SHARED := Scripts/shared-build.sh
+BENCHMARK := $(SHARED) release run --package-path Benchmarks Benchmark
 
-.PHONY: test lint format unit gtk apple packaging docs demo app bench stress fuzz api public-api sqlite
+.PHONY: test lint format unit gtk apple packaging docs demo app bench stress fuzz api public-api api-baseline sqlite
 .NOTPARALLEL:
 
 # Everything that CI runs. Packaging goes before GTK is installed, to show that it needs none.
-test: lint packaging gtk apple docs
+# It compiles the store four times: for packaging, for the stand-ins, and in the two shared builds.
+test: lint packaging gtk apple public-api docs
 	Scripts/stress.sh quick
-	Scripts/demo.sh lodz
+	SWIFT="$(SHARED) release" Scripts/demo.sh lodz
 	$(BENCHMARK) --rows 1000,2000 >/dev/null
 
 lint:
@@ -56,8 +58,12 @@ api: sqlite
 	@test -n "$(BASE)" || { echo "Usage: make api BASE=<commit>"; exit 2; }
 	swift package diagnose-api-breaking-changes $(BASE)
 
+# Without BASE, against the checked-in baseline.
 public-api: sqlite
 	@Scripts/public-api.sh $(BASE)
+
+api-baseline: sqlite
+	@Scripts/public-api.sh --record $(BASE)
 
 sqlite:
 	@Scripts/install.sh libsqlite3-dev sqlite3 zlib1g-dev
