@@ -5,7 +5,7 @@ def isOurs: .usr | test("^s:[0-9]+Roster");
 | del(.. | objects | select(.isInternal or (.kind == "Conformance" and $hidden[.usr // ""])))
 | del(.. | objects | .mangledName)
 | .ABIRoot.children |= map(
-    select(.kind != "Import" or any(.declAttributes[]?; . == "Exported"))
+    select(.kind != "Import")
     # Another module's type is listed for any extension of it, however private.
     | if .isExternal then
         .conformances |= map(select(isOurs)) | select(.children + .conformances | length > 0)
