@@ -17,7 +17,7 @@ extension ChangeLog {
     let written: [Int64: Int64] = try cursor.map { try changes(after: $0).rows } ?? [:]
     var found: [SQLValue: [SQLValue]] = [:]
     for id in ids {
-      guard let row = try connection.row(table.sqlSelectByID, id) else { continue }
+      guard let row = try connection.row(table.sqlSelectByID, [id]) else { continue }
       if written[row.number] == nil { found[id] = row.values }
     }
     guard found.count < ids.count else { return found }

@@ -20,6 +20,14 @@ package struct Codec: Sendable {
   /// The stored form of an enum's first two cases.
   var cases: [SQLValue] = []
 
+  /// Stored values of every kind, of which this codec may accept some.
+  var trialValues: [SQLValue] {
+    let scalars: [SQLValue] =
+      [1, 0, 2].map { .integer($0) } + ["1", "2", UUID().uuidString].map { .text($0) }
+    guard kind == .json else { return cases + scalars + [.blob([1]), .blob([2])] }
+    return [.text("[]"), .text("{}")] + scalars.map { .list([$0]) }
+  }
+
   /// The codec of a scalar, a raw-value type or a reference. Nil for any other type.
   static func scalar(_ type: Any.Type) -> Codec? {
     if let type = type as? any Scalar.Type { return plain(type) }

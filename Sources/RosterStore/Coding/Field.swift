@@ -38,3 +38,11 @@ struct FieldFinder {
     return last
   }
 }
+
+/// A coder or container of Roster's own. Its errors name the field, so it keeps no coding path.
+protocol PathlessCoder {}
+
+extension PathlessCoder {
+  var codingPath: [any CodingKey] { [] }
+  var userInfo: [CodingUserInfoKey: Any] { [:] }
+}

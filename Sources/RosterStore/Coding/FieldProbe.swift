@@ -1,5 +1,3 @@
-import Foundation
-
 /// Finds the field behind a key path, by decoding models with one field changed.
 struct FieldProbe<M: Model> {
   let keyPath: PartialKeyPath<M>
@@ -32,7 +30,7 @@ struct FieldProbe<M: Model> {
       return field.codec.isSame(shown, value) && field.codec.isSame(written, value)
     }
     guard shows(defaults[index]) == true else { return false }
-    let trials: [Bool] = field.codec.samples.filter { $0 != defaults[index] }.compactMap(shows)
+    let trials: [Bool] = field.codec.trialValues.filter { $0 != defaults[index] }.compactMap(shows)
     return trials.isEmpty ? nil : trials.contains(true)
   }
 }
@@ -54,20 +52,5 @@ extension KeyPath: AnyAssignable {
         source[keyPath: self]
     }
     return target
-  }
-}
-
-extension Codec {
-  /// Stored values that this codec may accept.
-  fileprivate var samples: [SQLValue] {
-    switch kind {
-    case .integer, .boolean: cases + [.integer(1), .integer(0), .integer(2)]
-    case .real, .date: cases + [.real(1), .real(2)]
-    case .text, .decimal: cases + [.text("1"), .text("2")]
-    case .blob: [.blob([1]), .blob([2])]
-    case .uuid: [.text(UUID().uuidString)]
-    case .url: [.text("probe:1")]
-    case .json: (target?.idCodec?.samples ?? []).map { .list([$0]) }
-    }
   }
 }

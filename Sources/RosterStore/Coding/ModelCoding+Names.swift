@@ -1,5 +1,3 @@
-import Foundation
-
 extension ModelCoding {
   /// The field with this coding key, or else the one behind the Swift property of this name.
   package func field(named name: String) -> Int? {
@@ -27,16 +25,5 @@ extension ModelCoding {
           && value(in: type.init()).flatMap { try? codec.stored($0) } != trial
       }
     }
-  }
-}
-
-extension Codec {
-  /// Stored values of every kind, of which this codec may accept some.
-  var trialValues: [SQLValue] {
-    let scalars: [SQLValue] = [
-      .integer(0), .integer(1), .text("1"), .text("2"), .text(UUID().uuidString), .blob([1]),
-    ]
-    return kind == .json
-      ? [.text("[]"), .text("{}")] + scalars.map { .list([$0]) } : cases + scalars
   }
 }

@@ -4,7 +4,7 @@ import Foundation
 ///
 /// The common types have paths of their own with nothing generic in them, because looking up a
 /// generic type at run time costs more than reading the column.
-final class RowDecoder: Decoder {
+final class RowDecoder: Decoder, PathlessCoder {
   @exclusivity(unchecked) private var finder: FieldFinder
   @exclusivity(unchecked) var values: [SQLValue]
   /// Where set, values come straight from this statement's row, after its integer key.
@@ -14,9 +14,6 @@ final class RowDecoder: Decoder {
   @exclusivity(unchecked) private var kept: AnyObject?
   @exclusivity(unchecked) private var keptKey: Any.Type = Never.self
   private var isReused: Bool = false
-
-  var codingPath: [any CodingKey] { [] }
-  var userInfo: [CodingUserInfoKey: Any] { [:] }
 
   init(_ fields: [Field], values: [SQLValue]) {
     finder = FieldFinder(fields)
@@ -123,9 +120,8 @@ final class RowDecoder: Decoder {
     @inline(never) func get() -> Value { value }
   }
 
-  private struct Container<Key: CodingKey>: KeyedDecodingContainerProtocol {
+  private struct Container<Key: CodingKey>: KeyedDecodingContainerProtocol, PathlessCoder {
     let decoder: RowDecoder
-    var codingPath: [any CodingKey] { [] }
     var allKeys: [Key] {
       decoder.finder.fields.compactMap { Key(stringValue: $0.name) }.filter(contains)
     }

@@ -1,15 +1,12 @@
 import Foundation
 
 /// Turns a model into one value for each of its fields.
-final class RowEncoder: Encoder {
+final class RowEncoder: Encoder, PathlessCoder {
   private var finder: FieldFinder
   private var values: [SQLValue] = []
   private var isFlat: Bool = true
   /// The keys that were encoded but are not among the fields.
   private(set) var unknown: [(name: String, type: Any.Type, value: Any)] = []
-
-  var codingPath: [any CodingKey] { [] }
-  var userInfo: [CodingUserInfoKey: Any] { [:] }
 
   init(_ fields: [Field]) { finder = FieldFinder(fields) }
 
@@ -67,9 +64,8 @@ final class RowEncoder: Encoder {
     }
   }
 
-  private struct Container<Key: CodingKey>: KeyedEncodingContainerProtocol {
+  private struct Container<Key: CodingKey>: KeyedEncodingContainerProtocol, PathlessCoder {
     let encoder: RowEncoder
-    var codingPath: [any CodingKey] { [] }
 
     func encodeNil(forKey key: Key) {}
 
@@ -90,8 +86,9 @@ final class RowEncoder: Encoder {
   }
 
   /// Stands in for the containers that a row has no place for, as asking for one cannot throw.
-  private struct DiscardingContainer: UnkeyedEncodingContainer, SingleValueEncodingContainer {
-    var codingPath: [any CodingKey] { [] }
+  private struct DiscardingContainer: UnkeyedEncodingContainer, SingleValueEncodingContainer,
+    PathlessCoder
+  {
     var count: Int { 0 }
 
     func encodeNil() {}

@@ -53,14 +53,11 @@ extension StoreTransaction {
           .invalidQuery, "\(names.sorted()) is neither the id nor in \(table.name).uniqueKeys.")
       }
       let test: String = columns.map { "\(table.sqlColumns[$0]) = ?" }.joined(separator: " AND ")
+      let sql = "\(table.sqlSelect) WHERE \(test)"
       for model in models {
         var values: [SQLValue] = try coding.encode(model)
         table.canonicalize(&values)
-        var found: Row?
-        try writer.connection.each("\(table.sqlSelect) WHERE \(test)", columns.map { values[$0] }) {
-          found = Row($0)
-        }
-        if let found {
+        if let found = try writer.connection.row(sql, columns.map { values[$0] }) {
           _ = try writer.update(found, in: table) { try merge(&$0, model) }
         } else {
           try writer.insert(values, into: table)

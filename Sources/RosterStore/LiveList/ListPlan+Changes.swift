@@ -74,7 +74,7 @@ extension ListPlan {
       let row = Row(number: number, values: values)
       let id: RowID = id(of: values, row: number)
       let group: Group? = try grouping.map {
-        try $0.group(of: $0.source.value(of: row, in: context))
+        try $0.group(of: $0.property.value(of: row, in: context))
       }
       affected.placements.append(
         Placement(

@@ -1,33 +1,34 @@
 extension ListPlan {
+  /// Rows in sort order, and their sections if they are grouped.
+  private typealias Scan = (rows: RowList, sections: SectionBuilder?)
+
   /// Every row that the filter takes, the search aside, in the order shown.
   /// - Complexity: O(n) where an index gives the order, and O(n log n) elsewhere.
   func load(in context: ReadContext) throws -> (
     rows: RowList, sections: [(group: Group, count: Int)]
   ) {
-    let runsInSQL: Bool = sort.runsInSQL && (grouping == nil || grouping?.source.ownColumn != nil)
-    let (rows, sectionBuilder): (RowList, SectionBuilder?) =
+    let runsInSQL: Bool = sort.runsInSQL && (grouping == nil || grouping?.property.ownColumn != nil)
+    let (rows, sections): Scan =
       try runsInSQL ? scan(in: context) : sortInSwift(in: context)
-    guard let (positions, sections) = sectionBuilder?.finish() else {
+    guard let (positions, groups) = sections?.finish() else {
       return (rows, rows.count == 0 ? [] : [(.whole, rows.count)])
     }
-    return (rows.picking(positions), sections)
+    return (rows.picking(positions), groups)
   }
 
   /// Reads every row, for an order or a group that only Swift can work out.
-  private func sortInSwift(in context: ReadContext) throws -> (RowList, SectionBuilder?) {
-    let sorted: [(Int64, RowID, SortValue?)] = try sort.sorted(where: filter, in: context) {
-      (
-        $0.number, id(of: $0.values, row: $0.number),
-        try grouping?.source.value(of: $0, in: context)
-      )
+  private func sortInSwift(in context: ReadContext) throws -> Scan {
+    let sorted: [(Int64, RowID, SortValue?)] = try sort.sorted(where: filter, in: context) { row in
+      let group: SortValue? = try grouping?.property.value(of: row, in: context)
+      return (row.number, id(of: row.values, row: row.number), group)
     }
     var rows = RowList(idKind: idKind)
-    var sectionBuilder: SectionBuilder? = grouping.map { SectionBuilder($0) }
+    var sections: SectionBuilder? = grouping.map { SectionBuilder($0) }
     for (number, id, value) in sorted {
       rows.append(number, id: id)
-      if let value { sectionBuilder?.deal(value) }
+      if let value { sections?.deal(value) }
     }
-    return (rows, sectionBuilder)
+    return (rows, sections)
   }
 
   /// The query that reads the order: the integer key, the id, then the grouped column if it is given.
@@ -38,9 +39,9 @@ extension ListPlan {
 
   /// Walking an index and visiting each row in the table is many times slower than reading the two
   /// one after the other. So the filter is answered first, and groups that the index lacks after.
-  private func scan(in context: ReadContext) throws -> (RowList, SectionBuilder?) {
+  private func scan(in context: ReadContext) throws -> Scan {
     let indexes: [TableLayout.Index] = sort.indexes
-    let group: Int? = grouping?.source.ownColumn
+    let group: Int? = grouping?.property.ownColumn
     guard !indexes.isEmpty else {
       let room: Int = filter == nil ? try context.estimatedCount(of: table) : 0
       return try walk([{ try $0.whereClause(filter) }], room: room, group: group, in: context)
@@ -60,28 +61,28 @@ extension ListPlan {
       !indexes.contains(where: { $0.covers.contains(table.columns[group].name) })
     else { return try walk(slices, taking: taken, room: count, group: group, in: context) }
 
-    let rows: RowList = try walk(slices, taking: taken, room: count, group: nil, in: context).0
+    let rows: RowList = try walk(slices, taking: taken, room: count, group: nil, in: context).rows
     let finder = RowFinder(rows.numbers)
-    var sectionBuilder = SectionBuilder(grouping, count: rows.count)
+    var sections = SectionBuilder(grouping, count: rows.count)
     let builder = SQLBuilder(table, in: context)
     try builder.each(builder.select([group])) { statement in
       guard let position = finder.position(of: statement.integer(0)) else { return }
-      sectionBuilder.deal(column: 1, of: statement, at: position)
+      sections.deal(column: 1, of: statement, at: position)
     }
-    return (rows, sectionBuilder)
+    return (rows, sections)
   }
 
   /// Runs the order query for each slice, and deals the rows if `group` is given.
   private func walk(
     _ slices: [TableSort.Slice], taking taken: RowSet? = nil, room: Int = 0, group: Int?,
     in context: ReadContext
-  ) throws -> (RowList, SectionBuilder?) {
-    var parts: [(RowList, SectionBuilder?)] = try context.read(slices, of: table) {
+  ) throws -> Scan {
+    var parts: [Scan] = try context.read(slices, of: table) {
       context, slice in
       var rows = RowList(idKind: idKind)
-      var sectionBuilder: SectionBuilder? = group == nil ? nil : grouping.map { SectionBuilder($0) }
+      var sections: SectionBuilder? = group == nil ? nil : grouping.map { SectionBuilder($0) }
       rows.reserve(min(room, 1 << 21))
-      sectionBuilder?.reserve(min(room, 1 << 21))
+      sections?.reserve(min(room, 1 << 21))
       let builder = SQLBuilder(table, in: context)
       let sql: String = orderQuery(builder, group: group, where: try slice(builder))
       let groupColumn: Int = table.hasIntegerID ? 1 : 2
@@ -90,17 +91,17 @@ extension ListPlan {
           let number: Int64 = statement.integer(0)
           if taken?.contains(number) == false { continue }
           rows.append(number, from: statement)
-          sectionBuilder?.deal(column: groupColumn, of: statement)
+          sections?.deal(column: groupColumn, of: statement)
         }
       }
-      return (rows, sectionBuilder)
+      return (rows, sections)
     }
-    var (rows, sectionBuilder): (RowList, SectionBuilder?) = parts.removeFirst()
-    for (moreRows, moreDealt) in parts {
+    var (rows, sections): Scan = parts.removeFirst()
+    for (moreRows, moreSections) in parts {
       rows.append(contentsOf: moreRows)
-      if let moreDealt { sectionBuilder?.append(contentsOf: moreDealt) }
+      if let moreSections { sections?.append(contentsOf: moreSections) }
     }
-    return (rows, sectionBuilder)
+    return (rows, sections)
   }
 
   /// Whether it is quicker to sort this many rows than to walk an index: one costs as much as 32.

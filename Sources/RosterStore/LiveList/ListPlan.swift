@@ -27,15 +27,15 @@ struct ListPlan: Sendable {
 
     let builder = SQLBuilder(table, in: context, isForOneRow: true)
     for condition in [self.filter, self.search] { _ = try builder.whereClause(condition) }
-    let sources: [SortedProperty] = self.sort.terms.map(\.source)
+    let properties: [SortedProperty] = self.sort.terms.map(\.property)
     paths = builder.paths.union(
-      (sources + [self.grouping?.source]).compactMap { $0?.link.map { [$0] } })
+      (properties + [self.grouping?.property]).compactMap { $0?.link.map { [$0] } })
     tables = Set(
       try (paths + table.references.map { [$0] }).flatMap {
         try context.tables(along: $0, from: table).map(\.name)
       } + [table.name])
 
-    let needed: [Int?] = sources.map { $0.link ?? $0.column }
+    let needed: [Int?] = properties.map { $0.link ?? $0.column }
     let columns: [String] = table.columns.indices.map {
       needed.contains($0) || needed.contains(nil) ? table.sqlColumns[$0] : "NULL"
     }
@@ -49,7 +49,9 @@ struct ListPlan: Sendable {
 
   /// A row's place within its section, or nil if it is gone.
   func sortKey(ofRow number: Int64, in context: ReadContext) throws -> SortKey? {
-    try context.connection.row(sqlProbe, .integer(number)).map { try sort.key(of: $0, in: context) }
+    try context.connection.row(sqlProbe, [.integer(number)]).map {
+      try sort.key(of: $0, in: context)
+    }
   }
 
   func id(of values: [SQLValue], row: Int64) -> RowID {

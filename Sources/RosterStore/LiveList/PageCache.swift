@@ -70,9 +70,7 @@ final class PageCache<M: Model>: Sendable {
   }
 
   private func read(page number: Int) -> Page {
-    let (shown, cursor): (LimitedOrder, Int64?) = state.withLock {
-      ($0.shown, $0.cursors[plan.table.name])
-    }
+    let (shown, cursor) = state.withLock { ($0.shown, $0.cursors[plan.table.name]) }
     let start: Int = number * Self.pageSize
     let entries: [(row: Int64, id: RowID)] = (start..<min(start + Self.pageSize, shown.count))
       .map(shown.entry)
@@ -98,9 +96,7 @@ final class PageCache<M: Model>: Sendable {
     throws -> [(SQLValue, (any Model)?)]
   {
     let target: Table = try store.database.catalog.table(T.self)
-    let (page, cursor): (Page?, Int64?) = state.withLock {
-      ($0.pages[$0.lastRead], $0.cursors[target.name])
-    }
+    let (page, cursor) = state.withLock { ($0.pages[$0.lastRead], $0.cursors[target.name]) }
     let nearby: [SQLValue] = (page?.values ?? []).flatMap {
       plan.table.ids(in: target, referredToBy: $0)
     }
@@ -108,7 +104,14 @@ final class PageCache<M: Model>: Sendable {
     let found: [SQLValue: [SQLValue]] = try store.database.readers.peek {
       try $0.log(of: target).values(withIDs: wanted, asOf: cursor)
     }
-    return wanted.map { id in (id, found[id].flatMap { decode($0, in: target) as T? }) }
+    return wanted.map { id in
+      do {
+        return (id, try found[id].map { try target.listedCoding().decode($0, as: T.self) })
+      } catch {
+        rowErrors.record(error, row: nil)
+        return (id, nil)
+      }
+    }
   }
 
   private func page(of entries: [(row: Int64, id: RowID)], values: [[SQLValue]?]) -> Page {
@@ -142,12 +145,4 @@ final class PageCache<M: Model>: Sendable {
     return page
   }
 
-  private func decode<T: Model>(_ values: [SQLValue], in table: Table) -> T? {
-    do {
-      return try table.listedCoding().decode(values)
-    } catch {
-      rowErrors.record(error, row: nil)
-      return nil
-    }
-  }
 }

@@ -121,10 +121,7 @@ extension StoredSchema {
       names.map { actual.map(\.name).contains($0) ? $0.quoted : "NULL" }
       + (table.hasIntegerID ? [] : ["_rowid_"])
     let written: [String] = names.map(\.quoted) + (table.hasIntegerID ? [] : [table.sqlRow])
-    let insert = """
-      INSERT INTO \(table.sqlName) (\(written.joined(separator: ", "))) \
-      VALUES (\(written.map { _ in "?" }.joined(separator: ", ")))
-      """
+    let insert: String = layout.sqlInsert(written)
     try connection.each(
       "SELECT \(read.joined(separator: ", ")) FROM \(Self.spare) ORDER BY _rowid_"
     ) { statement in

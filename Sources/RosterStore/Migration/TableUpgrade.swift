@@ -70,7 +70,6 @@ struct TableUpgrade {
     else { return }
     let derivedFrom = Set<Int>(table.derivedColumns.flatMap(\.sources) + table.references)
     let encoder = RowEncoder(coding.fields)
-    var updates: [[Int]: String] = [:]
     try connection.each("\(table.sqlSelect) ORDER BY \(table.sqlRow)") { statement in
       let row = Row(statement)
       var values: [SQLValue] = row.values
@@ -86,13 +85,7 @@ struct TableUpgrade {
       table.canonicalize(&values)
       let changed: [Int] = values.indices.filter { values[$0] != row.values[$0] }
       guard !changed.isEmpty else { return }
-      let sql: String =
-        updates[changed] ?? """
-          UPDATE \(table.sqlName) SET \
-          \(changed.map { "\(table.sqlColumns[$0]) = ?" }.joined(separator: ", ")) \
-          WHERE \(table.sqlRow) = ?
-          """
-      updates[changed] = sql
+      let sql: String = table.sqlUpdate(changed.map { table.sqlColumns[$0] })
       try connection.run(sql, changed.map { values[$0] } + [.integer(row.number)])
       guard changed.contains(where: derivedFrom.contains) else { return }
       try connection.run(

@@ -17,10 +17,7 @@ extension SQLBuilder {
   /// Tests each row with a statement of its own, for a condition that lies too deep.
   func apart(_ condition: Condition, in scope: Scope) throws -> String {
     let builder = SQLBuilder(scope.table, in: context, isForOneRow: true)
-    let sql = """
-      SELECT 1 FROM \(builder.root.from) WHERE \(builder.root.row) = \(builder.bind(.null)) \
-      AND \(try builder.sql(condition, in: builder.root))
-      """
+    let sql: String = try builder.testOfOneRow(condition)
     for path in builder.paths { _ = try path.reduce(scope) { try follow($1, from: $0) } }
     return call(on: scope.row) { row in
       try builder.withStatement(sql) { statement in
@@ -42,9 +39,7 @@ extension SQLBuilder {
       return Array(zip(path, scopes.map(\.table)))
     }
     return call(on: scope.row) { [context] row in
-      let values: [SQLValue]? = try row.integer.flatMap {
-        try context.values(ofRow: $0, in: scope.table)
-      }
+      let values: [SQLValue]? = try context.values(ofRow: row.integer ?? 0, in: scope.table)
       return SQLValue(try test(chains.map { try context.values(along: $0, from: values) }))
     }
   }

@@ -73,6 +73,13 @@ final class SQLBuilder {
     return "SELECT \(list.joined(separator: ", ")) FROM \(root.from)"
   }
 
+  /// A query that finds a row if it meets the condition. Its key is the first parameter.
+  func testOfOneRow(_ condition: Condition) throws -> String {
+    let key: String = bind(.null)
+    let test: String = try sql(condition, in: root)
+    return "SELECT 1 FROM \(root.from) NOT INDEXED WHERE \(root.row) = \(key) AND \(test)"
+  }
+
   func whereClause(_ condition: Condition?) throws -> String {
     try condition.map { " WHERE \(try sql($0, in: root))" } ?? ""
   }

@@ -31,11 +31,7 @@ struct TableQuery {
   func rows(among numbers: [Int64], where condition: Condition?) throws -> [Int64] {
     guard let condition, !numbers.isEmpty else { return numbers }
     let builder = SQLBuilder(table, in: context, isForOneRow: true)
-    let row: String = builder.bind(.null)
-    let sql = """
-      SELECT 1 FROM \(builder.root.from) NOT INDEXED WHERE \(builder.root.row) = \(row) \
-      AND \(try builder.sql(condition, in: builder.root))
-      """
+    let sql: String = try builder.testOfOneRow(condition)
     return try builder.withStatement(sql) { statement in
       try numbers.filter { number in
         try statement.bind([.integer(number)])

@@ -3,7 +3,7 @@ import Foundation
 /// A sort, bound to a table. Rows that tie follow the integer key.
 struct TableSort: Sendable {
   struct Term: Sendable {
-    let source: SortedProperty
+    let property: SortedProperty
     let isDescending: Bool
     let locale: Locale?
   }
@@ -18,28 +18,28 @@ struct TableSort: Sendable {
     let table: Table = try context.catalog.table(M.self)
     self.table = table
     terms = try sort.map { key in
-      let source = try SortedProperty(key.property, of: table, in: context)
+      let property = try SortedProperty(key.property, of: table, in: context)
       return Term(
-        source: source, isDescending: key.isDescending,
-        locale: source.codec?.kind == .text ? key.locale : nil)
+        property: property, isDescending: key.isDescending,
+        locale: property.codec?.kind == .text ? key.locale : nil)
     }
   }
 
   /// Whether `ORDER BY` alone gives this order.
-  var runsInSQL: Bool { terms.allSatisfy { $0.source.ownColumn != nil && $0.locale == nil } }
+  var runsInSQL: Bool { terms.allSatisfy { $0.property.ownColumn != nil && $0.locale == nil } }
 
   /// The indexes that hold the rows in about this order, read one way or the other.
   var indexes: [TableLayout.Index] {
-    guard let first = terms.first?.source.ownColumn else { return [] }
+    guard let first = terms.first?.property.ownColumn else { return [] }
     return table.layout.indexes.filter { $0.terms[0].column == table.columns[first].name }
   }
 
   /// Whether the table or an index holds the rows in just this order, so SQLite sorts nothing.
   var isStored: Bool {
     guard let first = terms.first else { return true }
-    if first.source.ownColumn == table.id, !table.columns[table.id].hasKey { return true }
+    if first.property.ownColumn == table.id, !table.columns[table.id].hasKey { return true }
     let wanted: [TableLayout.Term?] = terms.map { term in
-      term.source.ownColumn.map {
+      term.property.ownColumn.map {
         TableLayout.Term(column: table.columns[$0].name, isDescending: term.isDescending)
       }
     }
@@ -51,7 +51,7 @@ struct TableSort: Sendable {
   func slices(of count: Int, in context: ReadContext) throws -> [Slice] {
     let whole: [Slice] = [{ _ in "" }]
     guard context.shouldSlice(count, of: table), let first = terms.first,
-      let column = first.source.ownColumn
+      let column = first.property.ownColumn
     else { return whole }
     let middle: SQLValue = try middleKey(of: column, in: context)
     guard !middle.isNull else { return whole }
@@ -84,8 +84,8 @@ struct TableSort: Sendable {
 
   /// As much of the order as SQL knows. With a locale that is close, and leaves Swift little to do.
   func clause(_ builder: SQLBuilder) -> String {
-    let keys: [String] = terms.prefix { $0.source.ownColumn != nil }.compactMap { term in
-      term.source.ownColumn.map {
+    let keys: [String] = terms.prefix { $0.property.ownColumn != nil }.compactMap { term in
+      term.property.ownColumn.map {
         builder.key($0, in: builder.root) + (term.isDescending ? " DESC" : "")
       }
     }
@@ -96,10 +96,11 @@ struct TableSort: Sendable {
     var parts: [SortKey.Part] = []
     parts.reserveCapacity(terms.count + 1)
     for term in terms {
-      let value: SortValue = try term.source.value(of: row, in: context)
+      let value: SortValue = try term.property.value(of: row, in: context)
       parts.append(
         SortKey.Part(
-          value: term.source.key(of: value, locale: term.locale), isDescending: term.isDescending))
+          value: term.property.key(of: value, locale: term.locale), isDescending: term.isDescending)
+      )
     }
     parts.append(SortKey.Part(value: .stored(.integer(row.number))))
     return SortKey(parts: parts)

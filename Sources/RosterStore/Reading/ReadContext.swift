@@ -86,12 +86,12 @@ final class ReadContext: DerivationContext {
   func log(of table: Table) -> ChangeLog { ChangeLog(table: table, connection: connection) }
 
   func values(ofRow number: Int64, in table: Table) throws -> [SQLValue]? {
-    try connection.row(table.sqlSelectByRow, .integer(number))?.values
+    try connection.row(table.sqlSelectByRow, [.integer(number)])?.values
   }
 
   func row(withID id: SQLValue, in table: Table) throws -> Row? {
     tablesRead.insert(table.name)
-    return id.isNull ? nil : try connection.row(table.sqlSelectByID, id)
+    return id.isNull ? nil : try connection.row(table.sqlSelectByID, [id])
   }
 
   func hasRow(withID id: SQLValue, in table: Table) throws -> Bool {

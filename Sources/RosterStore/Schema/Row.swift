@@ -17,10 +17,10 @@ final class Row {
 }
 
 extension Connection {
-  /// The row that one of a table's `sqlSelect` queries finds for an argument.
-  func row(_ sql: String, _ argument: SQLValue) throws -> Row? {
+  /// The row that one of a table's `sqlSelect` queries finds for the arguments.
+  func row(_ sql: String, _ arguments: [SQLValue]) throws -> Row? {
     try withStatement(sql) { statement in
-      try statement.bind(argument, at: 1)
+      try statement.bind(arguments)
       return try statement.step() ? Row(statement) : nil
     }
   }

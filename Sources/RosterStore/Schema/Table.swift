@@ -52,11 +52,12 @@ final class Table: Sendable {
     sqlSelect = "SELECT \(sqlRow), \(sqlColumns.joined(separator: ", ")) FROM \(sqlName)"
     sqlSelectByRow = "\(sqlSelect) WHERE \(sqlRow) = ?"
     sqlSelectByID = "\(sqlSelect) WHERE \(sqlColumns[id]) = ?"
-    let written: [String] = sqlColumns + derivedColumns.map(\.name)
-    sqlInsert = """
-      INSERT INTO \(sqlName) (\(written.joined(separator: ", "))) \
-      VALUES (\(written.map { _ in "?" }.joined(separator: ", ")))
-      """
+    sqlInsert = layout.sqlInsert(sqlColumns + derivedColumns.map(\.name))
+  }
+
+  /// Sets these quoted columns of one row. It takes their values, and then the row's key.
+  func sqlUpdate(_ names: [String]) -> String {
+    "UPDATE \(sqlName) SET \(names.joined(separator: " = ?, ")) = ? WHERE \(sqlRow) = ?"
   }
 
   func column(named name: String) -> Int? { columns.firstIndex { $0.name == name } }

@@ -65,6 +65,12 @@ struct TableLayout: Codable, Equatable, Sendable {
   /// The quoted name of one of Roster's own tables, indexes or triggers for this model.
   func attachmentName(_ role: String) -> String { "\(TableLayout.prefix)\(role):\(name)".quoted }
 
+  /// Inserts a row with these quoted columns.
+  func sqlInsert(_ names: [String]) -> String {
+    let values: String = names.map { _ in "?" }.joined(separator: ", ")
+    return "INSERT INTO \(name.quoted) (\(names.joined(separator: ", "))) VALUES (\(values))"
+  }
+
   /// The table that indexes an array of references by target.
   func sqlLinks(_ column: Int) -> String {
     "\(TableLayout.prefix)links:\(name):\(columns[column].name)".quoted

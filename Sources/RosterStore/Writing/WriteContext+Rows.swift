@@ -58,9 +58,8 @@ extension WriteContext {
   ) throws {
     let names: [String] = columns.map { table.sqlColumns[$0] } + derived.map(\.name)
     guard !names.isEmpty else { return }
-    try connection.run(
-      "UPDATE \(table.sqlName) SET \(names.joined(separator: " = ?, ")) = ? WHERE \(table.sqlRow) = ?",
-      columns.map { values[$0] } + derived.map { $0.value(values) } + [.integer(row)])
+    let arguments: [SQLValue] = columns.map { values[$0] } + derived.map { $0.value(values) }
+    try connection.run(table.sqlUpdate(names), arguments + [.integer(row)])
   }
 
   /// Passes a change on to the observers and to the table's derived data.

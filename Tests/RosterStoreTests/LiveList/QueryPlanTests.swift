@@ -24,9 +24,9 @@ import Testing
     let plan = try explain { builder, context in
       let plan = try ListPlan(
         filter: nil, search: nil, sort: Recipe.defaultSort, grouping: grouping, in: context)
-      let key = builder.key(try #require(plan.sort.terms[0].source.ownColumn), in: builder.root)
+      let key = builder.key(try #require(plan.sort.terms[0].property.ownColumn), in: builder.root)
       return plan.orderQuery(
-        builder, group: plan.grouping?.source.ownColumn,
+        builder, group: plan.grouping?.property.ownColumn,
         where: slice.map { " WHERE \(key) \($0)" } ?? "")
     }
     #expect(plan.contains("COVERING INDEX") && !plan.contains("TEMP"), "\(plan)")

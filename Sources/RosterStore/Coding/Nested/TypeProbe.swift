@@ -1,8 +1,6 @@
-import Foundation
-
 /// A decoder that notes what a type asks for. To let the type go on to its next property, it
 /// answers with the model's own `init()` values, or with placeholders where there are none.
-struct TypeProbe: Decoder {
+struct TypeProbe: Decoder, PathlessCoder {
   final class Findings {
     let model: any Model.Type
     /// More than one where an unkeyed container holds several types.
@@ -22,9 +20,6 @@ struct TypeProbe: Decoder {
   let findings: Findings
   let location: NestedLocation
   let initial: Any?
-
-  var codingPath: [any CodingKey] { [] }
-  var userInfo: [CodingUserInfoKey: Any] { [:] }
 
   /// Probes a type that stands in a property of `model`. `initial` is that property's first value.
   static func findings(of type: Any.Type, in model: any Model.Type, initial: Any? = nil) -> Findings
@@ -91,11 +86,10 @@ struct TypeProbe: Decoder {
     return value
   }
 
-  private struct Keyed<Key: CodingKey>: KeyedDecodingContainerProtocol {
+  private struct Keyed<Key: CodingKey>: KeyedDecodingContainerProtocol, PathlessCoder {
     let probe: TypeProbe
     let initials: [String: Any]
 
-    var codingPath: [any CodingKey] { [] }
     var allKeys: [Key] {
       probe.location.isDictionary ? [Key(stringValue: "1")].compactMap { $0 } : []
     }
@@ -133,12 +127,11 @@ struct TypeProbe: Decoder {
     }
   }
 
-  private struct Unkeyed: UnkeyedDecodingContainer {
+  private struct Unkeyed: UnkeyedDecodingContainer, PathlessCoder {
     let element: TypeProbe
     let length: Int
     var currentIndex: Int = 0
 
-    var codingPath: [any CodingKey] { [] }
     var count: Int? { nil }
     var isAtEnd: Bool { currentIndex >= length }
 
@@ -161,9 +154,8 @@ struct TypeProbe: Decoder {
   }
 
   /// A type that wraps one value tends to parse it, so it is never given a placeholder.
-  private struct Single: SingleValueDecodingContainer {
+  private struct Single: SingleValueDecodingContainer, PathlessCoder {
     let probe: TypeProbe
-    var codingPath: [any CodingKey] { [] }
 
     func decodeNil() -> Bool { false }
 
@@ -181,9 +173,7 @@ extension Dictionary: StartsEmpty {}
 
 extension Codec {
   fileprivate func placeholder<T>() -> T? {
-    let candidates: [SQLValue] =
-      cases + [.integer(1), .text("1"), .blob([]), .text(UUIDBits(high: 0, low: 0).text)]
-    if let value = candidates.lazy.compactMap({ try? decode($0) }).first { return value as? T }
+    if let value = trialValues.lazy.compactMap({ try? decode($0) }).first { return value as? T }
     // An enum that cannot list its cases. With no associated values, its first is a zero byte.
     guard T.self is any RawRepresentable.Type, _isPOD(T.self), MemoryLayout<T>.size <= 1 else {
       return nil

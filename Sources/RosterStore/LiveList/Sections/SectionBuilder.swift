@@ -1,5 +1,3 @@
-import Foundation
-
 /// Deals rows that arrive in sort order into sections. Working out a group is slow beside reading
 /// an index entry, so it is done once for each value, whose rows make a pile.
 struct SectionBuilder {
@@ -41,7 +39,7 @@ struct SectionBuilder {
   @inline(__always)
   private mutating func pile(column: Int, of statement: Statement) -> Int32 {
     guard var text = statement.utf8(column) else {
-      return pile(for: grouping.source.filled(statement[column]))
+      return pile(for: grouping.property.filled(statement[column]))
     }
     if readsFirstLetter, text.count > 1, text[0] | text[1] < 0x80 {
       text = UnsafeRawBufferPointer(rebasing: text[..<1])

@@ -2,7 +2,7 @@ import Foundation
 
 extension TableGrouping {
   /// False for a type that is only `Comparable`, whose equal values may look different.
-  var hasExactIDs: Bool { source.codec != nil }
+  var hasExactIDs: Bool { property.codec != nil }
 
   /// Tells a group from all others.
   func id(of group: Group) -> String {
@@ -13,7 +13,7 @@ extension TableGrouping {
     }
     switch (group.value.stored, group.key.parts.last?.value.stored) {
     case (.null, _): return "nil"
-    case (.text(let text), _) where source.codec?.kind == .text: return "=\(text)"
+    case (.text(let text), _) where property.codec?.kind == .text: return "=\(text)"
     case (_, .real(let number)): return "#\(number + 0)"
     case (_, .text(let text)): return "'\(text)"
     case (_, let key): return "#\(key?.label ?? "")"
@@ -25,7 +25,7 @@ extension TableGrouping {
     let value: Any? =
       switch group.value {
       case .other(let value): value.value
-      default: group.value.stored.flatMap { try? source.codec?.decode($0) }
+      default: group.value.stored.flatMap { try? property.codec?.decode($0) }
       }
     if let title = ownTitle?(value) { return title }
     if case .period(let unit, let calendar) = rule, let start = value as? Date {
@@ -37,7 +37,7 @@ extension TableGrouping {
   /// A section's entry in the index bar. Dates have none: their first characters say nothing.
   func indexTitle(of group: Group) -> String? {
     if case .firstLetter = rule { return title(of: group) }
-    return source.codec?.kind == .date ? nil : FirstLetter.of(title(of: group), locale: nil)
+    return property.codec?.kind == .date ? nil : FirstLetter.of(title(of: group), locale: nil)
   }
 
   private static func title(of value: Any) -> String {

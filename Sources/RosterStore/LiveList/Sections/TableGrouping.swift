@@ -17,13 +17,13 @@ final class Group: Sendable {
 
 /// A grouping, bound to a table.
 struct TableGrouping: Sendable {
-  let source: SortedProperty
+  let property: SortedProperty
   let rule: GroupRule
   let ownTitle: (@Sendable (Any?) -> String?)?
   private let isDescending: Bool
 
   init<M>(_ grouping: Grouping<M>, in context: ReadContext) throws {
-    source = try SortedProperty(grouping.property, of: context.catalog.table(M.self), in: context)
+    property = try SortedProperty(grouping.property, of: context.catalog.table(M.self), in: context)
     rule = grouping.rule
     ownTitle = grouping.title
     isDescending = grouping.order == .reverse
@@ -35,7 +35,7 @@ struct TableGrouping: Sendable {
 
   func group(of value: SortValue) -> Group {
     switch rule {
-    case .value: return group(value, keys: [source.key(of: value)])
+    case .value: return group(value, keys: [property.key(of: value)])
     case .firstLetter(let locale):
       let letter: String = FirstLetter.of(value.stored?.text ?? "", locale: locale)
       let isLast = SortKey.Part(value: .stored(SQLValue(letter == FirstLetter.other)))
@@ -59,20 +59,20 @@ struct TableGrouping: Sendable {
   /// The rows of one section.
   func condition(for group: Group) -> Condition {
     let test: Condition
-    if let column = source.column, rule == .value, let value = group.value.stored {
+    if let column = property.column, rule == .value, let value = group.value.stored {
       test = .compare(.column(column), .equal, .value(value))
-    } else if let column = source.column, let days = group.value.stored?.number.flatMap(period),
+    } else if let column = property.column, let days = group.value.stored?.number.flatMap(period),
       days.start > .distantPast, days.end < .distantFuture
     {
       test =
         .compare(.column(column), .greaterOrEqual, .value(days.start.stored ?? .null))
         && .compare(.column(column), .less, .value(days.end.stored ?? .null))
-    } else if let column = source.column {
+    } else if let column = property.column {
       test = .test(column) { self.group(of: .stored($0)).key == group.key }
     } else {
-      test = .row { self.group(of: source.value(of: $0)).key == group.key }
+      test = .row { self.group(of: property.value(of: $0)).key == group.key }
     }
-    guard let link = source.link else { return test }
+    guard let link = property.link else { return test }
     // A row that refers to nothing stands with those whose referenced value is nil.
     return group.value.stored == .null ? !.related(link, !test) : .related(link, test)
   }
