@@ -59,7 +59,7 @@ extension Database {
   }
 
   private func isSameFile(_ first: String, _ second: String) -> Bool {
-    var (left, right): (stat, stat) = (stat(), stat())
+    var (left, right) = (stat(), stat())
     return first == second
       || stat(first, &left) == 0 && stat(second, &right) == 0
         && (left.st_dev, left.st_ino) == (right.st_dev, right.st_ino)

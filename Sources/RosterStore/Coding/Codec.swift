@@ -108,8 +108,11 @@ package struct Codec: Sendable {
     let encoder: JSONEncoder = .nested
     let decoder: JSONDecoder = .nested
     let type = Unchecked<any Codable.Type>(T.self)
+    // An array of references is a relationship. A set of them, which has no order, is only a value.
+    let array: (any ListedCollection.Type)? = T.self as? any ListedCollection.Type
+    let element: Any.Type? = T.self is any SetAlgebra.Type ? nil : array?.elementType
     return Codec(
-      kind: .json, type: T.self, target: (T.self as? any AnyReferences.Type)?.target,
+      kind: .json, type: T.self, target: (element as? any AnyReference.Type)?.codec?.target,
       encode: { value in
         guard let value = value as? any Encodable, let data = try? encoder.encode(value) else {
           throw Misfit("it cannot be written as JSON")

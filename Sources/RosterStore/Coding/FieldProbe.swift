@@ -12,7 +12,7 @@ struct FieldProbe<M: Model> {
 
   /// Whether the key path shows changes of this field. Nil where no second value can be tried.
   func follows(_ index: Int) -> Bool? {
-    let (field, valueType): (Field, Any.Type) = (fields[index], type(of: keyPath).valueType)
+    let (field, valueType) = (fields[index], type(of: keyPath).valueType)
     // A required property whose column is optional is left out when it has some value.
     guard field.codec.type == withoutOptional(valueType),
       !field.isOptional || valueType is any AnyOptional.Type,

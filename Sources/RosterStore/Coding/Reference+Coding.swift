@@ -1,28 +1,15 @@
 /// A `Reference` of any target.
 protocol AnyReference {
-  static var target: any Model.Type { get }
   static var codec: Codec? { get }
 }
 
 extension Reference: AnyReference {
-  static var target: any Model.Type { Target.self }
-
   static var codec: Codec? {
     var codec: Codec? = Codec.scalar(Target.ID.self)?.wrapped(
-      as: Self.self,
-      Unchecked(({ ($0 as? Self)?.id }, { ($0 as? Target.ID).map(Self.init(id:)) })))
+      as: Self.self, Unchecked(({ ($0 as? Self)?.id }, { ($0 as? Target.ID).map(Self.init(id:)) })))
     codec?.target = Target.self
     return codec
   }
-}
-
-/// An array of references.
-protocol AnyReferences {
-  static var target: any Model.Type { get }
-}
-
-extension Array: AnyReferences where Element: AnyReference {
-  static var target: any Model.Type { Element.target }
 }
 
 extension Model {

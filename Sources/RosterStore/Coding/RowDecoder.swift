@@ -21,9 +21,7 @@ final class RowDecoder: Decoder, PathlessCoder {
   }
 
   /// Lends a decoder that keeps its container from one row to the next.
-  static func reusing<T>(for fields: [Field], _ body: (RowDecoder) throws -> T) rethrows
-    -> T
-  {
+  static func reusing<T>(for fields: [Field], _ body: (RowDecoder) throws -> T) rethrows -> T {
     let decoder = RowDecoder(fields, values: [])
     decoder.isReused = true
     // The container holds the decoder.
@@ -36,9 +34,7 @@ final class RowDecoder: Decoder, PathlessCoder {
     return unsafeDowncast(kept, to: Kept<KeyedDecodingContainer<Key>>.self).get()
   }
 
-  func unkeyedContainer() throws -> any UnkeyedDecodingContainer {
-    throw FieldError.notFlat
-  }
+  func unkeyedContainer() throws -> any UnkeyedDecodingContainer { throw FieldError.notFlat }
   func singleValueContainer() throws -> any SingleValueDecodingContainer {
     throw FieldError.notFlat
   }

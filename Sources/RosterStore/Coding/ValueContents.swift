@@ -21,8 +21,7 @@ enum ValueContents: Hashable {
     }
     let parts: [ValueContents] = sequence(first: mirror, next: \.superclassMirror).flatMap(
       \.children
-    )
-    .map {
+    ).map {
       .ordered([.scalar(.text($0.label ?? "")), ValueContents(of: $0.value, owners: owners)])
     }
     self =

@@ -35,42 +35,30 @@ extension ModelController {
   /// The sum of a property: exact for Decimal, and an error where an integer would overflow.
   public func sum<M: Model, V: AdditiveArithmetic & Sendable>(
     of property: KeyPath<M, V> & Sendable, where filter: Filter<M>? = nil
-  ) async throws -> V {
-    try await read { try $0.sum(of: property, where: filter) }
-  }
+  ) async throws -> V { try await read { try $0.sum(of: property, where: filter) } }
 
   /// The sum of a property's values that are not nil.
   public func sum<M: Model, V: AdditiveArithmetic & Sendable>(
     of property: KeyPath<M, V?> & Sendable, where filter: Filter<M>? = nil
-  ) async throws -> V {
-    try await read { try $0.sum(of: property, where: filter) }
-  }
+  ) async throws -> V { try await read { try $0.sum(of: property, where: filter) } }
 
   /// The value that sorts first, or nil if there are no rows.
   public func minimum<M: Model, V: Sendable>(
     of property: KeyPath<M, V> & Sendable, where filter: Filter<M>? = nil
-  ) async throws -> V? {
-    try await read { try $0.minimum(of: property, where: filter) }
-  }
+  ) async throws -> V? { try await read { try $0.minimum(of: property, where: filter) } }
 
   /// The value that sorts first, nil aside.
   public func minimum<M: Model, V: Sendable>(
     of property: KeyPath<M, V?> & Sendable, where filter: Filter<M>? = nil
-  ) async throws -> V? {
-    try await read { try $0.minimum(of: property, where: filter) }
-  }
+  ) async throws -> V? { try await read { try $0.minimum(of: property, where: filter) } }
 
   /// The value that sorts last, or nil if there are no rows.
   public func maximum<M: Model, V: Sendable>(
     of property: KeyPath<M, V> & Sendable, where filter: Filter<M>? = nil
-  ) async throws -> V? {
-    try await read { try $0.maximum(of: property, where: filter) }
-  }
+  ) async throws -> V? { try await read { try $0.maximum(of: property, where: filter) } }
 
   /// The value that sorts last, nil aside.
   public func maximum<M: Model, V: Sendable>(
     of property: KeyPath<M, V?> & Sendable, where filter: Filter<M>? = nil
-  ) async throws -> V? {
-    try await read { try $0.maximum(of: property, where: filter) }
-  }
+  ) async throws -> V? { try await read { try $0.maximum(of: property, where: filter) } }
 }

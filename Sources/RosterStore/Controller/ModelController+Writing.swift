@@ -40,25 +40,19 @@ extension ModelController {
   @discardableResult
   public func update<M: Model>(
     _ type: M.Type, id: M.ID, _ change: @Sendable (inout M) throws -> Void
-  ) async throws -> M {
-    try await writeOnce { try $0.update(type, id: id, change) }
-  }
+  ) async throws -> M { try await writeOnce { try $0.update(type, id: id, change) } }
 
   /// Changes each row that the filter takes. Returns how many came out different.
   @discardableResult
   public func update<M: Model>(
     _ type: M.Type, where filter: Filter<M>, _ change: @Sendable (inout M) throws -> Void
-  ) async throws -> Int {
-    try await writeOnce { try $0.update(type, where: filter, change) }
-  }
+  ) async throws -> Int { try await writeOnce { try $0.update(type, where: filter, change) } }
 
   /// Changes each row that meets the predicate. Returns how many came out different.
   @discardableResult
   public func update<M: Model>(
     _ type: M.Type, where predicate: Predicate<M>, _ change: @Sendable (inout M) throws -> Void
-  ) async throws -> Int {
-    try await update(type, where: Filter(predicate), change)
-  }
+  ) async throws -> Int { try await update(type, where: Filter(predicate), change) }
 
   /// Deletes a row, under the delete rules. Returns whether there was such a row.
   @discardableResult

@@ -109,8 +109,7 @@ public final class ModelController: Sendable {
 /// A queue releases its block after the block has resumed the caller, so the block is given a box,
 /// which is emptied here.
 private func lending<T: Sendable>(
-  isolation: isolated (any Actor)? = #isolation,
-  _ body: @Sendable (StoreTransaction) throws -> T,
+  isolation: isolated (any Actor)? = #isolation, _ body: @Sendable (StoreTransaction) throws -> T,
   _ use: @Sendable (@escaping @Sendable (StoreTransaction) throws -> T) async throws -> T
 ) async throws -> T {
   try await withoutActuallyEscaping(body) { body in

@@ -3,7 +3,9 @@ import Foundation
 extension StoreTransaction {
   /// How many rows there are.
   public func total<M: Model>(_ type: M.Type, where filter: Filter<M>? = nil) throws -> Int {
-    try reading(type) { try $0.count(where: filter?.condition) }
+    try reading(type) { query in
+      Int(try query.aggregate(where: filter?.condition) { _ in "count(*)" }.integer ?? 0)
+    }
   }
 
   /// How many rows meet the predicate.

@@ -16,9 +16,7 @@ public final class StoreTransaction {
   }
 
   static func read<T>(in reader: ReadContext, _ body: (StoreTransaction) throws -> T) rethrows -> T
-  {
-    try StoreTransaction(reader: reader, writer: nil, isOneCall: false).lend(to: body)
-  }
+  { try StoreTransaction(reader: reader, writer: nil, isOneCall: false).lend(to: body) }
 
   static func write<T>(
     in writer: WriteContext, isOneCall: Bool = false, _ body: (StoreTransaction) throws -> T

@@ -5,9 +5,7 @@ import Foundation
 /// A call on the write's thread is refused at once. A task that the write started may only be meant
 /// to follow it, so that is refused only if the write is still running after the usual wait.
 extension Database {
-  func refuseReentry() throws {
-    if writer.isCurrent { throw reentry }
-  }
+  func refuseReentry() throws { if writer.isCurrent { throw reentry } }
 
   func outlastOrigin() async throws {
     let start: ContinuousClock.Instant = .now

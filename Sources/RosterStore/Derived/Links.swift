@@ -24,9 +24,7 @@ struct Links: DerivedData {
 
   func rebuild(row: Int64, values: [SQLValue]?, of table: Table, in context: some DerivationContext)
     throws
-  {
-    try apply(RowChange(table: table, row: row, new: values), in: context)
-  }
+  { try apply(RowChange(table: table, row: row, new: values), in: context) }
 
   private func link(
     _ row: Int64, column: Int, of table: Table, to list: SQLValue?,

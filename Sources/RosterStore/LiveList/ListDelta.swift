@@ -38,13 +38,12 @@ extension ListDelta {
   private static let mostAnimated: Int = 500
 
   /// The batch after a write. Only `affected` rows have changed places among the others.
-  ///
   /// - Complexity: O(k log n) for k affected rows.
   init(from old: LimitedOrder, to new: LimitedOrder, affected: Set<Int64>, updated: Set<Int64>) {
     let positions: [(old: Int?, new: Int?)] = affected.map {
       (old.position(ofRow: $0), new.position(ofRow: $0))
     }
-    let (before, after): ([Int], [Int]) = (positions.compactMap(\.old), positions.compactMap(\.new))
+    let (before, after) = (positions.compactMap(\.old), positions.compactMap(\.new))
     guard max(before.count, after.count) <= ListDelta.mostAnimated else {
       self = .reload
       return
@@ -55,7 +54,6 @@ extension ListDelta {
   }
 
   /// The batch after a new filter, search or limit: the rows that stay keep their order.
-  ///
   /// - Complexity: O(n), or O(1) where the counts alone call for a reload.
   init(from old: LimitedOrder, narrowedOrWidenedTo new: LimitedOrder) {
     self = .reload

@@ -78,9 +78,8 @@ extension ListPlan {
       }
       affected.placements.append(
         Placement(
-          row: number, id: id,
-          group: group ?? .whole,
-          key: try sort.key(of: row, in: context), isFound: found.contains(number),
+          row: number, id: id, group: group ?? .whole, key: try sort.key(of: row, in: context),
+          isFound: found.contains(number),
           isUpdated: updated.contains(number) || (now[number] != nil && before[id] != values),
           values: values))
     }
@@ -89,8 +88,7 @@ extension ListPlan {
 
   /// The list's rows from which a chain of references leads to an edited row.
   private func referrers(along path: [Int], of edits: [String: [Edit]], in context: ReadContext)
-    throws
-    -> [Int64]
+    throws -> [Int64]
   {
     let tables: [Table] = try context.tables(along: path, from: table)
     var values: [[SQLValue]] = (edits[tables[path.count].name] ?? [])

@@ -8,8 +8,7 @@ extension ListPlan {
     rows: RowList, sections: [(group: Group, count: Int)]
   ) {
     let runsInSQL: Bool = sort.runsInSQL && (grouping == nil || grouping?.property.ownColumn != nil)
-    let (rows, sections): Scan =
-      try runsInSQL ? scan(in: context) : sortInSwift(in: context)
+    let (rows, sections): Scan = try runsInSQL ? scan(in: context) : sortInSwift(in: context)
     guard let (positions, groups) = sections?.finish() else {
       return (rows, rows.count == 0 ? [] : [(.whole, rows.count)])
     }
@@ -77,8 +76,7 @@ extension ListPlan {
     _ slices: [TableSort.Slice], taking taken: RowSet? = nil, room: Int = 0, group: Int?,
     in context: ReadContext
   ) throws -> Scan {
-    var parts: [Scan] = try context.read(slices, of: table) {
-      context, slice in
+    var parts: [Scan] = try context.read(slices, of: table) { context, slice in
       var rows = RowList(idKind: idKind)
       var sections: SectionBuilder? = group == nil ? nil : grouping.map { SectionBuilder($0) }
       rows.reserve(min(room, 1 << 21))
@@ -125,9 +123,7 @@ extension ListPlan {
   /// checked against one table's log, so a query that follows references is not cut.
   private func rows(where search: Condition, in context: ReadContext) throws -> [Int64] {
     guard paths.isEmpty, context.shouldSlice(try context.estimatedCount(of: table), of: table)
-    else {
-      return try TableQuery(table, in: context).rows(where: search)
-    }
+    else { return try TableQuery(table, in: context).rows(where: search) }
     let middle: SQLValue = .integer(try context.middleRow(of: table))
     return try context.read(["<", ">="], of: table) { context, test in
       let builder = SQLBuilder(table, in: context)

@@ -52,9 +52,7 @@ struct ListState<M: Model>: Sendable {
   /// The batch from an older state with the same sort and grouping, at the same commit.
   func delta(from old: ListState) -> ListDelta {
     let delta = ListDelta(from: old.shown, narrowedOrWidenedTo: shown)
-    guard !delta.isReload, let grouping = plan.grouping, !grouping.hasExactIDs else {
-      return delta
-    }
+    guard !delta.isReload, let grouping = plan.grouping, !grouping.hasExactIDs else { return delta }
     let keepsIDs: Bool = (0..<shown.sectionCount).compactMap(shown.group).allSatisfy { group in
       old.shown.order.section(of: group).value.map { grouping.id(of: $0) == grouping.id(of: group) }
         ?? true

@@ -94,9 +94,7 @@ extension StoredSchema {
   /// triggers again. `change` gets a value for each of `columnNames`, NULL for a new column.
   mutating func rebuild(
     as layout: TableLayout, _ change: (inout [SQLValue]) throws -> Void = { _ in }
-  )
-    throws
-  {
+  ) throws {
     let table = Table(layout)
     try detach(table.name)
     let actual: [Connection.ActualColumn] = try connection.columns(of: table.name)

@@ -11,9 +11,7 @@ extension Filter {
 
   /// The rows whose array holds `target`.
   public static func related<T>(_ references: KeyPath<M, [Reference<T>]>, to target: T) -> Filter<M>
-  {
-    refers(Property(references), to: Reference(target))
-  }
+  { refers(Property(references), to: Reference(target)) }
 
   /// The rows that hold this reference.
   public static func related<T>(_ reference: KeyPath<M, Reference<T>?>, to target: Reference<T>)

@@ -10,8 +10,7 @@ public struct Grouping<M: Model>: Sendable {
 
   /// A section for each value. `title` replaces the title that Roster would give.
   public static func by<V>(
-    _ property: KeyPath<M, V>, order: SortOrder = .forward,
-    title: (@Sendable (V) -> String)? = nil
+    _ property: KeyPath<M, V>, order: SortOrder = .forward, title: (@Sendable (V) -> String)? = nil
   ) -> Grouping<M> {
     Grouping(property: Property(property), rule: .value, order: order, title: erased(title))
   }

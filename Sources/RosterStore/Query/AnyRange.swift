@@ -4,15 +4,11 @@ protocol AnyRange {
 }
 
 extension Range: AnyRange {
-  var limits: [(Comparison, Any)] {
-    [(.greaterOrEqual, lowerBound), (.less, upperBound)]
-  }
+  var limits: [(Comparison, Any)] { [(.greaterOrEqual, lowerBound), (.less, upperBound)] }
 }
 
 extension ClosedRange: AnyRange {
-  var limits: [(Comparison, Any)] {
-    [(.greaterOrEqual, lowerBound), (.lessOrEqual, upperBound)]
-  }
+  var limits: [(Comparison, Any)] { [(.greaterOrEqual, lowerBound), (.lessOrEqual, upperBound)] }
 }
 
 extension PartialRangeFrom: AnyRange {

@@ -41,9 +41,7 @@ extension TableQuery {
   /// Nil where a value or the sum does not fit. The sum in Swift then names the cause.
   private func sumInSQL<I: FixedWidthInteger>(
     _ column: Int, as _: I.Type, where condition: Condition?
-  )
-    throws -> Any?
-  {
+  ) throws -> Any? {
     let coding: ModelCoding = try table.listedCoding()
     let forNull: SQLValue = coding.fields[column].isOptional ? .null : coding.defaults[column]
     do {

@@ -8,10 +8,6 @@ struct TableQuery {
     self.context = context
   }
 
-  func count(where condition: Condition?) throws -> Int {
-    Int(try aggregate(where: condition) { _ in "count(*)" }.integer ?? 0)
-  }
-
   /// The value of an aggregate expression over the rows.
   func aggregate(where condition: Condition?, _ expression: (SQLBuilder) -> String) throws
     -> SQLValue

@@ -108,8 +108,7 @@ struct TableSort: Sendable {
 
   /// Sorts in Swift. Returns what `keep` makes of each row that meets the condition, in order.
   func sorted<T>(where condition: Condition?, in context: ReadContext, keep: (Row) throws -> T)
-    throws
-    -> [T]
+    throws -> [T]
   {
     let builder = SQLBuilder(table, in: context)
     var rows: [(key: SortKey, kept: T)] = []

@@ -72,9 +72,7 @@ package final class Connection {
   }
 
   /// Runs any number of statements that are not worth keeping.
-  package func execute(_ sql: String) throws {
-    try check(sqlite3_exec(handle, sql, nil, nil, nil))
-  }
+  package func execute(_ sql: String) throws { try check(sqlite3_exec(handle, sql, nil, nil, nil)) }
 
   /// Lends a prepared statement. A call from inside `body` with the same SQL gets another.
   func withStatement<T>(_ sql: String, _ body: (Statement) throws -> T) throws -> T {

@@ -27,17 +27,13 @@ extension RosterError {
     // SQLite calls a failed read corruption, though the file may be whole.
     case SQLITE_CORRUPT where number == EIO, SQLITE_IOERR:
       self.init(.inputOutput, "Reading or writing \(path) failed (\(cause)). Try again later.")
-    case SQLITE_CORRUPT:
-      self.init(damaged: path)
-    case SQLITE_NOTADB:
-      self.init(.notAStore, "\(path) is not a database. Check the path.")
-    case SQLITE_TOOBIG:
-      self.init(.limitExceeded, "A row or a query is larger than SQLite allows.")
+    case SQLITE_CORRUPT: self.init(damaged: path)
+    case SQLITE_NOTADB: self.init(.notAStore, "\(path) is not a database. Check the path.")
+    case SQLITE_TOOBIG: self.init(.limitExceeded, "A row or a query is larger than SQLite allows.")
     case SQLITE_CONSTRAINT where message.hasPrefix("UNIQUE"):
       let names: Substring = message.drop { $0 != ":" }.dropFirst(2)
       self.init(.duplicate, "Duplicate: another row has the same \(names).")
-    default:
-      self.init(.sqlite, "SQLite refused a statement on \(path): \(message).")
+    default: self.init(.sqlite, "SQLite refused a statement on \(path): \(message).")
     }
   }
 

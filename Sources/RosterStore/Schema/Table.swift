@@ -93,7 +93,6 @@ final class Table: Sendable {
 
 extension RosterError {
   init(unregistered name: String) {
-    self.init(
-      .unregisteredModel, "\(name) is not registered. Add it to the controller's `models`.")
+    self.init(.unregisteredModel, "\(name) is not registered. Add it to the controller's `models`.")
   }
 }

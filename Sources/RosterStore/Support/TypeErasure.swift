@@ -28,24 +28,25 @@ func withoutOptional(_ type: Any.Type) -> Any.Type {
   (type as? any AnyOptional.Type)?.wrappedType ?? type
 }
 
-/// An array or a set.
-protocol ListedCollection {
+/// An array, a set or a dictionary.
+protocol StandardCollection {
+  /// For a dictionary, the type of its values.
   static var elementType: Any.Type { get }
+  init()
 }
 
-extension Array: ListedCollection {
-  static var elementType: Any.Type { Element.self }
-}
-
-extension Set: ListedCollection {
-  static var elementType: Any.Type { Element.self }
-}
-
+/// An array or a set.
+protocol ListedCollection: StandardCollection, Sequence {}
 /// A dictionary.
-protocol KeyedCollection {
-  static var valueType: Any.Type { get }
+protocol KeyedCollection: StandardCollection {}
+
+extension Array: ListedCollection {}
+extension Set: ListedCollection {}
+
+extension ListedCollection {
+  static var elementType: Any.Type { Element.self }
 }
 
 extension Dictionary: KeyedCollection {
-  static var valueType: Any.Type { Value.self }
+  static var elementType: Any.Type { Value.self }
 }

@@ -1,15 +1,14 @@
 import Foundation
 
 /// A UUID as two numbers. A list reads a million of these as it opens, without making a string.
-struct UUIDBits: Hashable, Sendable {
+struct UUIDBits: Hashable, Comparable, Sendable {
   var high: UInt64
   var low: UInt64
 
-  init(high: UInt64, low: UInt64) {
-    self.high = high
-    self.low = low
-  }
+  static func < (a: UUIDBits, b: UUIDBits) -> Bool { (a.high, a.low) < (b.high, b.low) }
+}
 
+extension UUIDBits {
   init(_ uuid: UUID) {
     let halves: (UInt64, UInt64) = unsafeBitCast(uuid.uuid, to: (UInt64, UInt64).self)
     self.init(high: UInt64(bigEndian: halves.0), low: UInt64(bigEndian: halves.1))

@@ -26,7 +26,7 @@ extension WriteContext {
     try prepare(&values, for: table)
     let values = values
     let changed: [Int] = values.indices.filter { column in
-      let (old, new): (SQLValue, SQLValue) = (row.values[column], values[column])
+      let (old, new) = (row.values[column], values[column])
       return old != new && table.coding?.fields[column].codec.isSame(old, new) != true
     }
     guard !changed.isEmpty else { return false }

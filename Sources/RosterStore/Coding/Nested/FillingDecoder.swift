@@ -34,8 +34,7 @@ final class FillingDecoder: Decoder {
   /// The decoders of containers that the type opened itself.
   var inner: [FillingDecoder] = []
   private var initialValue: () -> Any?
-  private(set) lazy var initialProperties: [String: Any] =
-    RowEncoder.properties(of: initialValue())
+  private(set) lazy var initialProperties: [String: Any] = RowEncoder.properties(of: initialValue())
 
   var codingPath: [any CodingKey] { base.codingPath }
   var userInfo: [CodingUserInfoKey: Any] { base.userInfo }
@@ -53,9 +52,7 @@ final class FillingDecoder: Decoder {
   /// Parses `data`, and lends `body` the decoder of its outermost value.
   static func read<T>(
     _ data: Data, with decoder: JSONDecoder, _ body: @escaping (any Decoder) throws -> T
-  ) throws -> T {
-    try decoder.decode(Reading<T>.self, from: data, configuration: body).result
-  }
+  ) throws -> T { try decoder.decode(Reading<T>.self, from: data, configuration: body).result }
 
   func decode<T: Decodable>(_ type: T.Type) throws -> T {
     do {

@@ -43,7 +43,7 @@ struct TypeProbe: Decoder, PathlessCoder {
     }
     note(nil)
     let known: T? = (initial ?? findings.model.initialValue(of: type)).flatMap { $0 as? T }
-    let fallback: T? = known ?? (type as? any StartsEmpty.Type).flatMap { $0.init() as? T }
+    let fallback: T? = known ?? (type as? any StandardCollection.Type).flatMap { $0.init() as? T }
     guard !location.isInside(type) else { return fallback }
     do {
       guard location.depth < TypeProbe.greatestDepth else { throw Stop.noValue }
@@ -54,7 +54,7 @@ struct TypeProbe: Decoder, PathlessCoder {
       // A collection has shown all there is once it has asked for an element.
       let isKnown: Bool =
         error as? Stop == .wrapper
-        || type is any StartsEmpty.Type && findings.kinds[location.element.path] != nil
+        || type is any StandardCollection.Type && findings.kinds[location.element.path] != nil
       if !isKnown { findings.kinds[location.path + "*"] = [] }
       return fallback
     }
@@ -63,8 +63,7 @@ struct TypeProbe: Decoder, PathlessCoder {
   func container<Key: CodingKey>(keyedBy type: Key.Type) -> KeyedDecodingContainer<Key> {
     note("object")
     findings.keyTypes[location.path] = type
-    return KeyedDecodingContainer(
-      Keyed(probe: self, initials: RowEncoder.properties(of: initial)))
+    return KeyedDecodingContainer(Keyed(probe: self, initials: RowEncoder.properties(of: initial)))
   }
 
   func unkeyedContainer() -> any UnkeyedDecodingContainer {
@@ -165,11 +164,6 @@ struct TypeProbe: Decoder, PathlessCoder {
     }
   }
 }
-
-private protocol StartsEmpty { init() }
-extension Array: StartsEmpty {}
-extension Set: StartsEmpty {}
-extension Dictionary: StartsEmpty {}
 
 extension Codec {
   fileprivate func placeholder<T>() -> T? {

@@ -6,7 +6,6 @@ extension ListOrder {
   var rowNumbers: [Int64] { (edits.count == 0 ? self : flattened()).loaded.rows.numbers }
 
   /// The same order with no edits pending, or only those of its rows that `kept` holds.
-  ///
   /// - Complexity: O(n).
   func flattened(keeping kept: RowSet? = nil) -> ListOrder {
     var rows: RowList = loaded.rows
@@ -40,7 +39,7 @@ extension ListOrder {
   ) {
     var (read, written): (Int, Int) = (0, 0)
     for section in groups.indices {
-      let (end, start): (Int, Int) = (read + groups[section].count, written)
+      let (end, start) = (read + groups[section].count, written)
       for index in read..<end where kept.contains(numbers[Int(positions[index])]) {
         positions[written] = positions[index]
         written += 1

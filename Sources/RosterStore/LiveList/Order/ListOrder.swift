@@ -135,7 +135,7 @@ struct ListOrder: Sendable {
     throws
   {
     let section: Tree<Group>.Location = section(of: group)
-    var (low, high): (Int, Int) = (section.weightBefore, section.weightBefore + section.weight)
+    var (low, high) = (section.weightBefore, section.weightBefore + section.weight)
     while low < high {
       let middle: Int = (low + high) / 2
       let (added, index): (Added?, Int) = find(middle)

@@ -37,8 +37,7 @@ enum RowID: Hashable, Comparable, Sendable {
 
   func typed<M: Model>(for _: M.Type) -> M.ID {
     switch self {
-    case .integer(let number) where M.ID.self == Int.self:
-      unsafeBitCast(Int(number), to: M.ID.self)
+    case .integer(let number) where M.ID.self == Int.self: unsafeBitCast(Int(number), to: M.ID.self)
     case .uuid(let bits) where M.ID.self == UUID.self: unsafeBitCast(bits.uuid, to: M.ID.self)
     case .text(let text) where M.ID.self == String.self: unsafeBitCast(text, to: M.ID.self)
     default: (try? M.idCodec?.decode(stored)).flatMap { $0 as? M.ID } ?? M().id
@@ -46,10 +45,6 @@ enum RowID: Hashable, Comparable, Sendable {
   }
 }
 
-extension UUIDBits: Comparable {
+extension UUIDBits {
   init(standingFor row: Int64) { self.init(high: 0, low: UInt64(bitPattern: row)) }
-
-  static func < (left: UUIDBits, right: UUIDBits) -> Bool {
-    (left.high, left.low) < (right.high, right.low)
-  }
 }

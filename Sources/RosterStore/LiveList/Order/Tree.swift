@@ -89,7 +89,7 @@ struct Tree<Value: Sendable>: Sendable {
       self = Tree(self, value, weight, self)
       return
     }
-    var (left, right): (Tree, Tree) = (node.left, node.right)
+    var (left, right) = (node.left, node.right)
     if index <= left.count {
       left.insert(value, weight: weight, at: index)
     } else {
@@ -101,7 +101,7 @@ struct Tree<Value: Sendable>: Sendable {
   mutating func remove(at index: Int) {
     assert((0..<count).contains(index))
     guard let node = root else { return }
-    var (left, right): (Tree, Tree) = (node.left, node.right)
+    var (left, right) = (node.left, node.right)
     var top: (value: Value, weight: Int) = (node.value, node.weight)
     if index < left.count {
       left.remove(at: index)
@@ -121,7 +121,7 @@ struct Tree<Value: Sendable>: Sendable {
 
   mutating func addWeight(_ amount: Int, at index: Int) {
     guard let node = root else { return }
-    var (left, right): (Tree, Tree) = (node.left, node.right)
+    var (left, right) = (node.left, node.right)
     if index < left.count { left.addWeight(amount, at: index) }
     if index > left.count { right.addWeight(amount, at: index - left.count - 1) }
     self = Tree(left, node.value, node.weight + (index == left.count ? amount : 0), right)

@@ -52,8 +52,7 @@ extension TableGrouping {
     case let raw as any RawRepresentable
     where raw.rawValue is String || Mirror(reflecting: value).displayStyle != .enum:
       title(of: raw.rawValue)
-    case is any AnyReference:
-      (try? Codec.scalar(type(of: value))?.encode(value))?.label ?? ""
+    case is any AnyReference: (try? Codec.scalar(type(of: value))?.encode(value))?.label ?? ""
     default: String(describing: value)
     }
   }

@@ -115,8 +115,7 @@ extension ColumnKind {
     guard self != other, !value.isNull else { return value }
     switch (self, other) {
     case (.decimal, _): return Decimal(stored: .text(value.label))?.stored
-    case (_, .decimal):
-      return value.text.flatMap { Int64($0)?.stored ?? Double($0)?.stored }
+    case (_, .decimal): return value.text.flatMap { Int64($0)?.stored ?? Double($0)?.stored }
     case (.uuid, _): return UUID(stored: value)?.stored
     default: return value
     }

@@ -35,8 +35,7 @@ struct FormatTranslator {
       comparison.exchangeSides(for: isPlural ? .compare(.equal) : .text(.contains))
       comparison.quantifier = isPlural ? .any : nil
       right = left
-      left =
-        isPlural && (path.isCollection || !path.isMany) ? try finder.elements(of: path) : path
+      left = isPlural && (path.isCollection || !path.isMany) ? try finder.elements(of: path) : path
     }
     try check(left, comparison.left, isQuantified: comparison.quantifier != nil)
     try check(right, comparison.right, isQuantified: false)

@@ -63,7 +63,7 @@ final class PropertyPathFinder {
   /// The codec of a nested value's property. Nil where decoding does not get as far as its type.
   private func codec(of name: PathName, in owner: Codec) throws -> Codec? {
     if let dictionary = owner.type as? any KeyedCollection.Type {
-      return Codec.of(withoutOptional(dictionary.valueType))
+      return Codec.of(withoutOptional(dictionary.elementType))
     }
     guard owner.target == nil else {
       throw FormatFault(at: name.offset, "A reference inside a nested value cannot be followed.")
