@@ -1,6 +1,6 @@
 #!/bin/bash
 # Fails where a folder of RosterStore names a type or a function that a later folder declares.
-set -euo pipefail
+set -eu
 cd "$(dirname "$0")/../Sources/RosterStore"
 layers=(
   Support SQLite Text Values Model Coding Schema ChangeLog Reading Query Derived Writing Migration
