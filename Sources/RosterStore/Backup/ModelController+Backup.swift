@@ -2,6 +2,7 @@ import Foundation
 
 extension ModelController {
   /// Writes a consistent copy while the store is in use. The copy is one file, and a store itself.
+  /// It holds no unused space, and nothing of a value that has been deleted or replaced.
   ///
   /// Missing folders are made. A file that is already there is replaced only by a complete copy.
   public func backUp(to url: URL) async throws {
@@ -11,13 +12,25 @@ extension ModelController {
 
 extension Database {
   fileprivate func backUp(to url: URL) throws {
-    try readers.peek { context in
+    // As a read, so that closing or suspending the store waits for it.
+    try readers.peek { _ in
       let target: URL = try StoreLocation.file(url).prepare().resolvingSymlinksInPath()
       let own: String = file.url.resolvingSymlinksInPath().path
       guard
         !["", "-wal", "-shm", "-journal"].contains(where: { isSameFile(own + $0, target.path) })
       else {
         throw RosterError(.misuse, "\(url.path) is the store's own file. Back up to another place.")
+      }
+      let draft: String = target.deletingLastPathComponent().path + "/.roster-\(UUID())"
+      defer { for suffix in ["", "-wal", "-shm", "-journal"] { unlink(draft + suffix) } }
+      do {
+        try writeCopy(to: draft, permissionsOf: own)
+      } catch let error as RosterError {
+        let description: String = error.description.replacing(draft, with: url.path)
+        throw RosterError(
+          error.code,
+          error.code == .diskFull
+            ? description.replacing(file.url.path, with: url.path) : description)
       }
       // SQLite would replay a log that stands beside the new file into it. So a database that is
       // open, or was not closed, is replaced through SQLite, in a transaction.
@@ -27,14 +40,11 @@ extension Database {
       if hasLog, let existing = try? Connection(path: target.path),
         (try? existing.integer("PRAGMA schema_version")) != nil
       {
-        return try existing.replaceContents(with: context.connection)
-      }
-      let draft: String = target.deletingLastPathComponent().path + "/.roster-\(UUID())"
-      defer { for suffix in ["", "-wal", "-shm", "-journal"] { unlink(draft + suffix) } }
-      do {
-        try copy(context.connection, to: draft, permissionsOf: own)
-      } catch let error as RosterError {
-        throw RosterError(error.code, error.description.replacing(draft, with: url.path))
+        try existing.replaceContents(with: Connection(path: draft))
+        // What it held before would stay in its log's file.
+        existing.lockWait = 1
+        _ = try? existing.emptyWAL()
+        return
       }
       if hasLog { for suffix in ["-wal", "-shm", "-journal"] { unlink(target.path + suffix) } }
       guard rename(draft, target.path) == 0 else {
@@ -48,14 +58,20 @@ extension Database {
     }
   }
 
-  private func copy(_ source: Connection, to path: String, permissionsOf original: String) throws {
-    let copy = try Connection(path: path, creates: true)
-    var status: stat = stat()
+  private func writeCopy(to path: String, permissionsOf original: String) throws {
+    let copy = ReadContext(try Connection(path: path, creates: true), catalog: catalog)
+    var status = stat()
     if stat(original, &status) == 0 { chmod(path, status.st_mode & 0o666 | 0o600) }
-    try copy.execute("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
-    try copy.replaceContents(with: source)
+    // A connection of its own, as `VACUUM` cannot run inside a transaction.
+    try file.connect().connection.run("VACUUM INTO ?", [.text(path)])
     // Out of WAL mode, the copy can be read where nothing can be written, as in an app's bundle.
-    try copy.execute("PRAGMA journal_mode = DELETE")
+    try copy.connection.execute(
+      "PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
+    try copy.connection.transaction(writing: true) {
+      try copy.begin()
+      try WriteContext(copy, observers: []).forgetOldValues()
+    }
+    try copy.connection.vacuum()
   }
 
   private func isSameFile(_ first: String, _ second: String) -> Bool {

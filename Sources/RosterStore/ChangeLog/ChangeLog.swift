@@ -98,6 +98,15 @@ struct ChangeLog {
     return point >= first ?? head ? point : nil
   }
 
+  /// Drops every old value. A list that has read the last entry goes on, and any other reloads.
+  func clear() throws {
+    let head: Int64 = try head()
+    try trim(through: head)
+    try connection.run(
+      "INSERT INTO \(table.sqlLog) (_roster_number, _roster_entry) VALUES (?, ?)",
+      [.integer(head), .integer(LogEntry.reload.rawValue)])
+  }
+
   func trim(through point: Int64) throws {
     try connection.run("DELETE FROM \(table.sqlLog) WHERE _roster_number <= ?", [.integer(point)])
   }

@@ -9,6 +9,9 @@ final class Subscriptions: Sendable {
 
   private let entries: Locked<[ObjectIdentifier: Entry]> = .init([:])
 
+  /// Background work that has failed, and how often in a row: by table, or nil for all.
+  private let failures: Locked<[String?: (error: RosterError, count: Int)]> = .init([:])
+
   var isEmpty: Bool { entries.withLock { $0.isEmpty } }
 
   func add(_ owner: AnyObject, wake: @escaping @Sendable () -> Void) {
@@ -29,6 +32,25 @@ final class Subscriptions: Sendable {
   /// Keeps the log entries after these cursors from being trimmed, within the log's bounds.
   func hold(_ cursors: [String: Int64], for owner: AnyObject) {
     entries.withLock { $0[ObjectIdentifier(owner)]?.cursors = cursors }
+  }
+
+  /// Records how some background work went. Three failures in a row count as one that persists.
+  func report(_ error: (any Error)?, affecting table: String?) {
+    // Another connection's lock is no fault.
+    guard error?.rosterCode != .busy else { return }
+    let isNews: Bool = failures.withLock { failures in
+      let count: Int = failures[table]?.count ?? 0
+      failures[table] = (error as? RosterError).map { ($0, count + 1) }
+      return error == nil ? count >= 3 : count == 2
+    }
+    if isNews { wake(table.map { [$0] }) }
+  }
+
+  /// A failure of background work on one of these tables that persists.
+  func failure(affecting tables: Set<String>) -> RosterError? {
+    failures.withLock { failures in
+      failures.first { $1.count >= 3 && $0.map(tables.contains) != false }?.value.error
+    }
   }
 
   func oldestCursor(in table: String) -> Int64? {

@@ -17,15 +17,20 @@ package struct Codec: Sendable {
   /// Throws `Misfit` where the value would not come back equal.
   package let encode: @Sendable (Any) throws -> SQLValue
   package let decode: @Sendable (SQLValue) throws -> Any
-  /// The stored form of an enum's first two cases.
+  /// The stored form of the first two cases of an enum that lists them.
   var cases: [SQLValue] = []
+  /// Whether it is a raw-value type whose own `Codable` may hold more than the raw value.
+  var hasOwnForm: Bool = false
 
-  /// Stored values of every kind, of which this codec may accept some.
+  /// Some stored values that are valid for this type. None of them comes from an app's own decoder,
+  /// which might trap on a value that it does not expect.
   var trialValues: [SQLValue] {
     let scalars: [SQLValue] =
       [1, 0, 2].map { .integer($0) } + ["1", "2", UUID().uuidString].map { .text($0) }
-    guard kind == .json else { return cases + scalars + [.blob([1]), .blob([2])] }
-    return [.text("[]"), .text("{}")] + scalars.map { .list([$0]) }
+    if let strict = Codec.scalar(type) {
+      return (cases + scalars + [.blob([1]), .blob([2])]).filter { (try? strict.decode($0)) != nil }
+    }
+    return plainFacts == nil ? [] : [.text("[]"), .text("{}")] + scalars.map { .list([$0]) }
   }
 
   /// The codec of a scalar, a raw-value type or a reference. Nil for any other type.
@@ -78,13 +83,9 @@ package struct Codec: Sendable {
       ({ ($0 as? T)?.rawValue }, { ($0 as? T.RawValue).flatMap(T.init(rawValue:)) }))
     var codec: Codec = inner.wrapped(as: T.self, convert)
     func all<C: CaseIterable>(_: C.Type) -> [Any] { Array(C.allCases.prefix(2)) }
-    // An enum with no associated values is a byte that counts its cases.
-    let bytes: [UInt8] = _isPOD(T.self) && MemoryLayout<T>.size == 1 ? [0, 1] : []
-    let counted: [Any] = bytes.map { byte -> T in
-      withUnsafeBytes(of: byte) { $0.loadUnaligned(as: T.self) }
+    codec.cases = ((T.self as? any CaseIterable.Type).map { all($0) } ?? []).compactMap {
+      try? codec.encode($0)
     }
-    codec.cases = ((T.self as? any CaseIterable.Type).map { all($0) } ?? counted)
-      .compactMap { try? codec.encode($0) }
     return codec
   }
 
@@ -104,7 +105,7 @@ package struct Codec: Sendable {
       })
   }
 
-  private static func json<T: Codable>(_: T.Type) -> Codec {
+  static func json<T: Codable>(_: T.Type) -> Codec {
     let encoder: JSONEncoder = .nested
     let decoder: JSONDecoder = .nested
     let type = Unchecked<any Codable.Type>(T.self)
@@ -114,16 +115,11 @@ package struct Codec: Sendable {
     return Codec(
       kind: .json, type: T.self, target: (element as? any AnyReference.Type)?.codec?.target,
       encode: { value in
-        guard let value = value as? any Encodable, let data = try? encoder.encode(value) else {
+        guard let value = value as? any Encodable, let text = try? encoder.nestedText(of: value)
+        else {
           throw Misfit("it cannot be written as JSON")
         }
-        // Foundation writes a Decimal's NaN as a bare word, which it cannot read back.
-        if data.contains(UInt8(ascii: "N")), data.range(of: Data("NaN".utf8)) != nil,
-          (try? decoder.decode(type.value, from: data)) == nil
-        {
-          throw Misfit.unstorable
-        }
-        return .text(String(decoding: data, as: UTF8.self))
+        return .text(text)
       },
       decode: { stored in
         guard let text = stored.text,

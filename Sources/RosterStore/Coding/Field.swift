@@ -4,6 +4,8 @@ package struct Field: Sendable {
   package let name: String
   package let codec: Codec
   package var isOptional: Bool
+  /// The name of its case in `CodingKeys`, which as a rule is the Swift property's.
+  var caseName: String?
 }
 
 /// One property could not be encoded or decoded. The caller adds the model and the row.

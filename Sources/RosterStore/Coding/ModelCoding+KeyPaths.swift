@@ -2,7 +2,9 @@ extension ModelCoding {
   /// The field that holds just what a key path gives. Nil where Swift must evaluate it.
   func field(for keyPath: AnyKeyPath) -> Int? {
     if let known = matches.withLock({ $0[keyPath] }) { return known }
-    let index: Int? = type.field(for: keyPath, in: self)
+    var index: Int? = type.field(for: keyPath, in: self)
+    // SQL cannot read a value that is stored in its type's own form.
+    if let found = index, found != id, fields[found].codec.hasOwnForm { index = nil }
     matches.withLock { $0[keyPath] = .some(index) }
     return index
   }
@@ -29,7 +31,10 @@ extension ModelCoding {
     let valueType: Any.Type = withoutOptional(Swift.type(of: keyPath).valueType)
     let parts: [Substring] = String(describing: keyPath).split(separator: ".")
     guard parts.count == 2 else { return nil }
-    return fields.firstIndex { $0.name == parts[1] && $0.codec.type == valueType }
+    let name = String(parts[1])
+    let candidates: [Int] = fields.indices.filter { fields[$0].codec.type == valueType }
+    return candidates.first { fields[$0].caseName == name }
+      ?? candidates.first { fields[$0].name == name }
   }
 }
 
@@ -45,16 +50,18 @@ extension Model {
     guard MemoryLayout<Self>.offset(of: keyPath) != nil else { return nil }
     let probe = FieldProbe<Self>(keyPath: keyPath, fields: coding.fields, defaults: coding.defaults)
     if let match = probe.match { return match }
-    // Where no second value can be tried, as with JSON, the name has to do.
+    // Where there is no second value to try, as with JSON or an enum, the name has to do.
     return coding.named(keyPath).flatMap { probe.follows($0) == nil ? $0 : nil }
   }
 
-  /// For a property that has `didSet`, or that is named through a protocol.
+  /// For a property that has `didSet`, or that is named through a protocol or by another name.
   fileprivate static func indirectField(for keyPath: AnyKeyPath, in coding: ModelCoding) -> Int? {
     guard let keyPath = keyPath as? PartialKeyPath<Self>,
-      keyPath is any AnyWritableKeyPath
+      keyPath is any AnyWritableKeyPath || MemoryLayout<Self>.offset(of: keyPath) != nil
         || Codec.of(withoutOptional(type(of: keyPath).valueType))?.target != nil
     else { return nil }
-    return FieldProbe(keyPath: keyPath, fields: coding.fields, defaults: coding.defaults).match
+    let probe = FieldProbe(keyPath: keyPath, fields: coding.fields, defaults: coding.defaults)
+    let possible: [Int] = coding.fields.indices.filter { probe.follows($0) != false }
+    return probe.match ?? (possible.count == 1 ? possible.first : nil)
   }
 }

@@ -1,7 +1,8 @@
 extension ModelCoding {
   /// The field with this coding key, or else the one behind the Swift property of this name.
   package func field(named name: String) -> Int? {
-    fields.firstIndex { $0.name == name } ?? field(behind: name)
+    fields.firstIndex { $0.name == name } ?? fields.firstIndex { $0.caseName == name }
+      ?? field(behind: name)
   }
 
   /// Decodes a model with one field changed, and sees whether the property shows the change.

@@ -32,7 +32,7 @@ package final class ModelCoding: Sendable {
 
   private static func discover<M: Model>(_: M.Type) throws -> ([Field], [SQLValue]) {
     func field(_ name: String, _ type: Any.Type) throws -> Field {
-      guard let codec = Codec.of(withoutOptional(type)) else {
+      guard let codec = Codec.property(withoutOptional(type)) else {
         throw FieldError(name: name, reason: "its type is not Codable")
       }
       return Field(name: name, codec: codec, isOptional: true)
@@ -65,6 +65,7 @@ package final class ModelCoding: Sendable {
             name: field.name,
             reason: "it does not survive decoding (a `let` with a value must be a `var`)")
         }
+        fields[index].caseName = decoder.keyType?.init(stringValue: field.name)?.caseName
         var blanked: [SQLValue] = values
         blanked[index] = .null
         // A field is optional if NULL survives being decoded and encoded again.
@@ -90,6 +91,24 @@ package final class ModelCoding: Sendable {
       return values
     } catch let error as FieldError {
       throw RosterError(.invalidValue, "\(name).\(error.name) cannot be stored: \(error.reason).")
+    }
+  }
+
+  /// Throws unless the model reads these values, so that no row is saved that cannot be fetched.
+  func checkReadable(_ values: [SQLValue], with decoder: RowDecoder? = nil) throws {
+    let decoder: RowDecoder = decoder ?? RowDecoder(fields, values: [])
+    decoder.values = values
+    do {
+      try type.read(from: decoder)
+    } catch {
+      // A required property that an outside writer left NULL reads as its `init()` value.
+      decoder.values = filling(values, from: defaults)
+      if (try? type.read(from: decoder)) != nil { return }
+      let cause: String =
+        (error as? FieldError).map { "its \($0.name) cannot be decoded again" }
+        ?? "its init(from:) rejects it with a \(Swift.type(of: error))"
+      throw RosterError(
+        .invalidValue, "The \(name) with id \(values[id].label) cannot be stored: \(cause).")
     }
   }
 
@@ -150,4 +169,12 @@ package final class ModelCoding: Sendable {
     for index in missing { values[index] = defaults[index] }
     return values
   }
+}
+
+extension Model {
+  fileprivate static func read(from decoder: RowDecoder) throws { _ = try Self(from: decoder) }
+}
+
+extension CodingKey {
+  fileprivate var caseName: String? { RosterStore.caseName(of: self) }
 }

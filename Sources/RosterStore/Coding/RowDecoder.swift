@@ -14,6 +14,8 @@ final class RowDecoder: Decoder, PathlessCoder {
   @exclusivity(unchecked) private var kept: AnyObject?
   @exclusivity(unchecked) private var keptKey: Any.Type = Never.self
   private var isReused: Bool = false
+  /// The model's `CodingKeys`, once it has asked for its container.
+  private(set) var keyType: (any CodingKey.Type)?
 
   init(_ fields: [Field], values: [SQLValue]) {
     finder = FieldFinder(fields)
@@ -42,6 +44,7 @@ final class RowDecoder: Decoder, PathlessCoder {
   @inline(never)
   private func newContainer<Key: CodingKey>() -> KeyedDecodingContainer<Key> {
     let made = KeyedDecodingContainer<Key>(Container(decoder: self))
+    if spy != nil { keyType = Key.self }
     if isReused { (kept, keptKey) = (Kept(made), Key.self) }
     return made
   }

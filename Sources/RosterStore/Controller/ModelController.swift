@@ -68,6 +68,10 @@ public final class ModelController: Sendable {
     try database.read { try StoreTransaction.read(in: $0, body) }
   }
 
+  /// Gives unused space back, and leaves no byte of a deleted or replaced value in the store's files,
+  /// the logs included. Throws `busy` if a reader keeps it from that.
+  public func compact() async throws { try await database.onWriter { try $0.compact() } }
+
   /// Finishes the writes already asked for and lets go of the file. Later calls throw.
   public func close() async throws {
     try await database.outlastOrigin()
@@ -99,7 +103,9 @@ public final class ModelController: Sendable {
     isOneCall: Bool, _ body: @Sendable (StoreTransaction) throws -> T
   ) async throws -> T {
     try await lending(body) { body in
-      try await database.write { try StoreTransaction.write(in: $0, isOneCall: isOneCall, body) }
+      try await database.onWriter { writer in
+        try writer.write { try StoreTransaction.write(in: $0, isOneCall: isOneCall, body) }
+      }
     }
   }
 }

@@ -11,7 +11,11 @@ extension StoreTransaction {
     try writing(M.self, manyRows: true) { writer, table in
       let coding: ModelCoding = try table.listedCoding()
       let encoder = RowEncoder(coding.fields)
-      for model in models { try writer.insert(coding.encode(model, with: encoder), into: table) }
+      try RowDecoder.reusing(for: coding.fields) { decoder in
+        for model in models {
+          try writer.insert(coding.encode(model, with: encoder), into: table, decoder: decoder)
+        }
+      }
     }
   }
 
@@ -57,6 +61,7 @@ extension StoreTransaction {
       for model in models {
         var values: [SQLValue] = try coding.encode(model)
         table.canonicalize(&values)
+        table.canonicalizeNested(&values)
         if let found = try writer.connection.row(sql, columns.map { values[$0] }) {
           _ = try writer.update(found, in: table) { try merge(&$0, model) }
         } else {

@@ -57,15 +57,14 @@ final class Database: Sendable {
 
   // MARK: Writing
 
-  /// Queues the write before it first suspends, so writes keep the order in which they were asked.
-  func write<T: Sendable>(_ body: @escaping @Sendable (WriteContext) throws -> T) async throws -> T
-  {
+  /// Queues the work before it first suspends, so writes keep the order in which they were asked.
+  func onWriter<T: Sendable>(_ work: @escaping @Sendable (Writer) throws -> T) async throws -> T {
     if writer.isRunningOrigin { try await outlastOrigin() }
     return try await withCheckedThrowingContinuation { continuation in
       // Under the lock, so that a `stop` comes either before the check or after the write.
       status.withLock { [writer] status in
         if let error = status.error { return continuation.resume(throwing: error) }
-        writer.queue.async { continuation.resume(with: Result { try writer.write(body) }) }
+        writer.queue.async { continuation.resume(with: Result { try work(writer) }) }
       }
     }
   }

@@ -1,5 +1,4 @@
-/// Keeps the change logs and the WAL bounded. It runs between writes, on the writer's connection:
-/// a checkpoint from any other can race with a reset of the WAL in SQLite up to 3.51.2.
+/// Keeps the change logs and the WAL bounded. It runs between writes, on the writer's connection.
 struct Maintenance {
   /// Pages in the WAL at which it runs without waiting for the writer to be idle.
   static let walLimit: Int = 4096
@@ -17,32 +16,48 @@ struct Maintenance {
     return pages >= Maintenance.walLimit && mayTryAgain
   }
 
-  /// A failure here loses nothing and is met again by the next write, so it is not reported.
-  /// `freesSpace` gives the WAL's room back to the disk, whatever its size.
-  mutating func run(_ context: ReadContext, subscriptions: Subscriptions, freesSpace: Bool) {
+  /// `freesSpace` gives the WAL's room back to the disk, whatever its size. Returns whether every log
+  /// is trimmed. A checkpoint that fails loses nothing, and the next write tries it again.
+  mutating func run(_ context: ReadContext, subscriptions: Subscriptions, freesSpace: Bool) -> Bool
+  {
     let connection: Connection = context.connection
     let lengths: Int = connection.walPages / Maintenance.walLimit
     // Reads that overlap keep the WAL from starting again unless the writer outwaits them.
     connection.lockWait = min(0.05 * Double(max(lengths, 1)), 1)
-    try? trim(context, subscriptions)
-    guard freesSpace || connection.walPages >= Maintenance.walLimit / 16 else { return }
-    let didRestart: Bool = connection.checkpoint(truncating: freesSpace || lengths > 1)
-    blockedAt = didRestart ? 0 : connection.walPages
+    let didTrim: Bool = trimLogs(context, subscriptions)
+    if freesSpace || connection.walPages >= Maintenance.walLimit / 16 {
+      let empties: Bool = freesSpace || lengths > 1
+      let didRestart: Bool? = try? empties ? connection.emptyWAL() : connection.checkpoint()
+      blockedAt = didRestart == true ? 0 : connection.walPages
+    }
+    return didTrim
   }
 
   /// Trims every log in the file, since whoever wrote one may have ended without trimming it.
-  private mutating func trim(_ context: ReadContext, _ subscriptions: Subscriptions) throws {
-    let connection: Connection = context.connection
-    try connection.transaction(writing: false, context.verify)
-    for (name, table) in context.tables {
-      let log: ChangeLog = context.log(of: table)
-      let head: Int64 = try log.head()
-      guard head != trimmedAt[name] else { continue }
-      let needed: Int64? = subscriptions.oldestCursor(in: name)
-      if let point = try log.trimPoint(head: head, needed: needed) {
-        try connection.transaction(writing: true) { try log.trim(through: point) }
+  /// A failure is reported to the lists of that table.
+  private mutating func trimLogs(_ context: ReadContext, _ subscriptions: Subscriptions) -> Bool {
+    var didTrim = true
+    for name in context.tables.keys {
+      do {
+        try context.connection.transaction(writing: false, context.verify)
+        try context.tables[name].map {
+          try trim(context.log(of: $0), needed: subscriptions.oldestCursor(in: name))
+        }
+        subscriptions.report(nil, affecting: name)
+      } catch {
+        subscriptions.report(error, affecting: name)
+        didTrim = false
       }
-      if needed ?? head >= head { trimmedAt[name] = head }
     }
+    return didTrim
+  }
+
+  private mutating func trim(_ log: ChangeLog, needed: Int64?) throws {
+    let head: Int64 = try log.head()
+    guard head != trimmedAt[log.table.name] else { return }
+    if let point = try log.trimPoint(head: head, needed: needed) {
+      try log.connection.transaction(writing: true) { try log.trim(through: point) }
+    }
+    if needed ?? head >= head { trimmedAt[log.table.name] = head }
   }
 }

@@ -29,7 +29,8 @@ struct StoreFile: Sendable {
 
   /// The context for one write transaction. All that follows every row's changes is listed here.
   func writeContext(around reader: ReadContext) -> WriteContext {
-    WriteContext(reader, observers: [LogRecorder(reader.connection)])
+    WriteContext(
+      reader, observers: [FactRecorder(reader.connection), LogRecorder(reader.connection)])
   }
 
   /// False after a failed rollback, or if a file that was read with no locks may have changed.
@@ -40,7 +41,8 @@ struct StoreFile: Sendable {
   }
 
   /// The first connection. It makes or migrates the store, and leaves any other file untouched.
-  func open(migrations: [Migration]) throws -> ReadContext {
+  /// A store that cannot be written opens without its upgrade, if it can be read as it is.
+  func open(migrations: [Migration]) throws -> (context: ReadContext, isUpgraded: Bool) {
     let hadLog: Bool = walSize > 0
     // SQLite takes a file of one byte for an empty database, and deletes an empty one's WAL.
     if size() == 1 {
@@ -50,7 +52,7 @@ struct StoreFile: Sendable {
     let connection = try Connection(path: url.path, creates: true, frozenAt: frozenAt)
     connection.setCheckpointOnClose(!hadLog)
     try connection.transaction(writing: false) {
-      guard try FileFormat.isStore(connection), walSize == 0 else { return }
+      guard try FileFormat.version(of: connection) > 0, walSize == 0 else { return }
       // SQLite would read the missing end of the last page as zeros.
       let page = Int(try connection.integer("PRAGMA page_size") ?? 1)
       guard (size() ?? 0).isMultiple(of: page) else { throw RosterError(damaged: url.path) }
@@ -58,10 +60,17 @@ struct StoreFile: Sendable {
     try configure(connection)
     if !connection.isReadOnly { try useWriteAheadLog(connection) }
     let context = ReadContext(connection, catalog: catalog)
-    try Upgrade(writer: writeContext(around: context), migrations: migrations).run()
+    let upgrade = Upgrade(writer: writeContext(around: context), migrations: migrations)
+    var isUpgraded = true
+    do {
+      try upgrade.run()
+    } catch let error as RosterError where [.readOnly, .diskFull].contains(error.code) {
+      try upgrade.checkReadable(despite: error)
+      isUpgraded = false
+    }
     try connection.transaction(writing: false, context.verify)
     connection.setCheckpointOnClose(true)
-    return context
+    return (context, isUpgraded)
   }
 
   private func configure(_ connection: Connection) throws {

@@ -21,6 +21,8 @@ final class Writer: @unchecked Sendable {
 
   // Only `queue` touches these.
   private var context: ReadContext?
+  /// Set while the store awaits the upgrade that could not be written as it opened.
+  private var pendingMigrations: [Migration]?
   private var maintenance: Maintenance = .init()
   private var poll: (any DispatchSourceTimer)?
   private var dataVersion: Int64?
@@ -50,7 +52,9 @@ final class Writer: @unchecked Sendable {
   }
 
   func open(migrations: [Migration]) throws {
-    context = try file.open(migrations: migrations)
+    let (context, isUpgraded) = try file.open(migrations: migrations)
+    self.context = context
+    pendingMigrations = isUpgraded ? nil : migrations
     // A program that always ends straight after its write never gets to do this afterwards.
     if file.walSize >= Maintenance.walLimit * Maintenance.pageSize { maintain(freesSpace: true) }
   }
@@ -65,16 +69,46 @@ final class Writer: @unchecked Sendable {
     let writer: WriteContext = file.writeContext(around: context)
     let result: T
     do {
+      if let pendingMigrations {
+        try Upgrade(writer: file.writeContext(around: context), migrations: pendingMigrations).run()
+        self.pendingMigrations = nil
+      }
       result = try context.connection.transaction(writing: true) { try writer.run(body) }
     } catch {
       recover(from: error.rosterCode, on: context.connection)
       throw error
     }
     guard !writer.changedTables.isEmpty else { return result }
-    subscriptions.wake(writer.changedTables)
+    // An app's own triggers may have written any table.
+    subscriptions.wake(context.hasAppTriggers ? nil : writer.changedTables)
     if maintenance.isUrgent(context) { queue.async { self.maintain(onlyIfUrgent: true) } }
     maintainWhenIdle()
     return result
+  }
+
+  /// Leaves no byte of a deleted or replaced value in the store's files, and no unused space.
+  func compact() throws {
+    let context: ReadContext = try connected()
+    let connection: Connection = context.connection
+    // A list that is behind needs the log's old values, and would have to reload without them.
+    connection.lockWait = 1
+    _ = try connection.keepTrying {
+      try connection.transaction(writing: false) {
+        try context.verify()
+        return try context.heads(of: context.tables.keys).allSatisfy {
+          subscriptions.oldestCursor(in: $0) ?? $1 >= $1
+        }
+      }
+    }
+    try write { try $0.forgetOldValues() }
+    connection.lockWait = Limits.lockWait
+    do {
+      try connection.vacuum()
+      guard try connection.emptyWAL() else { throw RosterError(busy: connection.path) }
+    } catch {
+      recover(from: error.rosterCode, on: connection)
+      throw error
+    }
   }
 
   func setPolling(_ isOn: Bool) {
@@ -117,12 +151,17 @@ final class Writer: @unchecked Sendable {
   }
 
   private func lookForCommits() {
-    guard let connection = try? connected().connection else { return }
-    connection.lockWait = 0
-    guard let version = try? connection.integer("PRAGMA data_version"), version != dataVersion
-    else { return }
-    dataVersion = version
-    subscriptions.wake()
+    do {
+      let connection: Connection = try connected().connection
+      connection.lockWait = 0
+      let version: Int64? = try connection.integer("PRAGMA data_version")
+      subscriptions.report(nil, affecting: nil)
+      guard version != dataVersion else { return }
+      dataVersion = version
+      subscriptions.wake()
+    } catch {
+      subscriptions.report(error, affecting: nil)
+    }
   }
 
   private func maintainWhenIdle() {
@@ -137,6 +176,8 @@ final class Writer: @unchecked Sendable {
 
   private func maintain(onlyIfUrgent: Bool = false, freesSpace: Bool = false) {
     guard let context, !onlyIfUrgent || maintenance.isUrgent(context) else { return }
-    maintenance.run(context, subscriptions: subscriptions, freesSpace: freesSpace)
+    let didTrim: Bool = maintenance.run(
+      context, subscriptions: subscriptions, freesSpace: freesSpace)
+    if !didTrim, !subscriptions.isEmpty { maintainWhenIdle() }
   }
 }

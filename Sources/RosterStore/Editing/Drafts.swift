@@ -84,13 +84,28 @@ struct Drafts: Sendable {
           return true
         }
       }
-      if waiting.count == count, let obstacle { throw obstacle }
+      guard waiting.count == count, let obstacle else { continue }
+      // Rows that take each other's unique keys can only be written together.
+      let exchanging: [(key: Key, change: Change)] = waiting.filter(\.change.rewritesRow)
+      guard exchanging.count > 1 else { throw obstacle }
+      let changes: [RowChange] = try exchanging.compactMap {
+        try $1.rowChange($0.type, id: $0.id, in: transaction)
+      }
+      try transaction.writing(exchanging[0].key.type) { writer, _ in try writer.replace(changes) }
+      waiting.removeAll(where: \.change.rewritesRow)
     }
   }
 }
 
 extension Drafts.Change {
   var isDelete: Bool { if case .delete = self { true } else { false } }
+
+  var rewritesRow: Bool {
+    switch self {
+    case .edit, .replace: true
+    case .add, .delete: false
+    }
+  }
 
   /// The whole row, where the change holds one.
   var model: (any Model)? {
@@ -108,6 +123,23 @@ extension Drafts.Change {
     var values: [SQLValue] = try coding.encode(stored)
     for (column, edit) in edits { values[column] = edit.new }
     return try coding.decode(values, as: M.self)
+  }
+
+  fileprivate func rowChange<M: Model>(_: M.Type, id: AnyHashable, in transaction: StoreTransaction)
+    throws -> RowChange?
+  {
+    try transaction.writing(M.self) { writer, table in
+      guard let id = id.base as? M.ID,
+        let row = try writer.reader.row(withID: M.storedID(id), in: table)
+      else {
+        // A row that replaces one which is gone is an add, and its key is taken.
+        try write(M.self, id: id, in: transaction)
+        return nil
+      }
+      return try writer.change(of: row, in: table) { (stored: inout M) in
+        stored = try applied(to: stored, coding: table.listedCoding()) ?? stored
+      }.change
+    }
   }
 
   fileprivate func write<M: Model>(_: M.Type, id: AnyHashable, in transaction: StoreTransaction)

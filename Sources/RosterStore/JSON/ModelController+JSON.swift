@@ -36,7 +36,7 @@ extension JSONFile {
           throw failure("it is not an object.", item: models.count)
         }
         models.append(try item.decode(M.self))
-        hasMatch = hasMatch || !item.keysRead.isEmpty
+        hasMatch = hasMatch || item.hasReadKey
         if strangeKeys.isEmpty { strangeKeys = object.allKeys.map(\.stringValue) }
       }
       guard hasMatch || strangeKeys.isEmpty else {

@@ -36,11 +36,15 @@ extension ListPlan {
       guard let table = context.tables[name] else { return nil }
       let log: ChangeLog = context.log(of: table)
       let changes: ChangeLog.Changes = try log.changes(after: cursor)
-      guard changes.isComplete else { return nil }
+      let mayLackRemovals: Bool =
+        context.staleTables.contains(name) && context.tablesWithAppKeys.contains(name)
+      guard changes.isComplete, !mayLackRemovals || changes.head == cursor else { return nil }
       affected.cursors[name] = changes.head
       edits[name] = try changes.rows.map { row, number in
         (row, try log.values(before: number), try context.values(ofRow: row, in: table))
-      }.filter { $0.old != $0.new }
+      }
+      // An app's trigger that writes its own row may be logged first, with the row half changed.
+      if !context.hasAppTriggers { edits[name]?.removeAll { $0.old == $0.new } }
     }
 
     var updated: Set<Int64> = []
@@ -55,7 +59,7 @@ extension ListPlan {
     var now: [Int64: [SQLValue]] = [:]
     for (row, old, new) in edits[table.name] ?? [] {
       affected.rows.insert(row)
-      if let old { before[id(of: old, row: row)] = old }
+      if let old, old != new { before[id(of: old, row: row)] = old }
       now[row] = new
     }
     guard affected.rows.count <= ChangeLog.greatestLength else { return nil }

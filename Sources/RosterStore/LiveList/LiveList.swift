@@ -44,7 +44,7 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
 
   var database: Database { store.database }
 
-  /// Why a row of the list cannot be read, if one cannot.
+  /// Why a row cannot be read, or else why the store's background work keeps failing.
   package var rowError: (any Error)? { rowErrors.first }
 
   /// Runs a query in place of the last one. Returns a ticket, as `catchUp` does.
@@ -94,6 +94,8 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
       if error.mayPass { retrySoon() }
     }
     hasFailed = report.error != nil && report.error?.rosterCode != .suspended
+    rowErrors.setBackgroundFailure(
+      database.subscriptions.failure(affecting: state?.plan.tables ?? []))
     if let state, let pages { report.current = ListVersion(state, pages: pages) }
     let isNews: Bool = !report.steps.isEmpty || report.error != nil || reportedTicket != ticket
     reportedTicket = report.error == nil ? report.served?.ticket : nil

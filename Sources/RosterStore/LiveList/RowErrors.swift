@@ -3,11 +3,19 @@ final class RowErrors: Sendable {
   /// By integer key. Nil stands for a failure of a whole page, or of a referenced row.
   private let errors: Locked<[Int64?: any Error]> = .init([:])
   private let missed: Locked<Bool> = .init(false)
+  /// A failure of the store's background work, which may leave the list behind.
+  private let background: Locked<RosterError?> = .init(nil)
   private let didChange: @Sendable () -> Void
 
   init(didChange: @escaping @Sendable () -> Void) { self.didChange = didChange }
 
-  var first: (any Error)? { errors.withLock { $0.min { $0.key ?? .min < $1.key ?? .min }?.value } }
+  var first: (any Error)? {
+    errors.withLock { $0.min { $0.key ?? .min < $1.key ?? .min }?.value } ?? background.current
+  }
+
+  func setBackgroundFailure(_ error: RosterError?) {
+    if background.exchange(error)?.description != error?.description { didChange() }
+  }
 
   /// Whether a view may have drawn blank rows that a later read would find.
   var hasMissedRows: Bool { missed.current }

@@ -7,6 +7,23 @@ struct MigrationRefusal {
     "try migrator.transform(\(model.debugDescription)) { (old: Old) in New(…) }"
   }
 
+  /// For a stored value that a property's type can no longer read whole.
+  static func error(
+    for loss: ValueConversion.Loss, in property: String, of model: String, id: SQLValue
+  ) -> RosterError {
+    let properties: String = loss.oldProperties.joined(separator: ", ")
+    let copy: String = properties.isEmpty ? "" : " The struct had: \(properties)."
+    return RosterError(
+      .needsMigration,
+      """
+      \(model).\(property)\(loss.path) \(loss.cause) (in the row with id \(id.label)). The store has been \
+      left as it was. Keep a copy of the type as it was stored, as Stored.\(copy) Write:
+          struct Old: Model { var id = …; var \(property): Stored = … }
+          struct New: Model { var id = …; var \(property): Today = … }
+          try migrator.transform(\(model.debugDescription)) { (old: Old) in New(id: old.id, \(property): …) }
+      """)
+  }
+
   mutating func compare(_ stored: StoredModel, with layout: TableLayout) {
     let model: String = layout.name.debugDescription
     let added: [TableLayout.Column] = layout.columns.filter { stored.layout[$0.name] == nil }
@@ -26,7 +43,10 @@ struct MigrationRefusal {
         continue
       }
       // After a transform, the references themselves are checked instead.
-      if old.kind != new.kind || old.target != new.target && stored.rewrites[old.name] == nil {
+      let isRetargeted: Bool = old.target != new.target && stored.rewrites[old.name] == nil
+      let hasOtherIDs: Bool =
+        old.isList && new.isList && old.idKind != nil && old.idKind != new.idKind
+      if old.kind != new.kind || isRetargeted || hasOtherIDs {
         add(
           "\(layout.name).\(old.name) is stored as \(old.label), but is now \(new.label)",
           [MigrationRefusal.transformLine(layout.name)])
@@ -66,6 +86,6 @@ struct MigrationRefusal {
 extension TableLayout.Column {
   fileprivate var label: String {
     guard let target else { return kind == .json ? "a nested value" : kind.rawValue }
-    return isList ? "references to \(target)" : "a reference to \(target) by \(kind.rawValue)"
+    return "\(isList ? "references" : "a reference") to \(target) by \((idKind ?? kind).rawValue)"
   }
 }

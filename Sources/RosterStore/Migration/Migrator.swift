@@ -13,8 +13,12 @@ public final class Migrator {
     let migrator = Migrator(schema)
     defer { migrator.schema = nil }
     do {
+      let wasBroken: Bool = try schema.brokenReference() != nil
       try migration.steps(migrator)
       try migrator.step { try $0.followChangedIDs() }
+      if !wasBroken, let error = try schema.brokenReference() {
+        throw RosterError(error.code, "\(error) Drop or change it in the same migration.")
+      }
     } catch let error as RosterError {
       throw RosterError(error.code, "The migration \"\(migration.name)\" failed. \(error)")
     }
@@ -49,10 +53,20 @@ public final class Migrator {
     try step { try $0.transform(model, change) }
   }
 
+  /// Every row of `model`, read as `Old`. None where the store lacks the model.
+  public func fetch<Old: Model>(_ type: Old.Type, from model: String) throws -> [Old] {
+    try step { try $0.fetch(type, from: model) }
+  }
+
+  /// Adds a row. A table or a column that the store lacks is made first.
+  public func add<New: Model>(_ row: New, to model: String) throws {
+    try step { try $0.add(row, to: model) }
+  }
+
   /// Runs SQL statements, as an outside writer would: no delete rule applies.
   public func execute(_ sql: String) throws { try step { try $0.execute(sql) } }
 
-  private func step(_ body: (inout StoredSchema) throws -> Void) throws {
+  private func step<T>(_ body: (inout StoredSchema) throws -> T) throws -> T {
     if let failure { throw failure }
     guard let before = schema else {
       throw RosterError(.misuse, "Use a migrator only in its own closure, one step at a time.")
@@ -61,10 +75,11 @@ public final class Migrator {
     var after: StoredSchema = before
     schema = nil
     defer { schema = after }
-    try connection.execute("SAVEPOINT migration")
+    try connection.run("SAVEPOINT migration")
     do {
-      try body(&after)
-      try connection.execute("RELEASE migration")
+      let result: T = try body(&after)
+      try connection.run("RELEASE migration")
+      return result
     } catch {
       after = before
       if (try? connection.execute("ROLLBACK TO migration; RELEASE migration")) == nil {

@@ -22,6 +22,8 @@ struct StoredModel {
   var hasLog: Bool = true
   var rewrites: [String: Rewrite] = [:]
   var changedIDs: ChangedIDs?
+  /// The reference columns of rows that migrations have added.
+  var addedReferences: Set<String> = []
 
   /// Whether the file already holds this model just as `table` declares it.
   func isUpToDate(for table: Table) -> Bool {
@@ -42,6 +44,7 @@ struct StoredModel {
         covers: index.covers.map(renamed))
     }
     rewrites[new] = rewrites.removeValue(forKey: old)
+    addedReferences = Set(addedReferences.map(renamed))
   }
 
   mutating func forget(_ name: String) {

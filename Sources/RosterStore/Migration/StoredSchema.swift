@@ -2,6 +2,11 @@
 struct StoredSchema {
   let connection: Connection
   var models: [String: StoredModel] = [:]
+  var absences: Absences = .init()
+  /// Whether a named migration has run in this upgrade.
+  var hasMigrated: Bool = false
+  /// Those of the structs that migrations declare.
+  var codings: [ObjectIdentifier: ModelCoding] = [:]
 
   init(_ connection: Connection) throws {
     self.connection = connection
@@ -17,27 +22,31 @@ struct StoredSchema {
   }
 
   mutating func rename(property old: String, to new: String, in name: String) throws {
+    absences.named.insert(name)
     guard old != new, try has(old, in: name) else { return }
     let others: [String] = try connection.columns(of: name).map(\.name).filter { $0 != old }
     try check(new, isFreeAmong: others, of: "The properties of \(name)")
     try release(old, in: name)
     try connection.execute(
       "ALTER TABLE \(name.quoted) RENAME COLUMN \(old.quoted) TO \(new.quoted)")
+    try ColumnFacts(old, of: name, on: connection).rename(to: new, of: name)
     models[name]?.rename(old, to: new)
   }
 
   mutating func drop(property: String, in name: String) throws {
+    absences.named.insert(name)
     guard try has(property, in: name) else { return }
     guard models[name]?.layout.id != property else {
       throw RosterError(.misuse, "\(name).\(property) is the id. Change it with `transform`.")
     }
     try release(property, in: name)
     try connection.execute("ALTER TABLE \(name.quoted) DROP COLUMN \(property.quoted)")
-    models[name]?.forget(property)
+    try forget(property, in: name)
   }
 
   mutating func rename(model old: String, to new: String) throws {
-    guard old != new, models[old] != nil else { return }
+    absences.named.formUnion([old, new])
+    guard old != new, let columns = models[old]?.layout.columns else { return }
     try check(new, isFreeAmong: tableNames().filter { $0 != old }, of: "The models")
     try detach(old)
     // By way of a third name, since to SQLite a change of case is no change.
@@ -46,6 +55,9 @@ struct StoredSchema {
       ALTER TABLE \(old.quoted) RENAME TO \(StoredSchema.spare);
       ALTER TABLE \(StoredSchema.spare) RENAME TO \(new.quoted)
       """)
+    for column in columns {
+      try ColumnFacts(column.name, of: old, on: connection).rename(to: column.name, of: new)
+    }
     models[new] = models.removeValue(forKey: old)
     models[new]?.layout.name = new
     for (name, model) in models {
@@ -56,7 +68,9 @@ struct StoredSchema {
   }
 
   mutating func drop(model name: String) throws {
-    guard let model = models.removeValue(forKey: name) else { return }
+    absences.named.insert(name)
+    guard let model = models[name] else { return }
+    try forget(model: name)
     // The rows go first, or dropping each derived column would rewrite them.
     try connection.execute("DROP TABLE IF EXISTS \(name.quoted)")
     try model.attached?.detach(on: connection)
@@ -75,15 +89,14 @@ struct StoredSchema {
   mutating func reconcileLayout(of name: String) throws {
     let actual: [Connection.ActualColumn] = try connection.columns(of: name)
     guard !actual.isEmpty, let layout = models[name]?.layout else {
-      models[name] = nil
-      return
+      return try forget(model: name)
     }
     for column in layout.columns where !actual.contains(where: { $0.name == column.name }) {
       guard column.name != layout.id else {
         throw RosterError(
           .misuse, "\(name) has lost its id. Use `rename(property:to:in:)` or `transform`.")
       }
-      models[name]?.forget(column.name)
+      try forget(column.name, in: name)
     }
     let key: [String] = actual.filter(\.isPrimaryKey).map(\.name)
     if key != [Table(layout).hasIntegerID ? layout.id : Table(layout).sqlRow],
@@ -101,12 +114,35 @@ struct StoredSchema {
   /// A name for a table on its way to another.
   static let spare: String = "\(TableLayout.prefix)spare"
 
+  private mutating func forget(_ property: String, in name: String) throws {
+    try ColumnFacts(property, of: name, on: connection).clear()
+    models[name]?.forget(property)
+    absences.didDrop = true
+  }
+
+  private mutating func forget(model name: String) throws {
+    for column in models[name]?.layout.columns ?? [] { try forget(column.name, in: name) }
+    models[name] = nil
+  }
+
+  /// Why SQLite would refuse to alter a table, if a view or a trigger names something that is gone.
+  func brokenReference() throws -> RosterError? {
+    try connection.execute("CREATE TABLE \(StoredSchema.spare) (x)")
+    defer { try? connection.execute("DROP TABLE \(StoredSchema.spare)") }
+    do {
+      try connection.execute("ALTER TABLE \(StoredSchema.spare) RENAME COLUMN x TO y")
+      return nil
+    } catch let error as RosterError where error.code == .sqlite {
+      return error
+    }
+  }
+
   private func has(_ property: String, in name: String) throws -> Bool {
     try models[name] != nil && !property.hasPrefix(TableLayout.prefix)
       && connection.columns(of: name).contains { $0.name == property }
   }
 
-  private func check(_ name: String, isFreeAmong others: [String], of owner: String) throws {
+  func check(_ name: String, isFreeAmong others: [String], of owner: String) throws {
     try TableLayout.check(names: [name], of: owner)
     guard others.contains(where: { $0.lowercased() == name.lowercased() }) else { return }
     throw RosterError(.duplicate, "\(owner) already use the name \"\(name)\". Drop that one first.")

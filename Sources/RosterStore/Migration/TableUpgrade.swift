@@ -23,6 +23,9 @@ struct TableUpgrade {
     do {
       try completeRows(filling: added.filter { !coding.defaults[$0].isNull }, checking: adopted)
       try table.attach(on: connection)
+      if stored.attached == nil, !table.uniqueJSON.isEmpty {
+        try table.markForRepair(on: connection)
+      }
     } catch let error as RosterError where error.code == .duplicate {
       throw RosterError(
         .duplicate,
@@ -41,7 +44,9 @@ struct TableUpgrade {
       if let old = stored.layout[column.name] {
         let isChanged: Bool =
           old.isOptional || old.target != column.target || stored.rewrites[column.name] == .changed
-        guard isChanged, !column.isOptional else { continue }
+        guard isChanged && !column.isOptional || stored.addedReferences.contains(column.name) else {
+          continue
+        }
       }
       let target: Table = try context.target(of: index, in: table)
       let sql = """
@@ -60,20 +65,23 @@ struct TableUpgrade {
     }
   }
 
-  /// Fills new columns and converts nested values, in one pass, or none if no value can change.
+  /// Fills new columns and meets new requirements, in one pass, or none if no value can change.
   private func completeRows(filling filled: [Int], checking adopted: [Int]) throws {
-    let conversions: [NestedConversion] = NestedConversion.all(from: stored.layout, to: coding)
+    let hasNewKeys: Bool = table.layout.uniqueKeys != stored.layout.uniqueKeys
     let hasNewRequirement: Bool =
-      table.layout.uniqueKeys != stored.layout.uniqueKeys
+      hasNewKeys
       || table.columns.contains { !$0.isOptional && stored.layout[$0.name]?.isOptional == true }
-    guard stored.attached == nil || hasNewRequirement || !filled.isEmpty || !conversions.isEmpty
-    else { return }
+    guard stored.attached == nil || hasNewRequirement || !filled.isEmpty else { return }
+    // A nested value that was a unique key already may clash with another, which repair allows.
+    let newKeyColumns: [Int] = table.uniqueJSON.filter {
+      !stored.layout.uniqueKeys.joined().contains(table.columns[$0].name)
+    }
+    let recorder = FactRecorder(connection)
     let derivedFrom = Set<Int>(table.derivedColumns.flatMap(\.sources) + table.references)
     let encoder = RowEncoder(coding.fields)
     try connection.each("\(table.sqlSelect) ORDER BY \(table.sqlRow)") { statement in
       let row = Row(statement)
       var values: [SQLValue] = row.values
-      for conversion in conversions { try conversion.apply(to: &values) }
       let missing: [Int] = values.indices.filter {
         values[$0].isNull && (!table.columns[$0].isOptional || filled.contains($0))
       }
@@ -83,6 +91,11 @@ struct TableUpgrade {
       }
       for column in adopted { try check(values, at: column) }
       table.canonicalize(&values)
+      for column in newKeyColumns {
+        values[column] = coding.fields[column].codec.canonicalJSON(values[column])
+      }
+      try recorder.note(
+        values, in: table, columns: (missing + adopted).filter(table.traced.contains))
       let changed: [Int] = values.indices.filter { values[$0] != row.values[$0] }
       guard !changed.isEmpty else { return }
       let sql: String = table.sqlUpdate(changed.map { table.sqlColumns[$0] })

@@ -10,6 +10,7 @@ struct Upgrade {
   /// Takes the write lock only if there is something to change.
   func run() throws {
     guard try connection.transaction(writing: false, isNeeded) else { return }
+    defer { catalog.lastFill.exchange(nil) }
     try connection.transaction(writing: true) {
       // Another process may have done it while this one waited.
       guard try isNeeded() else { return }
@@ -17,26 +18,55 @@ struct Upgrade {
       connection.setTriggers(enabled: false)
       var schema: StoredSchema = try runMigrations()
       try refuseLosses(in: schema)
+      try reviewValues(in: schema)
       let upgrades: [TableUpgrade] = try upgradeTables(in: &schema)
+      // Other connections look again only when the schema's version rises, and so does this one.
+      try connection.execute("CREATE TABLE \(StoredSchema.spare) (x)")
+      catalog.lastFill.exchange(nil)
       try writer.reader.begin()
       for upgrade in upgrades { try upgrade.checkReferences(in: writer.reader) }
-      connection.setTriggers(enabled: false)
       try writer.repair()
-      // Other connections look again only when the schema's version rises, and so does this one.
-      try connection.execute(
-        "CREATE TABLE \(StoredSchema.spare) (x); DROP TABLE \(StoredSchema.spare)")
+      try connection.execute("DROP TABLE \(StoredSchema.spare)")
+    }
+  }
+
+  /// For a file that cannot be written: returns if the program can read it as it is, because all that
+  /// is out of date is its format or its facts. Otherwise it throws a refusal, or `obstacle`.
+  func checkReadable(despite obstacle: RosterError) throws {
+    try connection.transaction(writing: false) {
+      guard try !changesTables() else { throw obstacle }
+      for review in try reviews() where review.isNeeded {
+        try review.runWithoutWriting(obstacle: obstacle)
+      }
     }
   }
 
   private func isNeeded() throws -> Bool {
-    try !FileFormat.isStore(connection)
+    try changesTables() || !FileFormat.isCurrent(on: connection)
+      || reviews().contains(where: \.isNeeded)
+  }
+
+  private func changesTables() throws -> Bool {
+    try FileFormat.version(of: connection) == 0
       || catalog.migrationsRun(on: connection).count < migrations.count
       || !catalog.outdatedTables(on: connection).isEmpty
   }
 
+  /// One for each column of each listed table, which the file must have.
+  private func reviews() throws -> [ColumnReview] {
+    let isFormat1: Bool = try FileFormat.version(of: connection) == 1
+    let format1: [TableLayout] = isFormat1 ? try Catalog.recordedLayouts(on: connection) : []
+    return try catalog.tables.flatMap { table in
+      let layout: TableLayout? = format1.first { $0.name == table.name }
+      return try table.columns.indices.map {
+        try ColumnReview($0, of: table, on: connection, format1: layout?[table.columns[$0].name])
+      }
+    }
+  }
+
   private func runMigrations() throws -> StoredSchema {
-    let isNew: Bool = try !FileFormat.isStore(connection)
-    if isNew { try FileFormat.create(on: connection) }
+    let isNew: Bool = try FileFormat.version(of: connection) == 0
+    try FileFormat.upgrade(on: connection)
     var schema = try StoredSchema(connection)
     // With a trigger gone, an outside write may have left no trace, so nothing derived is trusted.
     let present: Set<String> = try connection.schemaNames()
@@ -49,7 +79,10 @@ struct Upgrade {
     for migration in migrations where !done.contains(migration.name) {
       if !isNew { try Migrator.run(migration, on: &schema) }
       try connection.run("INSERT INTO \(Catalog.migrations) VALUES (?)", [.text(migration.name)])
+      try History.clear(on: connection)
+      schema.hasMigrated = true
     }
+    try schema.absences.check(listed: catalog.tables.map(\.name))
     return schema
   }
 
@@ -58,12 +91,61 @@ struct Upgrade {
     let names: [String] = try schema.tableNames()
     for table in catalog.tables {
       if let stored = schema.models[table.name] {
+        if !schema.hasMigrated { try updateHistory(of: stored, for: table) }
         refusal.compare(stored, with: table.layout)
       } else if let other = names.first(where: { $0.lowercased() == table.name.lowercased() }) {
         refusal.add(taken: table.name, by: other, isModel: schema.models[other] != nil)
       }
     }
     try refusal.throwIfNeeded(path: connection.path)
+  }
+
+  /// Records the layout that the file leaves behind, or refuses an older program that would do harm.
+  private func updateHistory(of stored: StoredModel, for table: Table) throws {
+    let (old, new) = (stored.layout.outline, table.layout.outline)
+    guard old != new else { return }
+    let history = History(connection: connection, model: table.name)
+    guard let earlier = try history.first(where: { $0 == new }) else {
+      return try history.leave(old)
+    }
+    if let harm = try harm(of: table, to: stored) {
+      throw RosterError(olderProgram: connection.path, model: table.name, harm: harm)
+    }
+    try history.goBack(to: earlier)
+  }
+
+  private func harm(of table: Table, to stored: StoredModel) throws -> String? {
+    if let gone = stored.layout.columns.first(where: { table.layout[$0.name] == nil }) {
+      return "drop the values of \(gone.name)"
+    }
+    let keys: [Set<String>] = table.layout.uniqueKeys.map(Set.init)
+    if let key = stored.layout.uniqueKeys.first(where: { !keys.contains(Set($0)) }) {
+      return "drop the unique key \(key.joined(separator: ", "))"
+    }
+    for column in table.columns
+    where !column.isOptional && stored.layout[column.name]?.isOptional == true {
+      let sql = "SELECT 1 FROM \(table.sqlName) WHERE \(column.name.quoted) ISNULL"
+      if try connection.first(sql) != nil { return "overwrite nil in \(column.name)" }
+    }
+    return nil
+  }
+
+  /// Reviews the columns that the file has. An app's SQL or a transform may have written anything.
+  private func reviewValues(in schema: StoredSchema) throws {
+    for table in catalog.tables {
+      let stored: StoredModel? = schema.models[table.name]
+      for column in table.columns.indices {
+        guard stored?.layout[table.columns[column].name] != nil else {
+          let facts = ColumnFacts(table.columns[column].name, of: table.name, on: connection)
+          try facts.clear()
+          try facts.add(table.listedCoding().fields[column].codec.plainFacts ?? [])
+          continue
+        }
+        let review = try ColumnReview(column, of: table, on: connection)
+        let mayBeRewritten: Bool = stored?.attached == nil && table.traced.contains(column)
+        if review.isNeeded || mayBeRewritten { try review.run() }
+      }
+    }
   }
 
   private func upgradeTables(in schema: inout StoredSchema) throws -> [TableUpgrade] {
@@ -75,7 +157,7 @@ struct Upgrade {
         continue
       }
       guard !stored.isUpToDate(for: table) else { continue }
-      let actual: [String] = try connection.columns(of: table.name).map(\.name)
+      let actual: [String] = try connection.columns(of: table.name, withGenerated: true).map(\.name)
       let adopted: [Int] = table.columns.indices.filter {
         stored.layout[table.columns[$0].name] == nil && actual.contains(table.columns[$0].name)
       }

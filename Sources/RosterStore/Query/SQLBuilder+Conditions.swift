@@ -48,6 +48,8 @@ extension SQLBuilder {
     let usesKeys: Bool = kind == .decimal || (isText && isEquality && !isCanonical && hasKeys)
     func operand(_ operand: Operand) -> String {
       switch operand {
+      // Swift's `<` can tell two spellings of one text apart, so it gets the one that was given.
+      case .value(let value) where isText && !usesKeys && !isCanonical: bind(value)
       case .value(let value): bind(usesKeys ? kind.key(of: value) : kind.canonical(value))
       case .column(let column): usesKeys ? key(column, in: scope) : value(column, in: scope)
       }

@@ -11,6 +11,11 @@ final class ReadContext: DerivationContext {
   var tablesRead: Set<String> = []
   /// Lends a reader a second connection. Nil for the writer, whose rows no other can see yet.
   weak var pool: ReaderPool?
+  private(set) var format: Int64 = 0
+  /// Whether the file has triggers of an app's own, which may write any row.
+  private(set) var hasAppTriggers: Bool = false
+  /// The tables with a unique index of an app's own. A `REPLACE` on one removes a row unlogged.
+  private(set) var tablesWithAppKeys: Set<String> = []
   private var verifiedVersion: Int64?
 
   init(_ connection: Connection, catalog: Catalog) {
@@ -35,18 +40,15 @@ final class ReadContext: DerivationContext {
   func verify() throws {
     let version: Int64? = try connection.integer("PRAGMA schema_version")
     guard version != verifiedVersion else { return }
-    guard try FileFormat.isStore(connection) else {
+    format = try FileFormat.version(of: connection)
+    guard format > 0 else {
       throw RosterError(.damaged, "\(connection.path) was emptied while it was open.")
     }
     _ = try catalog.migrationsRun(on: connection)
     if let table = try catalog.outdatedTables(on: connection).first {
-      throw RosterError(
-        .newerStore,
-        """
-        Another program has changed the table \(table.name) in \(connection.path). \
-        Open the store again, with the newer version of the app if there is one.
-        """)
+      throw RosterError(changed: table.name, in: connection.path)
     }
+    try catalog.checkNestedTypes(on: connection, format: format)
     tables = try Catalog.layouts(on: connection).mapValues {
       Table($0, deriving: catalog.derivedKinds)
     }
@@ -54,11 +56,14 @@ final class ReadContext: DerivationContext {
     for table in catalog.tables {
       for column in table.references { _ = try target(of: column, in: table) }
     }
+    let own = "instr(name, '\(TableLayout.prefix)') <> 1"
+    hasAppTriggers =
+      try connection.first("SELECT 1 FROM sqlite_schema WHERE type = 'trigger' AND \(own)") != nil
+    let keys = "SELECT 1 FROM pragma_index_list(?) WHERE \"unique\" AND \(own)"
+    tablesWithAppKeys = Set(
+      try tables.keys.filter { try connection.first(keys, [.text($0)]) != nil })
     // Roster's triggers are for outside writers, and only cost time here. An app's own must fire.
-    let others = """
-      SELECT 1 FROM sqlite_schema WHERE type = 'trigger' AND instr(name, '\(TableLayout.prefix)') <> 1
-      """
-    connection.setTriggers(enabled: try connection.integer(others) != nil)
+    connection.setTriggers(enabled: hasAppTriggers)
     verifiedVersion = version
   }
 

@@ -14,7 +14,9 @@ package final class Connection {
   /// For a file that is read with no locks, when it last changed. Its cached pages are that old.
   let frozenAt: Date?
   /// Pages in the write-ahead log after this connection's last commit.
-  private(set) var walPages: Int = 0
+  var walPages: Int = 0
+  /// Whether the database is known to have a write-ahead log, which it then keeps.
+  var usesWAL: Bool = false
   /// What a Swift function threw in the middle of a statement.
   var functionError: (any Error)?
   private var waitingSince: ContinuousClock.Instant = .now
@@ -22,6 +24,7 @@ package final class Connection {
 
   /// `frozenAt` reads a file without making its `-wal` and `-shm` files.
   package init(path: String, creates: Bool = false, frozenAt: Date? = nil) throws {
+    try Connection.check(version: sqlite3_libversion_number())
     var opened: OpaquePointer?
     var flags: Int32 = SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READWRITE
     var name: String = path
@@ -51,6 +54,13 @@ package final class Connection {
     sqlite3_close_v2(handle)
   }
 
+  /// Refuses a SQLite older than the oldest that Roster is written for.
+  static func check(version: Int32) throws {
+    guard version < 3_039_000 else { return }
+    let name = "\(version / 1_000_000).\(version / 1000 % 1000).\(version % 1000)"
+    throw RosterError(.cannotOpen, "Roster needs SQLite 3.39.0 or later, and this is \(name).")
+  }
+
   var isInTransaction: Bool { sqlite3_get_autocommit(handle) == 0 }
   var isReadOnly: Bool { sqlite3_db_readonly(handle, "main") == 1 }
   var lastRowID: Int64 { sqlite3_last_insert_rowid(handle) }
@@ -61,14 +71,6 @@ package final class Connection {
 
   func setCheckpointOnClose(_ isOn: Bool) {
     roster_db_config(handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, isOn ? 0 : 1)
-  }
-
-  /// Moves the write-ahead log into the file. True if the next write starts the log again.
-  func checkpoint(truncating: Bool) -> Bool {
-    let mode: Int32 = truncating ? SQLITE_CHECKPOINT_TRUNCATE : SQLITE_CHECKPOINT_RESTART
-    guard sqlite3_wal_checkpoint_v2(handle, nil, mode, nil, nil) == SQLITE_OK else { return false }
-    walPages = 0
-    return true
   }
 
   /// Runs any number of statements that are not worth keeping.

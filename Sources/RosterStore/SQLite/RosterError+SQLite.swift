@@ -16,10 +16,7 @@ extension RosterError {
     switch status & 0xFF {
     case SQLITE_IOERR where isOutOfRoom, SQLITE_CANTOPEN where isOutOfRoom, SQLITE_FULL:
       self.init(.diskFull, "There is no room to write \(path). Free some space and try again.")
-    case SQLITE_BUSY, SQLITE_PROTOCOL:
-      self.init(
-        .busy, "Another connection has kept \(path) locked for too long. Try again when it is done."
-      )
+    case SQLITE_BUSY, SQLITE_PROTOCOL: self.init(busy: path)
     case SQLITE_READONLY:
       self.init(.readOnly, "\(path) is read-only. Check its permissions and its folder's.")
     case SQLITE_CANTOPEN, SQLITE_PERM, SQLITE_AUTH:
@@ -35,6 +32,11 @@ extension RosterError {
       self.init(.duplicate, "Duplicate: another row has the same \(names).")
     default: self.init(.sqlite, "SQLite refused a statement on \(path): \(message).")
     }
+  }
+
+  init(busy path: String) {
+    self.init(
+      .busy, "Another connection has kept \(path) locked for too long. Try again when it is done.")
   }
 
   init(damaged path: String) {

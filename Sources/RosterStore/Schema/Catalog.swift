@@ -6,10 +6,15 @@ final class Catalog: Sendable {
   static let models: String = "\(TableLayout.prefix)models"
   static let migrations: String = "\(TableLayout.prefix)migrations"
   static let repairs: String = "\(TableLayout.prefix)repairs"
+  static let format: String = "\(TableLayout.prefix)format"
+  static let facts: String = "\(TableLayout.prefix)facts"
+  static let history: String = "\(TableLayout.prefix)history"
 
   let tables: [Table]
   let migrationNames: [String]
   let derivedKinds: [any DerivedData.Type]
+  /// The last time that nested values were filled in, as of opening. See `checkNestedTypes`.
+  let lastFill: Locked<Int64?> = .init(nil)
   private let byType: [ObjectIdentifier: Table]
 
   init(models: [any Model.Type], migrationNames: [String], deriving kinds: [any DerivedData.Type])
@@ -43,10 +48,13 @@ final class Catalog: Sendable {
     return table
   }
 
-  /// The layouts that the file records, by model name.
+  /// The file's layouts, by model name, in today's format.
   static func layouts(on connection: Connection) throws -> [String: TableLayout] {
-    var layouts: [String: TableLayout] = [:]
-    try connection.each("SELECT name, layout FROM \(models)") { row in
+    Dictionary(try recordedLayouts(on: connection).map { ($0.name, $0.inFormat2) }) { $1 }
+  }
+
+  static func recordedLayouts(on connection: Connection) throws -> [TableLayout] {
+    try connection.rows("SELECT name, layout FROM \(models)").map { row in
       let json = Data((row[1].text ?? "").utf8)
       guard let layout = try? JSONDecoder().decode(TableLayout.self, from: json),
         layout.columns.contains(where: { $0.name == layout.id })
@@ -54,9 +62,8 @@ final class Catalog: Sendable {
         throw RosterError(
           .damaged, "The record of \(row[0].label) in \(connection.path) is damaged.")
       }
-      layouts[layout.name] = layout
+      return layout
     }
-    return layouts
   }
 
   static func record(_ layout: TableLayout, on connection: Connection) throws {
@@ -79,10 +86,38 @@ final class Catalog: Sendable {
     return Set(names)
   }
 
+  /// Throws if another program has given a listed model's nested values a new property since this
+  /// one opened the store. This one would write values that lack it.
+  func checkNestedTypes(on connection: Connection, format: Int64) throws {
+    let sql = "SELECT model, number FROM \(Catalog.history) WHERE filled ORDER BY number DESC"
+    let fill: [SQLValue]? = try (format < 2 ? [] : connection.rows(sql)).first { row in
+      tables.contains { $0.name == row[0].text }
+    }
+    let number: Int64 = fill?[1].integer ?? 0
+    let atOpening: Int64 = lastFill.withLock { last in
+      last = last ?? number
+      return last ?? number
+    }
+    if let fill, number != atOpening {
+      throw RosterError(changed: fill[0].label, in: connection.path)
+    }
+  }
+
   /// The listed tables that the file does not hold just as they are declared.
   func outdatedTables(on connection: Connection) throws -> [Table] {
     let layouts: [String: TableLayout] = try Catalog.layouts(on: connection)
     let present: Set<String> = try connection.schemaNames()
     return tables.filter { layouts[$0.name] != $0.layout || !$0.isAttached(among: present) }
+  }
+}
+
+extension RosterError {
+  init(changed table: String, in path: String) {
+    self.init(
+      .newerStore,
+      """
+      Another program has changed the table \(table) in \(path). \
+      Open the store again, with the newer version of the app if there is one.
+      """)
   }
 }

@@ -2,22 +2,14 @@ extension Connection {
   /// A column as SQLite has it, whoever made it.
   struct ActualColumn {
     let name: String
-    /// Enough to make it again: its name, type and default.
-    let definition: String
     let isPrimaryKey: Bool
   }
 
   /// Empty where there is no such table.
-  func columns(of table: String) throws -> [ActualColumn] {
-    let sql = """
-      SELECT name, type || iif("notnull", ' NOT NULL', '') \
-      || coalesce(' DEFAULT (' || dflt_value || ')', ''), pk FROM pragma_table_info(?)
-      """
-    return try rows(sql, [.text(table)]).map { row in
-      let name: String = row[0].text ?? ""
-      return ActualColumn(
-        name: name, definition: "\(name.quoted) \(row[1].text ?? "")",
-        isPrimaryKey: row[2].integer != 0)
+  func columns(of table: String, withGenerated: Bool = false) throws -> [ActualColumn] {
+    let sql = "SELECT name, pk FROM pragma_table_xinfo(?) WHERE hidden = 0 OR ?"
+    return try rows(sql, [.text(table), SQLValue(withGenerated)]).map { row in
+      ActualColumn(name: row[0].text ?? "", isPrimaryKey: row[1].integer != 0)
     }
   }
 

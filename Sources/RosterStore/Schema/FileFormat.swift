@@ -1,19 +1,27 @@
 /// The marks by which a file is known as a store, and the tables that every store has.
 enum FileFormat {
-  static let version: Int64 = 1
+  static let version: Int64 = 2
   /// "Rstr".
   static let applicationID: Int64 = 0x5273_7472
 
-  /// True for a store, and false for an empty database. Anything else is an error.
-  static func isStore(_ connection: Connection) throws -> Bool {
+  /// A store's format version, or 0 for an empty database. Anything else is an error.
+  static func version(of connection: Connection) throws -> Int64 {
     let application: Int64? = try connection.integer("PRAGMA application_id")
-    let found: Int64 = try connection.integer("PRAGMA user_version") ?? 0
-    guard application == applicationID else {
-      if application == 0, found == 0, try connection.first("SELECT 1 FROM sqlite_schema") == nil {
-        return false
+    var found: Int64 = try connection.integer("PRAGMA user_version") ?? 0
+    if application != applicationID {
+      // A store that has been dumped and loaded again has lost its marks, but not its tables.
+      let names: Set<String> = try connection.schemaNames()
+      let isStore: Bool = [Catalog.models, Catalog.migrations].allSatisfy {
+        names.contains($0.quoted)
       }
-      throw RosterError(
-        .notAStore, "\(connection.path) is another program's database, not a Roster store.")
+      guard application == 0, found == 0, names.isEmpty || isStore else {
+        throw RosterError(
+          .notAStore, "\(connection.path) is another program's database, not a Roster store.")
+      }
+      found = isStore ? 1 : 0
+      if names.contains(Catalog.format.quoted) {
+        found = try connection.integer("SELECT version FROM \(Catalog.format)") ?? found
+      }
     }
     guard found <= version else {
       throw RosterError(
@@ -23,19 +31,49 @@ enum FileFormat {
         Use the newer version of the app.
         """)
     }
-    return true
+    return found
   }
 
-  /// Turns an empty database into a store with no models.
-  static func create(on connection: Connection) throws {
+  /// Whether the file has today's format, and says so.
+  static func isCurrent(on connection: Connection) throws -> Bool {
+    try version(of: connection) == version && connection.integer("PRAGMA user_version") == version
+  }
+
+  /// Turns an empty database, or a store of an earlier format, into one of today's.
+  static func upgrade(on connection: Connection) throws {
+    let found: Int64 = try version(of: connection)
+    if found < 1 {
+      try connection.execute(
+        """
+        CREATE TABLE \(Catalog.models) (name TEXT PRIMARY KEY, layout TEXT NOT NULL) WITHOUT ROWID;
+        CREATE TABLE \(Catalog.migrations) (name TEXT NOT NULL);
+        CREATE TABLE \(Catalog.repairs) (model TEXT, row INTEGER, PRIMARY KEY (model, row))
+          WITHOUT ROWID;
+        """)
+    }
+    if found < 2 { try addFormat2(on: connection) }
+    try connection.execute(
+      "PRAGMA application_id = \(applicationID); PRAGMA user_version = \(version)")
+  }
+
+  private static func addFormat2(on connection: Connection) throws {
     try connection.execute(
       """
-      PRAGMA application_id = \(applicationID);
-      PRAGMA user_version = \(version);
-      CREATE TABLE \(Catalog.models) (name TEXT PRIMARY KEY, layout TEXT NOT NULL) WITHOUT ROWID;
-      CREATE TABLE \(Catalog.migrations) (name TEXT NOT NULL);
-      CREATE TABLE \(Catalog.repairs) (model TEXT, row INTEGER, PRIMARY KEY (model, row))
-        WITHOUT ROWID;
+      CREATE TABLE \(Catalog.format) (version INTEGER NOT NULL);
+      INSERT INTO \(Catalog.format) VALUES (2);
+      CREATE TABLE \(Catalog.facts) (model TEXT, property TEXT, owner TEXT, label TEXT, holds TEXT,
+        specimen, UNIQUE (model, property, owner, label, holds));
+      CREATE TABLE \(Catalog.history) (number INTEGER PRIMARY KEY, model TEXT, property TEXT,
+        form TEXT, filled INTEGER);
       """)
+    for layout in try Catalog.recordedLayouts(on: connection) {
+      for column in layout.columns {
+        try ColumnFacts(column.name, of: layout.name, on: connection).add(column.factsFromFormat1)
+      }
+      try Catalog.record(layout.inFormat2, on: connection)
+      // Format 1 kept a set's order in a unique key, and repair gives it its one spelling.
+      guard !layout.uniqueJSONColumns.isEmpty else { continue }
+      try Table(layout, deriving: []).markForRepair(on: connection)
+    }
   }
 }

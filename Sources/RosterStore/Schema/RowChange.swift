@@ -20,6 +20,12 @@ protocol RowObserver {
   /// Called before a replace or a removal, which may still fail. An insert has no key until after.
   func willWrite(_ change: RowChange) throws
   func didWrite(_ change: RowChange) throws
+  /// Called for a row that an outside writer has written, once it is repaired.
+  func didRepair(_ row: Row, in table: Table) throws
   /// Called when a savepoint has undone some changes, along with what was written for them.
   func didRollBack()
+}
+
+extension RowObserver {
+  func didRepair(_ row: Row, in table: Table) {}
 }

@@ -1,15 +1,18 @@
 /// A table has two parts: the rows, and what Roster attaches to them (derived columns, indexes,
 /// link tables, the log and its triggers). The second part can be dropped and made again at will.
 extension Table {
-  /// Makes the table with no attachments. `others` define columns that are no property's.
-  func create(on connection: Connection, others: [String] = []) throws {
+  /// Makes the table with no attachments. `others` and `constraints` are what an app's own SQL has
+  /// added: further definitions, and what follows a property's type, by its name.
+  func create(on connection: Connection, others: [String] = [], constraints: [String: String] = [:])
+    throws
+  {
     var definitions: [String] = hasIntegerID ? [] : ["\(sqlRow) INTEGER PRIMARY KEY"]
     for (index, column) in columns.enumerated() {
       var definition = "\(sqlColumns[index]) \(column.kind.declaration)"
       if index == id {
         definition += hasIntegerID ? " PRIMARY KEY" : " NOT NULL DEFAULT (\(Table.randomUUID))"
       }
-      definitions.append(definition)
+      definitions.append(definition + (constraints[column.name].map { " \($0)" } ?? ""))
     }
     try connection.execute(
       "CREATE TABLE \(sqlName) (\((definitions + others).joined(separator: ", ")))")
@@ -29,11 +32,15 @@ extension Table {
     }
     try startLog(on: connection)
     if !newColumns.isEmpty || derivedAttachments.contains(where: { !names.contains($0.name) }) {
-      try connection.run(
-        "INSERT OR IGNORE INTO \(Catalog.repairs) SELECT ?, \(sqlRow) FROM \(sqlName)",
-        [.text(name)])
+      try markForRepair(on: connection)
     }
     try Catalog.record(layout, on: connection)
+  }
+
+  /// Leaves every row awaiting repair.
+  func markForRepair(on connection: Connection) throws {
+    let sql = "INSERT OR IGNORE INTO \(Catalog.repairs) SELECT ?, \(sqlRow) FROM \(sqlName)"
+    try connection.run(sql, [.text(name)])
   }
 
   /// Drops the log, the recorded layout, and every other attachment but those that `next` can use

@@ -11,6 +11,10 @@ final class Table: Sendable {
   let references: [Int]
   /// The columns that identify rows, which are stored in one spelling.
   let identifying: [Int]
+  /// The nested values that are part of a unique key.
+  let uniqueJSON: [Int]
+  /// The columns whose facts come from their values: those of structs and enums.
+  let traced: [Int]
   let derived: [any DerivedData]
   let derivedColumns: [DerivedColumn]
 
@@ -42,6 +46,8 @@ final class Table: Sendable {
     keyed = layout.keyedColumns
     references = layout.columns { $0.target != nil }
     identifying = layout.columns { $0.target != nil || unique.contains($0.name) }
+    uniqueJSON = layout.uniqueJSONColumns
+    traced = (coding?.fields ?? []).enumerated().filter { $1.codec.plainFacts == nil }.map(\.offset)
     derived = kinds.map { $0.init(layout) }
     derivedColumns = derived.flatMap(\.columns)
 
@@ -76,6 +82,14 @@ final class Table: Sendable {
       } else if let text = values[column].text, !text.isASCII, let ids = values[column].listed {
         values[column] = .list(ids.map(ColumnKind.text.canonical))
       }
+    }
+  }
+
+  /// Does the same for the nested values of unique keys, which takes their Swift types.
+  func canonicalizeNested(_ values: inout [SQLValue]) {
+    guard let coding else { return }
+    for column in uniqueJSON {
+      values[column] = coding.fields[column].codec.canonicalJSON(values[column])
     }
   }
 

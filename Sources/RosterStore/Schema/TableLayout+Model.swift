@@ -3,7 +3,7 @@ extension TableLayout {
   init<M: Model>(_: M.Type, coding: ModelCoding) throws {
     name = coding.name
     id = coding.fields[coding.id].name
-    columns = coding.fields.map { Column($0, of: M.self) }
+    columns = coding.fields.map(Column.init)
     try TableLayout.check(names: columns.map(\.name), of: "The properties of \(name)")
     for rule in M.deleteRules {
       let column: Int = try coding.storedField(for: rule.reference.keyPath, use: "A delete rule")
@@ -64,12 +64,12 @@ extension TableLayout {
 
 extension TableLayout.Column {
   /// A field's column, with the default delete rule.
-  init(_ field: Field, of model: any Model.Type) {
+  init(_ field: Field) {
     let isRequired: Bool = !field.isOptional && field.codec.kind != .json
     self.init(
       name: field.name, kind: field.codec.kind, isOptional: field.isOptional,
       target: field.codec.target?.modelName,
       onDelete: field.codec.target == nil ? nil : isRequired ? .deny : .nullify,
-      nested: field.codec.kind == .json ? NestedLayout(field, of: model) : nil)
+      idKind: field.codec.kind == .json ? field.codec.target?.idCodec?.kind : nil)
   }
 }

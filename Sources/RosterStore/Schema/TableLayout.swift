@@ -8,8 +8,10 @@ struct TableLayout: Codable, Equatable, Sendable {
     /// For a reference or an array of them, the name of the model referred to.
     var target: String?
     var onDelete: DeleteAction?
-    /// For a JSON column, what stands inside it.
-    var nested: NestedLayout?
+    /// For an array of references, the kind of their ids.
+    var idKind: ColumnKind?
+    /// Only in format 1: for a JSON column, the kind at each path inside it.
+    var nested: [String: String]?
 
     /// Whether it is an array of references.
     var isList: Bool { target != nil && kind == .json }
@@ -55,6 +57,11 @@ struct TableLayout: Codable, Equatable, Sendable {
   }
 
   var searchedColumns: [Int] { columns { searched.contains($0.name) } }
+
+  /// The nested values that are part of a unique key.
+  var uniqueJSONColumns: [Int] {
+    columns { $0.kind == .json && !$0.isList && uniqueKeys.joined().contains($0.name) }
+  }
 
   subscript(name: String) -> Column? { columns.first { $0.name == name } }
 

@@ -38,7 +38,10 @@ protocol StandardCollection {
 /// An array or a set.
 protocol ListedCollection: StandardCollection, Sequence {}
 /// A dictionary.
-protocol KeyedCollection: StandardCollection {}
+protocol KeyedCollection: StandardCollection {
+  static var keyType: Any.Type { get }
+  var pairs: [(key: Any, value: Any)] { get }
+}
 
 extension Array: ListedCollection {}
 extension Set: ListedCollection {}
@@ -48,5 +51,7 @@ extension ListedCollection {
 }
 
 extension Dictionary: KeyedCollection {
+  static var keyType: Any.Type { Key.self }
+  var pairs: [(key: Any, value: Any)] { map { ($0, $1) } }
   static var elementType: Any.Type { Value.self }
 }

@@ -3,24 +3,31 @@ extension WriteContext {
   /// `init()` value, and all derived data is made again.
   func repair() throws {
     for table in reader.catalog.tables where reader.staleTables.contains(table.name) {
-      let name: [SQLValue] = [.text(table.name)]
-      var rows: [Int64] = []
-      try connection.each("SELECT row FROM \(Catalog.repairs) WHERE model = ?", name) {
-        rows.append($0.integer(0))
+      try withoutTriggers {
+        try withoutCheckingReferences { try rederive(table) { try complete($0, in: table) } }
       }
-      try withoutCheckingReferences { for row in rows { try repair(row, in: table) } }
-      try connection.run("DELETE FROM \(Catalog.repairs) WHERE model = ?", name)
+      try connection.run("DELETE FROM \(Catalog.repairs) WHERE model = ?", [.text(table.name)])
+      if reader.tablesWithAppKeys.contains(table.name) {
+        try reader.log(of: table).append(.reload, row: 0)
+      }
       changedTables.insert(table.name)
       reader.staleTables.remove(table.name)
     }
   }
 
-  private func repair(_ row: Int64, in table: Table) throws {
-    let values: [SQLValue]? = try reader.values(ofRow: row, in: table).map {
-      try complete(Row(number: row, values: $0), in: table)
+  /// Makes the derived data of each row that awaits repair again, from what `read` makes of the row.
+  func rederive(_ table: Table, read: (Row) throws -> [SQLValue]) throws {
+    var rows: [Int64] = []
+    try connection.each("SELECT row FROM \(Catalog.repairs) WHERE model = ?", [.text(table.name)]) {
+      rows.append($0.integer(0))
     }
-    if let values { try set([], and: table.derivedColumns, ofRow: row, in: table, from: values) }
-    for data in table.derived { try data.rebuild(row: row, values: values, of: table, in: reader) }
+    for row in rows {
+      let values: [SQLValue]? = try connection.row(table.sqlSelectByRow, [.integer(row)]).map(read)
+      if let values { try set([], and: table.derivedColumns, ofRow: row, in: table, from: values) }
+      for data in table.derived {
+        try data.rebuild(row: row, values: values, of: table, in: reader)
+      }
+    }
   }
 
   /// Writes what the row lacks, and returns the values that it reads as.
@@ -28,6 +35,8 @@ extension WriteContext {
     let coding: ModelCoding = try table.listedCoding()
     var values: [SQLValue] = try coding.filling(row.values, from: coding.encode(coding.type.init()))
     table.canonicalize(&values)
+    table.canonicalizeNested(&values)
+    for observer in observers { try observer.didRepair(row, in: table) }
     do {
       if values != row.values { try replace(row, with: values, in: table) }
       return values

@@ -1,8 +1,11 @@
 /// The three ways in which a row is written. Each gives one `RowChange`.
 extension WriteContext {
-  func insert(_ values: consuming [SQLValue], into table: Table) throws {
+  /// A bulk insert passes one `decoder`, with which each row is checked.
+  func insert(_ values: consuming [SQLValue], into table: Table, decoder: RowDecoder? = nil) throws
+  {
     try prepare(&values, for: table)
     let values = values
+    try table.coding?.checkReadable(values, with: decoder)
     do {
       try connection.withStatement(table.sqlInsert) { statement in
         try statement.bind(values)
@@ -20,25 +23,55 @@ extension WriteContext {
     try didWrite(RowChange(table: table, row: connection.lastRowID, new: values))
   }
 
-  /// Writes the columns that differ. False, with nothing written, if none does.
+  /// Writes those of `columns` that differ. False, with nothing written, if none does.
   @discardableResult
-  func replace(_ row: Row, with values: consuming [SQLValue], in table: Table) throws -> Bool {
+  func replace(_ row: Row, with values: [SQLValue], columns: [Int]? = nil, in table: Table) throws
+    -> Bool
+  {
+    guard let change = try change(of: row, to: values, columns: columns, in: table) else {
+      return false
+    }
+    try replace([change])
+    return true
+  }
+
+  /// What `replace` would write, or nil if that is nothing.
+  func change(of row: Row, to values: consuming [SQLValue], columns: [Int]?, in table: Table) throws
+    -> RowChange?
+  {
     try prepare(&values, for: table)
     let values = values
-    let changed: [Int] = values.indices.filter { column in
-      let (old, new) = (row.values[column], values[column])
-      return old != new && table.coding?.fields[column].codec.isSame(old, new) != true
+    let changed: [Int] = (columns ?? Array(values.indices)).filter { values[$0] != row.values[$0] }
+    guard !changed.isEmpty else { return nil }
+    var new: [SQLValue] = row.values
+    for column in changed { new[column] = values[column] }
+    return RowChange(table: table, row: row.number, old: row.values, new: new, columns: changed)
+  }
+
+  /// Writes several rows as if at once, so that they may exchange unique keys.
+  func replace(_ changes: [RowChange]) throws {
+    for change in changes {
+      for observer in observers { try observer.willWrite(change) }
     }
-    guard !changed.isEmpty else { return false }
-    let change = RowChange(
-      table: table, row: row.number, old: row.values, new: values, columns: changed)
-    let derived: [DerivedColumn] = table.derivedColumns.filter {
-      $0.sources.contains(where: changed.contains)
+    if changes.count > 1 { try withoutTriggers { try changes.forEach(vacateUniqueKeys) } }
+    for change in changes {
+      let derived: [DerivedColumn] = change.table.derivedColumns.filter {
+        $0.sources.contains(where: change.touches)
+      }
+      try set(
+        change.columns ?? [], and: derived, ofRow: change.row, in: change.table,
+        from: change.new ?? [])
+      try didWrite(change)
     }
-    for observer in observers { try observer.willWrite(change) }
-    try set(changed, and: derived, ofRow: row.number, in: table, from: values)
-    try didWrite(change)
-    return true
+  }
+
+  /// NULL clashes with nothing.
+  private func vacateUniqueKeys(of change: RowChange) throws {
+    let table: Table = change.table
+    let keys: [Int] = table.layout.uniqueKeys.joined().compactMap(table.column(named:))
+    let nulls: [SQLValue] = table.columns.map { _ in .null }
+    try set(
+      Set(keys).filter(change.touches).sorted(), and: [], ofRow: change.row, in: table, from: nulls)
   }
 
   /// Removes a row and applies no delete rule. Nil if there was no such row.
@@ -65,6 +98,7 @@ extension WriteContext {
   /// Passes a change on to the observers and to the table's derived data.
   private func didWrite(_ change: RowChange) throws {
     changedTables.insert(change.table.name)
+    changeCount += 1
     for observer in observers { try observer.didWrite(change) }
     for data in change.table.derived { try data.apply(change, in: reader) }
     for column in change.table.references where change.touches(column) {
@@ -104,5 +138,6 @@ extension WriteContext {
       }
     }
     table.canonicalize(&values)
+    table.canonicalizeNested(&values)
   }
 }

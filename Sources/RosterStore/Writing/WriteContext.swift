@@ -12,6 +12,8 @@ final class WriteContext {
   let reader: ReadContext
   let observers: [any RowObserver]
   var changedTables: Set<String> = []
+  /// How many rows have been written.
+  var changeCount: Int = 0
   var pendingReferences: [PendingReference] = []
   /// A storage failure. The transaction cannot go on, even if its body catches the error.
   var failure: RosterError?
@@ -54,6 +56,13 @@ final class WriteContext {
     let pendingCount: Int = pendingReferences.count
     try body()
     pendingReferences.removeSubrange(pendingCount...)
+  }
+
+  /// Runs writes that only change a row's form. To an app's own triggers, those are no edits.
+  func withoutTriggers(_ body: () throws -> Void) rethrows {
+    connection.setTriggers(enabled: false)
+    defer { connection.setTriggers(enabled: reader.hasAppTriggers) }
+    try body()
   }
 
   /// Throws if the row still holds the reference, and its target has not been stored since.

@@ -23,6 +23,13 @@ private func onThread<T: Sendable>(_ body: @escaping @Sendable () throws -> T) a
     try await store.add(Cookbook())
   }
 
+  @Test func aSQLiteThatIsTooOldIsRefusedByName() async throws {
+    try Connection.check(version: 3_039_000)
+    await expectError(.cannotOpen, naming: "3.39.0", "3.38.5") {
+      try Connection.check(version: 3_038_005)
+    }
+  }
+
   @Test func aWriteWaitsForAsLongAsOthersKeepCommitting() async throws {
     let scratch = try Scratch()
     let store = try openStore(Cookbook.self, at: .file(scratch["a"]))

@@ -104,7 +104,7 @@ struct NestedMigrationTests {
     try app.expectRefusal(.needsMigration, [Listed<New>.self], naming: "Item.past[].floor", "type")
   }
 
-  @Test func theRecordedSignatureIsTheFileFormat() async throws {
+  @Test func theRecordedFactsAreTheFileFormat() async throws {
     enum Shape: Codable, Equatable { case circle(Double) }
     struct Parsed: Codable, Equatable {
       let value: UUID
@@ -113,22 +113,28 @@ struct NestedMigrationTests {
       }
     }
     struct Odd: Part {
-      var old: Old?
-      var shape: Shape?
+      var mood: Mood? = .calm
+      var shape = Shape.circle(1)
       var parsed: [Parsed] = []
-      var counts: [UUID: Int] = [:]
-      var span = 0..<1
+      var counts = [UUID(): 1]
       var url: URL?
     }
-    try await app.seed(Listed<Odd>())
-    let entries = try app.sql(
-      "SELECT key, value FROM _roster_models, json_each(layout, '$.columns[1].nested')")
+    try await app.seed(Listed(past: [Odd()]))
+    let facts = try app.sql(
+      "SELECT property, owner, label, holds FROM _roster_facts ORDER BY 1, 2, 3, 4")
     #expect(
-      entries.split(separator: "\n") == [
-        "|array", "[]|object", "[].counts|array", "[].counts[]|uuid,integer", "[].old|object?",
-        "[].old.city|text", "[].old.floor|integer?", "[].old.mood|text", "[].old.rooms|array",
-        "[].old.rooms[]|", "[].parsed|array", "[].parsed[]|text", "[].shape|object?", "[].shape*|",
-        "[].span|array", "[].span[]|integer", "[].url|url?",
+      facts.replacing("NestedMigrationTests.", with: "").split(separator: "\n").sorted() == [
+        "id|||integer Int", "past|Array<Odd>|[]|Odd", "past|Array<Odd>||array",
+        "past|Array<Parsed>||array", "past|Dictionary<UUID, Int>|[]|integer Int",
+        "past|Dictionary<UUID, Int>|[]|uuid UUID", "past|Dictionary<UUID, Int>||array",
+        "past|Mood/calm||=calm", "past|Mood/calm||text String",
+        "past|Odd|.counts|Dictionary<UUID, Int>", "past|Odd|.mood|Mood/calm", "past|Odd|.mood|null",
+        "past|Odd|.parsed|Array<Parsed>", "past|Odd|.shape|Shape/circle", "past|Odd|.url|null",
+        "past|Odd||object", "past|Shape/circle.circle|._0|real Double",
+        "past|Shape/circle.circle||object", "past|Shape/circle|.circle|Shape/circle.circle",
+        "past|Shape/circle||object", "past|||Array<Odd>",
       ])
+    #expect(
+      try app.sql("SELECT specimen = past FROM _roster_facts, Item WHERE specimen NOTNULL") == "1")
   }
 }

@@ -24,6 +24,31 @@ import Testing
     #expect(try await store.fetch(Book.self) == books)
   }
 
+  @Test func itIsUpgradedOnceAndNoValueChanges() async throws {
+    let rows = "SELECT quote(mark), quote(address), quote(numbers), quote(words) FROM \"Values\""
+    let before = try shell(scratch["store"], rows)
+    try await Version1.open(scratch["store"]).close()
+    let version = try shell(scratch["store"], "PRAGMA schema_version")
+    try await Version1.open(scratch["store"]).close()
+    #expect(
+      try shell(scratch["store"], "PRAGMA user_version; PRAGMA schema_version") == "2\n\(version)")
+    #expect(try shell(scratch["store"], rows) == before)
+  }
+
+  @Test(arguments: [false, true]) func aStoreThatWasDumpedAndLoadedOpens(isUpgraded: Bool)
+    async throws
+  {
+    if isUpgraded { try await Version1.open(scratch["store"]).close() }
+    try shell(scratch["store"], ".dump").write(
+      to: scratch["dump"], atomically: false, encoding: .utf8)
+    try shell(scratch["loaded"], ".read '\(scratch["dump"].path)'")
+    let store = try Version1.open(scratch["loaded"])
+    #expect(try await store.fetch(Book.self) == books)
+    try await store.add(Book(title: "New"))
+    #expect(
+      try shell(scratch["loaded"], "PRAGMA user_version; PRAGMA application_id") == "2\n1383298162")
+  }
+
   @Test func itsStoredKeysAgreeWithNewOnes() async throws {
     let store = try Version1.open(scratch["store"])
     try await store.add(contentsOf: ["emil", "ITEM 3", "Lody"].map { Book(title: $0) })

@@ -39,6 +39,21 @@ private func entries() throws -> Agreement<Entry> {
 
 /// Each form of `#Predicate` selects what Swift selects.
 @Suite struct PredicateFormTests {
+  @Test func textComparesAsInSwiftWhateverItsSpelling() throws {
+    struct Word: Model {
+      var id = 0
+      var text = ""
+    }
+    let composed = ["가", "각", "간", "개", "나", "한", "한국", "하", "é", "ez", "f"]
+    let decomposed = composed.map(\.decomposedStringWithCanonicalMapping)
+    let texts = composed + decomposed + decomposed.map { String($0.unicodeScalars.dropLast()) }
+    let words = try Agreement(texts.enumerated().map { Word(id: $0, text: $1) })
+    for text in texts {
+      try words.check(#Predicate { $0.text < text })
+      try words.check(#Predicate { $0.text >= text })
+      try words.check(#Predicate { $0.text == text })
+    }
+  }
   @Test func optionals() throws {
     let all = try entries()
     let (now, amount, high, wanted) = (Date.now, Decimal(3), Level.high, token)

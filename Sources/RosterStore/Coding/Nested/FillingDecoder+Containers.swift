@@ -2,25 +2,38 @@ extension FillingDecoder {
   struct Keyed<Key: CodingKey>: KeyedDecodingContainerProtocol {
     let decoder: FillingDecoder
     let base: KeyedDecodingContainer<AnyKey>
+    let trace: Trace?
 
     var codingPath: [any CodingKey] { base.codingPath }
-    var allKeys: [Key] { base.allKeys.compactMap { Key(stringValue: $0.stringValue) } }
+
+    var allKeys: [Key] {
+      if Key(stringValue: "0") != nil { decoder.keysAreData = true }
+      return base.allKeys.compactMap { Key(stringValue: $0.stringValue) }
+    }
 
     func contains(_ key: Key) -> Bool {
+      note(Trace(Trace.null), at: key)
       // Of two spellings, decoding complains.
-      !spellings(of: key).isEmpty
-        || decoder.rules.fillsOptional(decoder.location[key.stringValue].path)
-          && decoder.initialProperties[key.stringValue] != nil
+      guard spellings(of: key).isEmpty else { return true }
+      return decoder.rules.fillsOptional?(codingPath + [key]) != false
+        && decoder.initialProperties[key.stringValue] != nil
     }
 
     func decodeNil(forKey key: Key) throws -> Bool {
-      try spelling(of: key).map(base.decodeNil) ?? !contains(key)
+      guard contains(key) else { return true }
+      return try spelling(of: key).map(base.decodeNil) ?? false
     }
 
     func decode<T: Decodable>(_ type: T.Type, forKey key: Key) throws -> T {
-      if let child = try child(key) { return try child.decode(type) }
+      if let child = try child(key) {
+        let value: T = try child.decode(type)
+        child.noteUnread()
+        note(child.trace?.simplified, at: key)
+        return value
+      }
       guard let initial = decoder.initialProperties[key.stringValue], let value = initial as? T
       else { throw missing(key) }
+      note(Trace(Trace.filled), at: key)
       return value
     }
 
@@ -37,6 +50,7 @@ extension FillingDecoder {
 
     private func inner(_ key: some CodingKey) throws -> FillingDecoder {
       guard let child = try child(key) else { throw missing(key) }
+      note(child.trace, at: key)
       decoder.inner.append(child)
       return child
     }
@@ -45,13 +59,19 @@ extension FillingDecoder {
       try spelling(of: key).map { spelling in
         FillingDecoder(
           try base.superDecoder(forKey: spelling), rules: decoder.rules,
-          location: decoder.location[key.stringValue]
+          trace: trace == nil ? nil : Trace()
         ) { [weak decoder] in decoder?.initialProperties[key.stringValue] }
       }
     }
 
+    private func note(_ part: @autoclosure () -> Trace?, at key: some CodingKey) {
+      guard let trace, let part = part() else { return }
+      trace.add(
+        part, key: key.stringValue, label: decoder.keysAreData ? "[]" : ".\(key.stringValue)")
+    }
+
     private func missing(_ key: some CodingKey) -> Fault {
-      Fault(keys: codingPath + [key], reason: "it is missing", isMissing: true)
+      Fault(keys: codingPath + [key], reason: "it is missing")
     }
 
     private func spelling(of key: some CodingKey) throws -> AnyKey? {
@@ -61,7 +81,7 @@ extension FillingDecoder {
           keys: codingPath + [key],
           reason: "it is given more than once, as \(found.map(\.stringValue).sorted())")
       }
-      if let key = found.first { decoder.keysRead.insert(key.stringValue) }
+      if !found.isEmpty { decoder.hasReadKey = true }
       return found.first
     }
 
@@ -80,18 +100,25 @@ extension FillingDecoder {
   struct Unkeyed: UnkeyedDecodingContainer {
     let decoder: FillingDecoder
     var base: any UnkeyedDecodingContainer
+    let trace: Trace?
 
     var codingPath: [any CodingKey] { base.codingPath }
     var count: Int? { base.count }
     var isAtEnd: Bool { base.isAtEnd }
     var currentIndex: Int { base.currentIndex }
 
-    mutating func decodeNil() throws -> Bool { try base.decodeNil() }
+    mutating func decodeNil() throws -> Bool {
+      note(Trace(Trace.null))
+      return try base.decodeNil()
+    }
 
     // An element that fails is not passed, as in Foundation: a type may try it as something else.
     mutating func decode<T: Decodable>(_ type: T.Type) throws -> T {
       var ahead: Unkeyed = self
-      let value: T = try ahead.next().decode(type)
+      let child: FillingDecoder = try ahead.next()
+      let value: T = try child.decode(type)
+      child.noteUnread()
+      note(child.trace?.simplified)
       self = ahead
       return value
     }
@@ -105,14 +132,22 @@ extension FillingDecoder {
     }
 
     mutating func superDecoder() throws -> any Decoder {
+      let index: Int = currentIndex
       let child: FillingDecoder = try next()
+      note(child.trace, at: index)
       decoder.inner.append(child)
       return child
     }
 
     private mutating func next() throws -> FillingDecoder {
       FillingDecoder(
-        try base.superDecoder(), rules: decoder.rules, location: decoder.location.element)
+        try base.superDecoder(), rules: decoder.rules, trace: trace == nil ? nil : Trace())
+    }
+
+    private func note(_ part: @autoclosure () -> Trace?, at index: Int? = nil) {
+      if let trace, let part = part() {
+        trace.add(part, key: String(index ?? currentIndex), label: "[]")
+      }
     }
   }
 }

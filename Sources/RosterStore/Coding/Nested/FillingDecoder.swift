@@ -1,7 +1,7 @@
 import Foundation
 
 /// Stands between a type and Foundation's JSON decoder. It gives a missing key its `init()` value,
-/// at any depth, and pins every failure to a key.
+/// at any depth, pins every failure to a key, and can trace what the type reads.
 final class FillingDecoder: Decoder {
   /// What differs between reading a resource, importing a file and migrating a nested value.
   struct Rules {
@@ -12,25 +12,34 @@ final class FillingDecoder: Decoder {
     /// False leaves dictionaries to Foundation, which keeps a key strategy off their keys.
     var entersDictionaries: Bool = true
     /// Whether an optional that is missing at this path takes its `init()` value, or stays nil.
-    var fillsOptional: (String) -> Bool = { _ in true }
-    /// Told of each path at which a value is read.
-    var willRead: (String) -> Void = { _ in }
-    /// Told of each path that holds a value which the type did not ask for.
-    var didSkip: ((String) -> Void)?
+    /// By default all do.
+    var fillsOptional: (([any CodingKey]) -> Bool)?
   }
 
-  /// A value that is missing or does not fit. It names no value.
+  /// What the JSON holds at one place.
+  enum Found {
+    case nothing, null, array, other
+    case object(keys: [String])
+    case scalar(String, isText: Bool)
+  }
+
+  /// A value that is missing or does not fit. Its reason names no value.
   struct Fault: Error {
     let keys: [any CodingKey]
     let reason: String
-    var isMissing: Bool = false
+    /// The type that could not be read.
+    var type: Any.Type?
+    var found: Found = .nothing
   }
 
   let base: any Decoder
   let rules: Rules
-  private(set) var location: NestedLocation
-  /// The object's keys that the type asked for, as the JSON spells them.
-  var keysRead: Set<String> = []
+  /// Where the type that is being read notes what it reads. Nil if nobody wants to know.
+  private(set) var trace: Trace?
+  /// Whether the type has read any of the object's keys.
+  var hasReadKey: Bool = false
+  /// Whether the type goes through the object's keys, whatever they are, as a dictionary does.
+  var keysAreData: Bool = false
   /// The decoders of containers that the type opened itself.
   var inner: [FillingDecoder] = []
   private var initialValue: () -> Any?
@@ -40,32 +49,41 @@ final class FillingDecoder: Decoder {
   var userInfo: [CodingUserInfoKey: Any] { base.userInfo }
 
   init(
-    _ base: any Decoder, rules: Rules, location: NestedLocation = NestedLocation(),
+    _ base: any Decoder, rules: Rules, trace: Trace? = nil,
     initialValue: @escaping () -> Any? = { nil }
   ) {
     self.base = base
     self.rules = rules
-    self.location = location
+    self.trace = trace
     self.initialValue = initialValue
   }
 
   /// Parses `data`, and lends `body` the decoder of its outermost value.
   static func read<T>(
     _ data: Data, with decoder: JSONDecoder, _ body: @escaping (any Decoder) throws -> T
-  ) throws -> T { try decoder.decode(Reading<T>.self, from: data, configuration: body).result }
+  ) throws -> T {
+    try decoder.decode(Reading<T>.self, from: data, configuration: body).result
+  }
 
+  /// Only a type that is read with success joins the trace, since another may be tried after it.
   func decode<T: Decodable>(_ type: T.Type) throws -> T {
+    let outer: Trace? = trace
+    trace = outer == nil ? nil : Trace(type)
+    defer { trace = outer }
     do {
-      rules.willRead(location.path)
+      let value: T
       if T.self is any Scalar.Type
         || (!rules.entersDictionaries && T.self is any KeyedCollection.Type)
       {
-        return try base.singleValueContainer().decode(type)
+        value = try base.singleValueContainer().decode(type)
+      } else {
+        initialValue = { [initialValue, rules] in initialValue() ?? rules.initialValue(type) }
+        value = try T(from: self)
       }
-      location = location.entering(type)
-      initialValue = { [initialValue, rules] in initialValue() ?? rules.initialValue(type) }
-      let value = try T(from: self)
-      try reportSkippedKeys()
+      if let trace {
+        note(value, in: trace)
+        outer?.add(trace)
+      }
       return value
     } catch let error where !(error is Fault || error is RosterError) {
       throw fault(error, reading: type)
@@ -73,33 +91,81 @@ final class FillingDecoder: Decoder {
   }
 
   func container<Key: CodingKey>(keyedBy type: Key.Type) throws -> KeyedDecodingContainer<Key> {
-    KeyedDecodingContainer(Keyed(decoder: self, base: try base.container(keyedBy: AnyKey.self)))
+    let object: KeyedDecodingContainer<AnyKey> = try base.container(keyedBy: AnyKey.self)
+    trace?.add(Trace(Trace.object))
+    return KeyedDecodingContainer(Keyed(decoder: self, base: object, trace: trace))
   }
 
   func unkeyedContainer() throws -> any UnkeyedDecodingContainer {
-    Unkeyed(decoder: self, base: try base.unkeyedContainer())
+    let array: any UnkeyedDecodingContainer = try base.unkeyedContainer()
+    trace?.add(Trace(Trace.array))
+    return Unkeyed(decoder: self, base: array, trace: trace)
   }
 
   func singleValueContainer() -> any SingleValueDecodingContainer { self }
 
-  private func reportSkippedKeys() throws {
-    guard let didSkip = rules.didSkip else { return }
-    for decoder in inner { try decoder.reportSkippedKeys() }
-    guard let object = try? base.container(keyedBy: AnyKey.self) else { return }
-    for key in object.allKeys.sorted(by: { $0.stringValue < $1.stringValue })
-    where try !keysRead.contains(key.stringValue) && !object.decodeNil(forKey: key) {
-      didSkip(location[key.stringValue].path)
+  /// Adds to the trace each key and element that has a value and was not read. Call it last.
+  func noteUnread() {
+    guard let root = trace else { return }
+    for decoder in inner { decoder.noteUnread() }
+    let trace: Trace = root.simplified
+    // A struct with no properties asks for nothing, whatever is there.
+    let readsNothing: Bool = trace.kind == nil && trace.parts.isEmpty
+    guard readsNothing || root.opens(Trace.object) || root.opens(Trace.array) else { return }
+    let read: Set<String> = Set(root.keysRead)
+    if !root.opens(Trace.array), let object = try? base.container(keyedBy: AnyKey.self) {
+      for key in object.allKeys where !read.contains(key.stringValue) {
+        guard (try? object.decodeNil(forKey: key)) == false else { continue }
+        let name: String = key.stringValue
+        trace.add(Trace(Trace.unread), key: name, label: keysAreData ? "[]" : ".\(name)")
+      }
+    } else if readsNothing || (try? base.unkeyedContainer().count) ?? 0 > read.count {
+      trace.add(Trace(Trace.unread))
+    }
+  }
+
+  private var found: Found {
+    guard let single = try? base.singleValueContainer(), !single.decodeNil() else { return .null }
+    if let text = try? single.decode(String.self) { return .scalar(text, isText: true) }
+    if let object = try? base.container(keyedBy: AnyKey.self) {
+      return .object(keys: object.allKeys.map(\.stringValue))
+    }
+    if (try? base.unkeyedContainer()) != nil { return .array }
+    let number: Decimal? = try? single.decode(Decimal.self)
+    return .scalar(number?.description ?? "", isText: false)
+  }
+
+  /// Adds what only the finished value shows.
+  private func note<T>(_ value: T, in trace: Trace) {
+    guard trace.kind == nil else {
+      if T.self == Float.self {
+        trace.isLossy = (try? base.singleValueContainer().decode(Double.self))?.fitsFloat == false
+      }
+      return
+    }
+    trace.noteCase(of: value) {
+      if !trace.opens(Trace.object), case .scalar(let stored, _) = found { stored } else { nil }
+    }
+    guard T.self is any StandardCollection.Type else { return }
+    if let set = value as? any ListedCollection & Collection {
+      trace.isLossy = set.count < trace.keysRead.count
+    } else if let dictionary = value as? any KeyedCollection, trace.opens(Trace.object) {
+      // Keys that are enum cases go through no decoder.
+      func noteKey(_ key: some Any) {
+        if let name = caseName(of: key) { trace.add(Trace("key/\(name)")) }
+      }
+      for pair in dictionary.pairs { _openExistential(pair.key, do: noteKey) }
     }
   }
 
   private func fault(_ error: any Error, reading type: Any.Type) -> Fault {
-    let isText: Bool = (try? base.singleValueContainer().decode(String.self)) != nil
-    let subject: String = isText ? "it is text in quotes, which" : "it"
-    let reason: String =
-      decodeNil()
-      ? "it is null, and the property is not optional"
-      : (error as? Misfit)?.reason ?? "\(subject) cannot be read as \(withoutOptional(type))"
-    return Fault(keys: codingPath, reason: reason)
+    let found: Found = found
+    var subject = "it"
+    if case .scalar(_, isText: true) = found { subject = "it is text in quotes, which" }
+    var reason: String =
+      (error as? Misfit)?.reason ?? "\(subject) cannot be read as \(withoutOptional(type))"
+    if case .null = found { reason = "it is null, and the property is not optional" }
+    return Fault(keys: codingPath, reason: reason, type: type, found: found)
   }
 
   private struct Reading<T>: DecodableWithConfiguration {
@@ -112,5 +178,17 @@ final class FillingDecoder: Decoder {
 }
 
 extension FillingDecoder: SingleValueDecodingContainer {
-  func decodeNil() -> Bool { (try? base.singleValueContainer().decodeNil()) ?? false }
+  func decodeNil() -> Bool {
+    trace?.add(Trace(Trace.null))
+    return (try? base.singleValueContainer().decodeNil()) ?? false
+  }
+}
+
+/// A coding key of any name.
+struct AnyKey: CodingKey {
+  let stringValue: String
+  var intValue: Int? { nil }
+
+  init(stringValue: String) { self.stringValue = stringValue }
+  init?(intValue: Int) { nil }
 }

@@ -23,6 +23,15 @@ struct NestedValues: DecodableWithConfiguration {
   ) {
     do {
       switch steps.first {
+      // Where the type is not known, only the value shows that a name follows an array or text.
+      case .key where (try? decoder.unkeyedContainer()) != nil:
+        collect(from: decoder, [.each] + steps, as: codec)
+      case .key("length") where (try? String(from: decoder)) != nil:
+        collect(from: decoder, [.length], as: codec)
+      case .each where steps.count == 1 && (try? decoder.unkeyedContainer()) == nil:
+        if let value = try? leaf(decoder.singleValueContainer(), as: codec), !value.isNull {
+          values.append(value)
+        }
       case .key(let name):
         let inner: any Decoder = try decoder.container(keyedBy: AnyKey.self)
           .superDecoder(forKey: AnyKey(stringValue: name))
@@ -34,7 +43,7 @@ struct NestedValues: DecodableWithConfiguration {
         }
       case .count: values.append(try decoder.unkeyedContainer().count?.stored ?? .null)
       case .length: values.append(try String(from: decoder).utf16.count.stored ?? .null)
-      case nil: values.append(try leaf(decoder.singleValueContainer(), as: codec))
+      case nil, .rawValue: values.append(try leaf(decoder.singleValueContainer(), as: codec))
       }
     } catch {
       if !steps.contains(.each) { values.append(.null) }

@@ -13,6 +13,8 @@ struct PropertyPath: Sendable {
     case count
     /// UTF-16 units in text, as `NSString` counts.
     case length
+    /// The raw value of a property that may be stored in its type's own form.
+    case rawValue
   }
 
   var hops: [Hop] = []
@@ -30,6 +32,9 @@ struct PropertyPath: Sendable {
   func values(in stored: SQLValue) -> [SQLValue] {
     if steps.isEmpty { return [stored] }
     if steps == [.length] { return [stored.text.map { .integer(Int64($0.utf16.count)) } ?? .null] }
+    if steps == [.rawValue], let codec {
+      return [(try? Codec.scalar(codec.type)?.encode(codec.decode(stored))) ?? .null]
+    }
     return NestedValues.at(steps, in: stored, as: codec)
   }
 }

@@ -17,8 +17,10 @@ final class PropertyPathFinder {
       return PropertyPath(column: coding.id, codec: root.referenceCodec)
     }
     let column: Int = try coding.field(at: first)
-    return try names.reduce(
-      PropertyPath(column: column, codec: coding.fields[column].codec), extend)
+    var path = PropertyPath(column: column, codec: coding.fields[column].codec)
+    for name in names { path = try extend(path, by: name) }
+    if path.codec?.hasOwnForm == true { path.steps.append(.rawValue) }
+    return path
   }
 
   /// The path to each element of the array that `path` ends at.
@@ -55,27 +57,9 @@ final class PropertyPathFinder {
     } else {
       if path.isCollection { path = try elements(of: path) }
       path.steps.append(.key(name.text))
-      path.codec = try path.codec.flatMap { try codec(of: name, in: $0) }
+      path.codec = try path.codec.flatMap { try NestedProbe.codec(of: name, in: $0) }
     }
     return path
-  }
-
-  /// The codec of a nested value's property. Nil where decoding does not get as far as its type.
-  private func codec(of name: PathName, in owner: Codec) throws -> Codec? {
-    if let dictionary = owner.type as? any KeyedCollection.Type {
-      return Codec.of(withoutOptional(dictionary.elementType))
-    }
-    guard owner.target == nil else {
-      throw FormatFault(at: name.offset, "A reference inside a nested value cannot be followed.")
-    }
-    let findings: TypeProbe.Findings = TypeProbe.findings(of: owner.type, in: root)
-    if let type = findings.types[".\(name.text)"] { return Codec.of(withoutOptional(type)) }
-    let isUnknown: Bool = owner.kind == .json && findings.kinds[""]?.isEmpty == true
-    let mayExist: Bool =
-      findings.keyTypes[""].map { $0.init(stringValue: name.text) != nil } ?? false
-    if isUnknown || mayExist { return nil }
-    throw FormatFault(
-      at: name.offset, "\(owner.type) has no stored property \"\(name.text.prefix(100))\".")
   }
 
   private func coding(of model: any Model.Type) throws -> ModelCoding {

@@ -12,7 +12,7 @@ import Foundation
     "full-disk": FullDisk.run, "permissions": Permissions.run, "processes": Processes.run,
     "following": Following.run, "short-lives": ShortLives.run, "suspension": Suspension.run,
     "concurrency": Concurrency.run, "long-run": LongRun.run, "leaks": Leaks.run,
-    "limits": Limits.run,
+    "limits": Limits.run, "wal-race": WALRace.run,
   ]
 
   static let roles: [String: Role] = [

@@ -1,3 +1,4 @@
+#include <sqlite3.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -10,6 +11,17 @@ void faults_arm(int step, int error, bool lasts, bool everywhere);
 
 /// Whether a call failed since `faults_arm`.
 bool faults_disarm(void);
+
+/// Lets `pauses_arm` hold up this process's checkpoints. Call it before any store opens.
+void pauses_install(void);
+
+/// Holds up the next checkpoint twice, for half a second at most: 1, just before it takes the
+/// checkpoint lock, and 2, once it has read the WAL's header.
+void pauses_arm(void);
+
+/// Whether the checkpoint comes to that pause in time.
+bool pauses_await(int pause, int milliseconds);
+void pauses_release(int pause);
 
 // What Swift cannot reach.
 void die_with_parent(void);

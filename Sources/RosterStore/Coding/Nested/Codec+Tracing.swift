@@ -1,0 +1,46 @@
+import Foundation
+
+extension Codec {
+  /// The facts that follow from the type alone, as for `Int` or `[String]`. Nil where they take
+  /// values, as for a struct or an enum. References have none: the layout says all about them.
+  var plainFacts: Set<Fact>? { target == nil ? Trace(plain: type)?.facts : [] }
+
+  /// Reads a stored value that is not NULL, and tells what the type asked for. Throws a
+  /// `FillingDecoder.Fault` if the type cannot read it, and a `DecodingError` if it is not JSON.
+  func trace(
+    _ stored: SQLValue, rules: FillingDecoder.Rules = .init(),
+    initialValue: @escaping () -> Any? = { nil }
+  ) throws -> (value: Any, trace: Trace) {
+    guard let json = kind == .json ? stored.text.map({ Data($0.utf8) }) : ownForm(in: stored),
+      let type = type as? any Decodable.Type
+    else { return try traceScalar(stored) }
+    return try FillingDecoder.read(json, with: Codec.decoder) { base in
+      let root = Trace()
+      let decoder = FillingDecoder(base, rules: rules, trace: root, initialValue: initialValue)
+      let value: Any = try decoder.decode(type)
+      decoder.noteUnread()
+      return (value, root.simplified)
+    }
+  }
+
+  private static let decoder: JSONDecoder = .nested
+
+  private func traceScalar(_ stored: SQLValue) throws -> (value: Any, trace: Trace) {
+    guard let value = try? decode(stored) else {
+      let found: FillingDecoder.Found =
+        kind == .json ? .other : .scalar(stored.label, isText: stored.number == nil)
+      throw FillingDecoder.Fault(keys: [], reason: Misfit().reason, type: type, found: found)
+    }
+    let trace = Trace(type)
+    func noteCase(of value: some Any) { trace.noteCase(of: value) { stored.label } }
+    _openExistential(value, do: noteCase)
+    if trace.kind == nil { trace.add(Trace("\(kind.rawValue) raw")) }
+    if type == Float.self, let number = stored.number { trace.isLossy = !number.fitsFloat }
+    return (value, trace)
+  }
+}
+
+extension Double {
+  /// Whether a `Float` has this value, or these digits.
+  var fitsFloat: Bool { Double(Float(self)) == self || Double("\(Float(self))") == self || isNaN }
+}

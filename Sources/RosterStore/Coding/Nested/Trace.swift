@@ -1,0 +1,117 @@
+/// What a type read from one stored value: a tree of types, enum cases and keys.
+///
+/// Its leaves have names that no type can have: the constants here, a scalar's kind and type such as
+/// `text String`, or `=` and the stored form of an enum case that has no payload.
+final class Trace {
+  struct Part {
+    /// The key or index in the JSON. Nil for the same value, read as another type.
+    let key: String?
+    /// `.name` for a property, `[]` for an element or a dictionary's value, and else empty.
+    let label: String
+    let trace: Trace
+  }
+
+  static let object: String = "object"
+  static let array: String = "array"
+  /// The type asks whether there is a value, so it does without one.
+  static let null: String = "null"
+  /// There is a value, and the type never asked for it.
+  static let unread: String = "unread"
+  /// There is no value, and one was taken from an `init()` value.
+  static let filled: String = "filled"
+
+  /// A type's name, with `/` and the case for an enum. Empty for a container that has no type.
+  var name: String
+  var parts: [Part] = []
+  /// For a scalar.
+  private(set) var kind: ColumnKind?
+  /// Whether the type kept less than it read: a `Float` of a `Double`, or a set of an array.
+  var isLossy: Bool = false
+
+  init(_ name: String = "") { self.name = name }
+
+  init(_ type: Any.Type) {
+    kind = (type as? any Scalar.Type)?.kind
+    name = kind.map { "\($0.rawValue) \(stableName(of: type))" } ?? stableName(of: type)
+  }
+
+  /// All that a value of this type can show, if that follows from the type alone: scalars, and
+  /// optionals and collections of them. Nil for any other type.
+  convenience init?(plain type: Any.Type) {
+    self.init(type)
+    guard kind == nil else { return }
+    if let optional = type as? any AnyOptional.Type, let inner = Trace(plain: optional.wrappedType)
+    {
+      add(Trace(Trace.null))
+      add(inner)
+      return
+    }
+    let key: Any.Type? = (type as? any KeyedCollection.Type)?.keyType
+    guard let collection = type as? any StandardCollection.Type,
+      let element = Trace(plain: collection.elementType),
+      key == nil || key == String.self || key == Int.self
+    else { return nil }
+    add(Trace(key == nil ? Trace.array : Trace.object))
+    add(element, key: "", label: "[]")
+  }
+
+  var isEnum: Bool { name.utf8.contains(UInt8(ascii: "/")) && !name.hasPrefix("Optional<") }
+
+  /// The keys that were read of this value, by its own type or by one that it wraps.
+  var keysRead: [String] {
+    parts.flatMap { part in
+      guard let key = part.key else { return part.trace.keysRead }
+      return part.trace.name == Trace.null && part.label != "[]" ? [] : [key]
+    }
+  }
+
+  /// A container that has no type, and was read as one type, counts as that type.
+  var simplified: Trace {
+    guard name.isEmpty, parts.count == 1, parts[0].key == nil else { return self }
+    return [Trace.object, Trace.array].contains(parts[0].trace.name) ? self : parts[0].trace
+  }
+
+  /// Whether this value was read as an `object`, or as an `array`.
+  func opens(_ container: String) -> Bool {
+    parts.contains { $0.key == nil && ($0.trace.name == container || $0.trace.opens(container)) }
+  }
+
+  func add(_ trace: Trace, key: String? = nil, label: String = "") {
+    parts.append(Part(key: key, label: label, trace: trace))
+  }
+
+  /// Notes an enum value's case. `stored` gives its stored form, if that is a scalar.
+  func noteCase<T>(of value: T, stored: () -> String?) {
+    guard let name = caseName(of: value) else { return }
+    self.name += "/\(name)"
+    guard isEnum, let stored = stored(), Mirror(reflecting: value).children.isEmpty else { return }
+    add(Trace("=\(stored)"))
+  }
+
+  func contains(_ name: String) -> Bool {
+    self.name == name || parts.contains { $0.trace.contains(name) }
+  }
+
+  /// The tree's edges. There are few, however many values show them.
+  var facts: Set<Fact> {
+    var facts: Set<Fact> = [Fact(owner: "", label: "", holds: name)]
+    collectFacts(as: name, into: &facts)
+    return facts
+  }
+
+  private func collectFacts(as owner: String, into facts: inout Set<Fact>) {
+    for part in parts {
+      let name: String = part.trace.name.isEmpty ? owner + part.label : part.trace.name
+      facts.insert(Fact(owner: owner, label: part.label, holds: name))
+      part.trace.collectFacts(as: name, into: &facts)
+    }
+  }
+}
+
+/// One thing that a stored value has shown: this type, under this label, holds that. The column
+/// itself is the owner with no name. Facts are part of the file format.
+struct Fact: Hashable, Sendable {
+  let owner: String
+  let label: String
+  let holds: String
+}

@@ -1,0 +1,194 @@
+/// Reads one column's values as today's type, beside what is known of the type that wrote them.
+///
+/// A value that today's type cannot read whole is a loss only if the old type could. Otherwise an
+/// outside tool has spoiled it, and it stays an error of its row alone.
+struct ValueConversion {
+  enum Outcome {
+    case fits(Trace)
+    /// It lacked new properties, and has been given their `init()` values.
+    case filled(SQLValue, Trace)
+    case spoiled
+    case lost(Loss)
+  }
+
+  struct Loss {
+    /// Inside the value, as in `[].note`.
+    let path: String
+    let cause: String
+    /// The properties that the struct at that place had.
+    var oldProperties: [String] = []
+  }
+
+  let field: Field
+  let model: any Model.Type
+  let old: KnownForm
+  /// Whether a number may be read as a date, say. In a `transform`, that is the user's own choice.
+  var allowsOtherKinds: Bool = false
+
+  func read(_ stored: SQLValue) -> Outcome {
+    let outcome: Outcome = read(stored, fillingOptionals: true)
+    // An `init(from:)` may look for a new key, and fall back on an old one.
+    guard case .lost = outcome, case .fits(let trace) = read(stored, fillingOptionals: false) else {
+      return outcome
+    }
+    return .fits(trace)
+  }
+
+  private func read(_ stored: SQLValue, fillingOptionals: Bool) -> Outcome {
+    // An optional that is nil has no key either, so only a new one may take its `init()` value.
+    let rules = FillingDecoder.Rules(
+      initialValue: model.initialValue(of:),
+      fillsOptional: { fillingOptionals && isNew($0) })
+    do {
+      let (value, trace) = try field.codec.trace(stored, rules: rules) {
+        model.initialValue(for: field)
+      }
+      if let outcome = objection(to: trace, at: old.root, path: "", entered: [:]) { return outcome }
+      return trace.contains(Trace.filled) ? try rewrite(value, read: trace) : .fits(trace)
+    } catch let fault as FillingDecoder.Fault {
+      return loss(from: fault).map(Outcome.lost) ?? .spoiled
+    } catch {
+      return .spoiled
+    }
+  }
+
+  private func isNew(_ keys: [any CodingKey]) -> Bool {
+    !old.place(at: keys.dropLast()).isEmpty && old.place(at: keys).isEmpty
+  }
+
+  /// Encodes a value that has been filled, unless that would drop something that is stored.
+  private func rewrite(_ value: Any, read: Trace) throws -> Outcome {
+    let stored: SQLValue = try field.codec.encode(value)
+    let written: Trace = try field.codec.trace(stored).trace
+    guard let dropped = read.facts.subtracting(written.facts).first(where: \.isUnknownToItsType)
+    else {
+      return .filled(stored, written)
+    }
+    let cause =
+      "needs a new property filled in, which would drop what \(dropped.owner) does not know"
+    return old.isFromFormat1 ? .spoiled : .lost(Loss(path: "", cause: cause))
+  }
+
+  /// The first thing that was stored, and that today's type passed over or took for another.
+  /// `entered` has the path of each type around this place, so that a recursive one is named once.
+  private func objection(
+    to trace: Trace, at place: KnownForm.Place, path: String, entered: [String: String]
+  ) -> Outcome? {
+    // Format 1 saw one case of an enum at most.
+    guard !place.isEmpty, !(old.isFromFormat1 && trace.isEnum) else { return nil }
+    if !allowsOtherKinds, !place.contains(trace.name) {
+      if trace.isLossy, !old.isFromFormat1 {
+        return .lost(Loss(path: path, cause: "would lose part of its value"))
+      }
+      if let kind = trace.kind, isRetyped(as: kind, at: place) {
+        return .lost(Loss(path: path, cause: "has another type now"))
+      }
+    }
+    guard !trace.parts.isEmpty else { return nil }
+    var entered = entered
+    let path: String = entered[trace.name] ?? path
+    if !trace.name.isEmpty { entered[trace.name] = path }
+    for part in trace.parts {
+      var (inner, innerPath) = (place, path)
+      if let key = part.key {
+        inner = old.place(of: key, in: place)
+        innerPath += old.isProperty(key, in: place) ? ".\(key)" : "[]"
+        if part.trace.name == Trace.filled, old.isRequired(key, in: place) { return .spoiled }
+      }
+      if part.trace.name == Trace.unread, old.wasRead(inner) {
+        let properties: [String] = old.properties(in: place)
+        return .lost(
+          Loss(path: innerPath, cause: "holds data, but is gone", oldProperties: properties))
+      }
+      if let outcome = objection(to: part.trace, at: inner, path: innerPath, entered: entered) {
+        return outcome
+      }
+    }
+    return nil
+  }
+
+  /// Whether a value that was, say, a number is now a date.
+  private func isRetyped(as kind: ColumnKind, at place: KnownForm.Place) -> Bool {
+    let kinds: [ColumnKind] = place.kinds
+    return !kinds.contains(kind) && kinds.contains { $0.isText == kind.isText }
+  }
+
+  /// Nil if the old type could not have read the value either.
+  private func loss(from fault: FillingDecoder.Fault) -> Loss? {
+    let owner: KnownForm.Place = old.place(at: fault.keys.dropLast())
+    let place: KnownForm.Place = old.place(at: fault.keys)
+    guard !place.contains(KnownForm.unknown) else { return nil }
+    var cause = "holds a value that does not fit its type now"
+    var cases: [String] = place.cases
+    switch fault.found {
+    case .nothing:
+      let key: String = fault.keys.last?.stringValue ?? ""
+      guard owner.contains(Trace.object), !old.isRequired(key, in: owner) else { return nil }
+      return Loss(
+        path: path(of: fault.keys.dropLast()),
+        cause:
+          "needs a value for \"\(key)\", and no `init()` value has one. Make it optional, or give it one",
+        oldProperties: old.properties(in: owner))
+    case .null: guard place.contains(Trace.null) else { return nil }
+    case .array: guard place.contains(Trace.array) else { return nil }
+    case .object(let keys):
+      let known: [String] = keys.filter { !old.place(of: $0, in: place).isEmpty }
+      guard place.contains(Trace.object), keys.isEmpty || !known.isEmpty else { return nil }
+      if cases.contains(where: keys.contains) { cases = cases.filter(keys.contains) }
+    case .scalar(let value, _) where place.contains("=\(value)"): cases = [value]
+    case .scalar(_, let isText):
+      let isSameType: Bool = fault.type.map { place.contains(Trace($0).name) } ?? false
+      guard !isSameType, place.kinds.contains(where: { $0.isText == isText }) else { return nil }
+    case .other: return nil
+    }
+    if old.isFromFormat1, !differsInFormat1(fault, at: place) { return nil }
+    if !cases.isEmpty {
+      cause = "holds the case \(cases.joined(separator: " or ")), which its type cannot read now"
+    }
+    return Loss(path: path(of: fault.keys), cause: cause)
+  }
+
+  /// Format 1 knew only kinds, so it let in values that no longer fit, such as a case that is gone.
+  private func differsInFormat1(_ fault: FillingDecoder.Fault, at place: KnownForm.Place) -> Bool {
+    guard let type = fault.type else { return false }
+    if let kind = Codec.scalar(type)?.kind { return !place.kinds.contains(kind) }
+    return !place.kinds.isEmpty && !place.contains(Trace.object) && !place.contains(Trace.array)
+      || type is any ListedCollection.Type && !place.contains(Trace.array)
+  }
+
+  /// A dictionary's keys are stored values, so only a property's own name may be told.
+  private func path(of keys: some Sequence<any CodingKey>) -> String {
+    var place: KnownForm.Place = old.root
+    return keys.map(\.stringValue).map { key in
+      defer { place = old.place(of: key, in: place) }
+      return old.isProperty(key, in: place) ? ".\(key)" : "[]"
+    }.joined()
+  }
+}
+
+extension Fact {
+  /// A key that the type passes over, or a stored case that it reads as another.
+  fileprivate var isUnknownToItsType: Bool { holds == Trace.unread || holds.hasPrefix("=") }
+}
+
+extension Set<String> {
+  /// The kinds of the scalars at a place.
+  fileprivate var kinds: [ColumnKind] {
+    compactMap { name in
+      name.firstIndex(of: " ").flatMap { ColumnKind(rawValue: String(name[..<$0])) }
+    }
+  }
+
+  /// The enum cases at a place.
+  fileprivate var cases: [String] {
+    let enums: [String] = filter {
+      $0.contains("/") && !$0.hasPrefix("Optional<") && !$0.hasPrefix("=")
+    }
+    return enums.compactMap { $0.split(separator: "/").last.map(String.init) }.sorted()
+  }
+}
+
+extension ColumnKind {
+  /// Whether JSON has this kind in quotes.
+  fileprivate var isText: Bool { [.text, .uuid, .url, .blob].contains(self) }
+}

@@ -1,0 +1,118 @@
+import Foundation
+import RosterSQLite
+import RosterTesting
+import TestSupport
+import Testing
+
+@testable import Roster
+@testable import RosterStore
+
+/// Lists beside an app's own SQL, `compact()`, and background work that fails.
+@MainActor @Suite(.timeLimit(.minutes(2))) struct SharedStoreTests {
+  private struct Note: Model, Equatable {
+    var id = 0
+    var name = ""
+    var parent: Reference<Note>?
+  }
+
+  private struct Audit: Model, Equatable {
+    var id = 0
+    var name = ""
+  }
+
+  private let scratch: Scratch
+  private let store: ModelController
+  private let notes: FetchedDataSource<Note>
+  private var url: URL { scratch["store"] }
+
+  init() async throws {
+    scratch = try Scratch()
+    store = try await ModelController(.file(scratch["store"]), models: [Note.self, Audit.self])
+    try await store.add(contentsOf: [Note(id: 1, name: "a"), Note(id: 2, name: "b")])
+    notes = FetchedDataSource(Note.self, in: store)
+    try await notes.settled()
+  }
+
+  /// Waits for what must come about without anyone asking the list.
+  private func eventually(_ condition: () -> Bool) async throws {
+    while !condition() { try await Task.sleep(for: .milliseconds(5)) }
+  }
+
+  @Test func aListSeesWhatTheAppsTriggerWrites() async throws {
+    try shell(
+      url,
+      """
+      CREATE TRIGGER mine AFTER INSERT ON Note BEGIN INSERT INTO Audit (name) VALUES (NEW.name);
+      UPDATE Note SET name = name WHERE id = NEW.id; END
+      """)
+    let audits = FetchedDataSource(Audit.self, in: store)
+    try await audits.settled()
+    // A look for other connections' commits would wake the list too.
+    store.database.writer.queue.sync { store.database.writer.setPolling(false) }
+    try await store.add(Note(id: 3, name: "c"))
+    try await eventually { audits.count == 1 && notes.count == 3 }
+    #expect(audits.sections[0].map(\.name) == ["c"])
+  }
+
+  @Test func aRowThatAReplaceRemovesByTheAppsOwnIndexLeavesTheList() async throws {
+    let table = StrictTable(notes)
+    try shell(url, "CREATE UNIQUE INDEX mine ON Note (upper(name))")
+    try shell(url, "REPLACE INTO Note (id, name) VALUES (3, 'A')")
+    try await notes.settled()
+    #expect(table.rows.joined().map(\.id) == [2, 3] && table.violations.isEmpty)
+  }
+
+  @Test func compactingDisturbsNoList() async throws {
+    let table = StrictTable(notes)
+    var batches: [ListChanges] = []
+    let observation = notes.observe { batches.append($0) }
+    try await store.delete(Note.self, id: 1)
+    try await store.compact()
+    try await store.add(Note(id: 3))
+    try await notes.settled()
+    #expect(table.rows.joined().map(\.id) == [2, 3] && table.violations.isEmpty)
+    #expect(batches.map(\.isReload) == [false, false])
+    withExtendedLifetime(observation) {}
+  }
+
+  @Test func aLogThatCannotBeTrimmedIsAnErrorOfItsListsUntilItCan() async throws {
+    let audits = FetchedDataSource(Audit.self, in: store)
+    try shell(
+      url,
+      #"CREATE TRIGGER stuck BEFORE DELETE ON "_roster_log:Note" BEGIN SELECT RAISE(ABORT, 'stuck'); END"#
+    )
+    for name in ["x", "y", "z"] {
+      try await store.save(Note(id: 1, name: String(repeating: name, count: 5 << 20)))
+    }
+    try await eventually { notes.error != nil }
+    #expect("\(notes.error!)".contains("stuck") && audits.error == nil)
+    try shell(url, "DROP TRIGGER stuck")
+    try await eventually { notes.error == nil }
+  }
+
+  @Test func failingToLookForCommitsIsAnErrorOfEveryListUntilItWorks() async throws {
+    let writer = store.database.writer
+    let handle = try writer.queue.sync { try writer.write(\.connection.handle) }
+    writer.queue.sync { denyEverything(on: handle) }
+    try await eventually { notes.error != nil }
+    writer.queue.sync { _ = sqlite3_set_authorizer(handle, nil, nil) }
+    try await eventually { notes.error == nil }
+  }
+
+  @Test func aCycleCheckThatFailsIsTriedAgain() async throws {
+    let watcher = CycleWatcher(store, parent: \Note.parent)
+    try await watcher.settled()
+    // The list has its batch, and the check that follows it finds the store suspended.
+    try shell(url, "UPDATE Note SET parent = 3 - id")
+    let observation = watcher.rows.observe { [store] _ in store.database.stop(forGood: false) {} }
+    try await eventually { !store.database.isOpen }
+    withExtendedLifetime(observation) {}
+    try await Task.sleep(for: .milliseconds(50))
+    store.resume()
+    try await eventually { watcher.error is OutlineCycle }
+  }
+}
+
+private func denyEverything(on handle: OpaquePointer) {
+  sqlite3_set_authorizer(handle, { _, _, _, _, _, _ in SQLITE_DENY }, nil)
+}
