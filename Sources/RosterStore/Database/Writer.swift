@@ -90,15 +90,15 @@ final class Writer: @unchecked Sendable {
   func compact() throws {
     let context: ReadContext = try connected()
     let connection: Connection = context.connection
+    connection.lockWait = Limits.lockWait
     // A list that is behind needs the log's old values, and would have to reload without them.
+    let heads: [String: Int64] = try connection.transaction(writing: false) {
+      try context.verify()
+      return try context.heads(of: context.tables.keys)
+    }
     connection.lockWait = 1
-    _ = try connection.keepTrying {
-      try connection.transaction(writing: false) {
-        try context.verify()
-        return try context.heads(of: context.tables.keys).allSatisfy {
-          subscriptions.oldestCursor(in: $0) ?? $1 >= $1
-        }
-      }
+    _ = connection.keepTrying {
+      heads.allSatisfy { subscriptions.oldestCursor(in: $0) ?? $1 >= $1 }
     }
     try write { try $0.forgetOldValues() }
     connection.lockWait = Limits.lockWait

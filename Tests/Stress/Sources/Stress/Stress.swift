@@ -12,13 +12,15 @@ import Foundation
     "full-disk": FullDisk.run, "permissions": Permissions.run, "processes": Processes.run,
     "following": Following.run, "short-lives": ShortLives.run, "suspension": Suspension.run,
     "concurrency": Concurrency.run, "long-run": LongRun.run, "leaks": Leaks.run,
-    "limits": Limits.run, "wal-race": WALRace.run,
+    "limits": Limits.run, "wal-race": WALRace.run, "upgrading": Upgrading.run,
+    "compacting": Compacting.run,
   ]
 
   static let roles: [String: Role] = [
     "write": Killed.writer, "open": Killed.opener, "migrate": Killed.migrator,
     "fail-and-die": FailingDisk.victim, "share": Processes.sharer, "tick": Following.ticker,
-    "write-and-exit": ShortLives.writer,
+    "write-and-exit": ShortLives.writer, "upgrade": Upgrading.upgrader, "add": Compacting.adder,
+    "compact": Compacting.compactor,
   ]
 
   static func main() async {

@@ -5,7 +5,7 @@ import Support
 
 /// Fails each call that SQLite makes to the disk, one after another.
 @MainActor enum FailingDisk {
-  private struct Fault {
+  struct Fault {
     let number: Int32
     let lasts: Bool
 
@@ -13,7 +13,7 @@ import Support
   }
 
   // A full disk comes first, as its errno must not be taken for a later failure's.
-  private static let faults = [ENOSPC, EDQUOT, EIO].flatMap { number in
+  static let faults = [ENOSPC, EDQUOT, EIO].flatMap { number in
     [false, true].map { Fault(number: number, lasts: $0) }
   }
 
@@ -35,7 +35,7 @@ import Support
   }
 
   /// Runs `attempt` with each fault at each step, until it says that it met no fault.
-  private static func atEachStep(
+  static func atEachStep(
     of faults: [Fault] = faults, _ attempt: (Int32, Fault) async throws -> Bool
   ) async throws -> Int {
     var total = 0
@@ -55,7 +55,7 @@ import Support
     return total
   }
 
-  private static func outcome(
+  static func outcome(
     of fault: Fault, at step: Int32, whileOpening: Bool = false,
     _ body: () throws -> Void
   ) throws -> (threw: Bool, fired: Bool) {

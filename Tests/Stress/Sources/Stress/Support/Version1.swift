@@ -1,0 +1,1 @@
+../../../../RosterStoreTests/Schema/Version1.swift
