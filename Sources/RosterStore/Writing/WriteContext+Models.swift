@@ -39,11 +39,26 @@ extension WriteContext {
     let edited: [Int] = after.indices.filter {
       !coding.fields[$0].codec.isSame(before[$0], after[$0])
     }
+    for column in edited where before[column] != row.values[column] {
+      try checkKnown(row.values[column], column: column, in: table)
+    }
     let current: Row = changeCount == countBefore ? row : try reread(row, in: table, edited: edited)
     let change: RowChange? = try change(of: current, to: after, columns: edited, in: table)
     if let new = change?.new { try coding.checkReadable(new) }
     guard current.values != row.values else { return (model, change) }
     return (try coding.decode(change?.new ?? current.values), change)
+  }
+
+  /// Refuses to replace a value that has a property which only a newer program knows.
+  private func checkKnown(_ stored: SQLValue, column: Int, in table: Table) throws {
+    let field: Field = try table.listedCoding().fields[column]
+    guard table.traced.contains(column), let trace = try? field.codec.trace(stored).trace,
+      trace.contains(Trace.unread)
+    else { return }
+    let known = KnownForm(try ColumnFacts(field.name, of: table.name, on: connection).all())
+    if known.wasRead(trace, at: known.root) {
+      throw RosterError(changed: table.name, in: connection.path)
+    }
   }
 
   /// The row as it is after an edit whose closure has itself written through the transaction.

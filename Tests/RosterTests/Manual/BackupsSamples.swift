@@ -14,6 +14,8 @@ struct BackupsSamples {
     try await models.backUp(to: url)
     try await models.add(Message(id: 2))
 
+    try await models.compact()
+
     try await models.close()
     let backup = try await ModelController(.file(url), models: [Message.self])
     try await backup.backUp(to: storeURL)

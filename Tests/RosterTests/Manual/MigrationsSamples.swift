@@ -43,4 +43,55 @@ struct MigrationsSamples {
     #expect(try await models.fetch(Recipe.self).map { "\($0.title) \($0.time)" } == ["Soup 40"])
     withExtendedLifetime(scratch) {}
   }
+
+  @Test func aTextPropertyBecomesRowsOfANewModel() async throws {
+    struct Listed: Model {
+      static let modelName = "Todo"
+      var id = UUID()
+      var list = ""
+    }
+    struct Project: Model {
+      var id = UUID()
+      var name = ""
+    }
+    struct Todo: Model {
+      var id = UUID()
+      var project: Reference<Project>?
+    }
+    let scratch = try Scratch()
+    try await ModelController(.file(scratch["store"]), models: [Listed.self])
+      .add(contentsOf: ["Home", "Work", "Home"].map { Listed(list: $0) })
+
+    let projects = Migration("Lists become projects") { migrator in
+      struct Old: Model {
+        var id = UUID()
+        var list = ""
+      }
+      struct Project: Model {
+        var id = UUID()
+        var name = ""
+      }
+      struct New: Model {
+        var id = UUID()
+        var project: Reference<Project>?
+      }
+      var projects: [String: Project] = [:]
+      for todo in try migrator.fetch(Old.self, from: "Todo") where projects[todo.list] == nil {
+        let project = Project(name: todo.list)
+        try migrator.add(project, to: "Project")
+        projects[todo.list] = project
+      }
+      try migrator.transform("Todo") { (old: Old) in
+        New(id: old.id, project: projects[old.list].map { Reference($0) })
+      }
+      try migrator.drop(property: "list", in: "Todo")
+    }
+
+    let models = try await ModelController(
+      .file(scratch["store"]), models: [Todo.self, Project.self], migrations: [projects])
+    let (home, work) = try await (models.fetch(Project.self)[0], models.fetch(Project.self)[1])
+    #expect([home.name, work.name] == ["Home", "Work"])
+    #expect(try await models.fetch(Todo.self).map(\.project?.id) == [home.id, work.id, home.id])
+    withExtendedLifetime(scratch) {}
+  }
 }
