@@ -24,9 +24,12 @@ extension Codec {
 
   private func heedingCodable<T: RawRepresentable & Codable>(of type: T.Type) -> Codec {
     var raw = self
+    let isLarger: Bool = MemoryLayout<T>.size > MemoryLayout<T.RawValue>.size || T.self is AnyClass
     // One byte is an enum with no payloads, and has no room for more.
-    raw.hasOwnForm = MemoryLayout<T>.size > 1 && ContainerProbe.isAskedForContainer(by: type)
-    let mayHoldMore: Bool = raw.hasOwnForm || MemoryLayout<T>.size > MemoryLayout<T.RawValue>.size
+    let hasContainer: Bool =
+      MemoryLayout<T>.size > 1 && ContainerProbe.isAskedForContainer(by: type)
+    raw.hasOwnForm = isLarger && hasContainer
+    let mayHoldMore: Bool = isLarger || hasContainer
     let (json, bare) = (Codec.json(type), Codec.scalar(T.RawValue.self))
     return Codec(
       kind: kind, type: type,

@@ -1,17 +1,21 @@
 extension ModelCoding {
   /// The field that holds just what a key path gives. Nil where Swift must evaluate it.
   func field(for keyPath: AnyKeyPath) -> Int? {
-    if let known = matches.withLock({ $0[keyPath] }) { return known }
-    var index: Int? = type.field(for: keyPath, in: self)
     // SQL cannot read a value that is stored in its type's own form.
-    if let found = index, found != id, fields[found].codec.hasOwnForm { index = nil }
+    storingField(for: keyPath).flatMap { $0 == id || !fields[$0].codec.hasOwnForm ? $0 : nil }
+  }
+
+  /// The field in which a key path's value is stored, in whatever form.
+  func storingField(for keyPath: AnyKeyPath) -> Int? {
+    if let known = matches.withLock({ $0[keyPath] }) { return known }
+    let index: Int? = type.field(for: keyPath, in: self)
     matches.withLock { $0[keyPath] = .some(index) }
     return index
   }
 
   /// The likeliest field behind a key path, for a use such as a unique key that needs a column.
   func declaredField(for keyPath: AnyKeyPath) -> Int? {
-    field(for: keyPath) ?? type.indirectField(for: keyPath, in: self) ?? named(keyPath)
+    storingField(for: keyPath) ?? type.indirectField(for: keyPath, in: self) ?? named(keyPath)
   }
 
   /// Like `declaredField(for:)`, but throws where there is none.

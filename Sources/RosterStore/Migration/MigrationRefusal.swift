@@ -21,6 +21,7 @@ struct MigrationRefusal {
           struct Old: Model { var id = …; var \(property): Stored = … }
           struct New: Model { var id = …; var \(property): Today = … }
           try migrator.transform(\(model.debugDescription)) { (old: Old) in New(id: old.id, \(property): …) }
+      If a newer version of the app has written the value, use that version instead.
       """)
   }
 

@@ -2,6 +2,9 @@
 ///
 /// A value that today's type cannot read whole is a loss only if the old type could. Otherwise an
 /// outside tool has spoiled it, and it stays an error of its row alone.
+///
+/// Format 1 recorded one way through each `init(from:)`, and one that is written by hand may have
+/// several. So in such a store, only a type that plainly reads its properties can show a change.
 struct ValueConversion {
   enum Outcome {
     case fits(Trace)
@@ -19,11 +22,23 @@ struct ValueConversion {
     var oldProperties: [String] = []
   }
 
+  /// One place in a value, on the way down through its trace.
+  private struct Scope {
+    var place: KnownForm.Place
+    var path: String = ""
+    /// The path of each type around this place, so that a recursive one is named once.
+    var entered: [String: String] = [:]
+    var findsGoneKeys: Bool = true
+    var findsOtherKinds: Bool = true
+  }
+
   let field: Field
   let model: any Model.Type
   let old: KnownForm
   /// Whether a number may be read as a date, say. In a `transform`, that is the user's own choice.
   var allowsOtherKinds: Bool = false
+  /// Whether some value in the column has a key of this name. It is asked only of a format 1 store.
+  var isKeyStored: (String) -> Bool = { _ in false }
 
   func read(_ stored: SQLValue) -> Outcome {
     let outcome: Outcome = read(stored, fillingOptionals: true)
@@ -37,14 +52,22 @@ struct ValueConversion {
   private func read(_ stored: SQLValue, fillingOptionals: Bool) -> Outcome {
     // An optional that is nil has no key either, so only a new one may take its `init()` value.
     let rules = FillingDecoder.Rules(
-      initialValue: model.initialValue(of:),
-      fillsOptional: { fillingOptionals && isNew($0) })
+      initialValue: model.initialValue(of:), fillsOptional: { fillingOptionals && isNew($0) },
+      findsHandCoding: old.isFromFormat1)
     do {
       let (value, trace) = try field.codec.trace(stored, rules: rules) {
         model.initialValue(for: field)
       }
-      if let outcome = objection(to: trace, at: old.root, path: "", entered: [:]) { return outcome }
-      return trace.contains(Trace.filled) ? try rewrite(value, read: trace) : .fits(trace)
+      let isFilled: Bool = trace.contains(Trace.filled)
+      var scope = Scope(place: old.root)
+      if old.isFromFormat1 {
+        if fillingOptionals, trace.hasHandCodedFill { return read(stored, fillingOptionals: false) }
+        let again: SQLValue? =
+          isFilled || !trace.contains(Trace.unread) ? nil : try? field.codec.encode(value)
+        scope.findsGoneKeys = again.map { !field.codec.isSame(stored, $0) } ?? true
+      }
+      if let outcome = objection(to: trace, in: scope) { return outcome }
+      return isFilled ? try rewrite(value, read: trace) : .fits(trace)
     } catch let fault as FillingDecoder.Fault {
       return loss(from: fault).map(Outcome.lost) ?? .spoiled
     } catch {
@@ -53,7 +76,9 @@ struct ValueConversion {
   }
 
   private func isNew(_ keys: [any CodingKey]) -> Bool {
-    !old.place(at: keys.dropLast()).isEmpty && old.place(at: keys).isEmpty
+    guard !old.place(at: keys.dropLast()).isEmpty, old.place(at: keys).isEmpty else { return false }
+    guard old.isFromFormat1, let key = keys.last?.stringValue else { return true }
+    return old.facts.contains { $0.label == ".\(key)" } || !isKeyStored(key)
   }
 
   /// Encodes a value that has been filled, unless that would drop something that is stored.
@@ -70,39 +95,35 @@ struct ValueConversion {
   }
 
   /// The first thing that was stored, and that today's type passed over or took for another.
-  /// `entered` has the path of each type around this place, so that a recursive one is named once.
-  private func objection(
-    to trace: Trace, at place: KnownForm.Place, path: String, entered: [String: String]
-  ) -> Outcome? {
-    // Format 1 saw one case of an enum at most.
+  private func objection(to trace: Trace, in scope: Scope) -> Outcome? {
+    var scope = scope
+    let place: KnownForm.Place = scope.place
     guard !place.isEmpty, !(old.isFromFormat1 && trace.isEnum) else { return nil }
-    if !allowsOtherKinds, !place.contains(trace.name) {
+    if !allowsOtherKinds, scope.findsOtherKinds, !place.contains(trace.name) {
       if trace.isLossy, !old.isFromFormat1 {
-        return .lost(Loss(path: path, cause: "would lose part of its value"))
+        return .lost(Loss(path: scope.path, cause: "would lose part of its value"))
       }
       if let kind = trace.kind, isRetyped(as: kind, at: place) {
-        return .lost(Loss(path: path, cause: "has another type now"))
+        return .lost(Loss(path: scope.path, cause: "has another type now"))
       }
     }
     guard !trace.parts.isEmpty else { return nil }
-    var entered = entered
-    let path: String = entered[trace.name] ?? path
-    if !trace.name.isEmpty { entered[trace.name] = path }
+    scope.path = scope.entered[trace.name] ?? scope.path
+    if !trace.name.isEmpty { scope.entered[trace.name] = scope.path }
+    if trace.isHandCoded { scope.findsOtherKinds = false }
     for part in trace.parts {
-      var (inner, innerPath) = (place, path)
+      var inner = scope
       if let key = part.key {
-        inner = old.place(of: key, in: place)
-        innerPath += old.isProperty(key, in: place) ? ".\(key)" : "[]"
+        inner.place = old.place(of: key, in: place)
+        inner.path += old.isProperty(key, in: place) ? ".\(key)" : "[]"
         if part.trace.name == Trace.filled, old.isRequired(key, in: place) { return .spoiled }
       }
-      if part.trace.name == Trace.unread, old.wasRead(inner) {
+      if part.trace.name == Trace.unread, scope.findsGoneKeys, old.wasRead(inner.place) {
         let properties: [String] = old.properties(in: place)
         return .lost(
-          Loss(path: innerPath, cause: "holds data, but is gone", oldProperties: properties))
+          Loss(path: inner.path, cause: "holds data, but is gone", oldProperties: properties))
       }
-      if let outcome = objection(to: part.trace, at: inner, path: innerPath, entered: entered) {
-        return outcome
-      }
+      if let outcome = objection(to: part.trace, in: inner) { return outcome }
     }
     return nil
   }
@@ -137,8 +158,9 @@ struct ValueConversion {
       if cases.contains(where: keys.contains) { cases = cases.filter(keys.contains) }
     case .scalar(let value, _) where place.contains("=\(value)"): cases = [value]
     case .scalar(_, let isText):
-      let isSameType: Bool = fault.type.map { place.contains(Trace($0).name) } ?? false
-      guard !isSameType, place.kinds.contains(where: { $0.isText == isText }) else { return nil }
+      // A scalar type that stood here before would have failed on this value then too.
+      let others: KnownForm.Place = place.subtracting([fault.type.map { Trace($0).name } ?? ""])
+      guard others.kinds.contains(where: { $0.isText == isText }) else { return nil }
     case .other: return nil
     }
     if old.isFromFormat1, !differsInFormat1(fault, at: place) { return nil }
@@ -173,11 +195,7 @@ extension Fact {
 
 extension Set<String> {
   /// The kinds of the scalars at a place.
-  fileprivate var kinds: [ColumnKind] {
-    compactMap { name in
-      name.firstIndex(of: " ").flatMap { ColumnKind(rawValue: String(name[..<$0])) }
-    }
-  }
+  fileprivate var kinds: [ColumnKind] { compactMap(ColumnKind.init(ofLeaf:)) }
 
   /// The enum cases at a place.
   fileprivate var cases: [String] {

@@ -12,8 +12,8 @@ extension TableLayout {
     uniqueKeys = try M.uniqueKeys.filter { !$0.isEmpty }.map { key in
       try key.map { columns[try coding.storedField(for: $0, use: "A unique key")].name }
     }
-    searched = M.ownSearchedProperties.compactMap { coding.searchedField(for: $0) }
-      .map { columns[$0].name }
+    searched = M.ownSearchedProperties.compactMap(coding.storingField).map { columns[$0] }
+      .filter { $0.kind == .text }.map(\.name)
     addIndexes(M.self, coding: coding)
   }
 
@@ -21,7 +21,7 @@ extension TableLayout {
   /// index and deals the rows into sections in memory, so no index sorts by both.
   private mutating func addIndexes<M: Model>(_: M.Type, coding: ModelCoding) {
     func column(_ property: Property) -> Column? {
-      guard property.through == nil, let index = coding.field(for: property.keyPath) else {
+      guard property.through == nil, let index = coding.storingField(for: property.keyPath) else {
         return nil
       }
       return columns[index].kind == .json ? nil : columns[index]

@@ -102,6 +102,12 @@ struct OlderProgramTests {
     try other.expectRefusal(.newerStore, [Holder<Part>.self], naming: "Item.part", "overwrite")
   }
 
+  @Test func itIsRefusedWhereANumberHasOutgrownItsType() async throws {
+    try await app.seed(Holder<Int8>())
+    try await app.seed(Holder(id: 1, part: 300))
+    try app.expectRefusal(.newerStore, [Holder<Int8>.self], naming: "Item.part")
+  }
+
   @Test func oneThatIsRunningStopsOnceANestedPropertyIsFilledIn() async throws {
     struct Grown: Storable, Equatable {
       var floor = 1

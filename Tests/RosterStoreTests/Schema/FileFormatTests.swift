@@ -39,6 +39,8 @@ import Testing
     async throws
   {
     if isUpgraded { try await Version1.open(scratch["store"]).close() }
+    // Some shells dump infinity as a word that they cannot read.
+    try shell(scratch["store"], #"DELETE FROM "Values" WHERE id > 1"#)
     try shell(scratch["store"], ".dump").write(
       to: scratch["dump"], atomically: false, encoding: .utf8)
     try shell(scratch["loaded"], ".read '\(scratch["dump"].path)'")

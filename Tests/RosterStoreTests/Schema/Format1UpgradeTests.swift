@@ -69,6 +69,37 @@ struct Format1UpgradeTests {
       naming: "address.since")
   }
 
+  /// Format 1 recorded the way that its made-up values took through a type, and no other.
+  @Test func aTypeWithSeveralWaysThroughItsDecoderIsNotTakenForAChangedOne() async throws {
+    struct Winding: Storable {
+      var isOn = false, hour = 7, amount = 0.0
+      var label: String? = "Untitled"
+      enum Earlier: CodingKey { case name }
+      init() {}
+      init(from decoder: any Decoder) throws {
+        let values = try decoder.container(keyedBy: CodingKeys.self)
+        isOn = try values.decode(Bool.self, forKey: .isOn)
+        if isOn { hour = try values.decode(Int.self, forKey: .hour) }
+        let whole = try? values.decode(Int.self, forKey: .amount)
+        amount = try whole.map(Double.init) ?? values.decode(Double.self, forKey: .amount)
+        let name = try decoder.container(keyedBy: Earlier.self).decodeIfPresent(
+          String.self, forKey: .name)
+        label = try name ?? values.decodeIfPresent(String.self, forKey: .label)
+      }
+    }
+    let stored = #"{"amount":2.5,"hour":7,"isOn":false}"#
+    try app.sql(
+      """
+      UPDATE "Values" SET address = '\(stored)';
+      UPDATE _roster_models SET layout = (SELECT json_set(layout, fullkey || '.nested', json(
+      '{"":"object",".isOn":"boolean",".hour":"integer",".amount":"integer",".name":"text?"}'))
+      FROM json_each(layout, '$.columns') WHERE value ->> 'name' = 'address') WHERE name = 'Values'
+      """)
+    let store = try app.open([Values<String, JSONValue, Winding>.self], migrations)
+    #expect(try await store.fetch(Values<String, JSONValue, Winding>.self).count == 3)
+    #expect(try app.sql(#"SELECT DISTINCT address FROM "Values""#) == stored)
+  }
+
   @Test func rowsThatFormat1LetGoBadKeepTheirBytes() async throws {
     struct Same: Storable {
       var city = "", since = Date.now, key = Data()

@@ -34,7 +34,12 @@ extension Codec {
     let trace = Trace(type)
     func noteCase(of value: some Any) { trace.noteCase(of: value) { stored.label } }
     _openExistential(value, do: noteCase)
-    if trace.kind == nil { trace.add(Trace("\(kind.rawValue) raw")) }
+    func rawType<T: RawRepresentable>(_: T.Type) -> Any.Type { T.RawValue.self }
+    var raw: Any.Type = type
+    while !(raw is any Scalar.Type), let outer = raw as? any RawRepresentable.Type {
+      raw = rawType(outer)
+    }
+    if trace.kind == nil { trace.add(Trace(raw)) }
     if type == Float.self, let number = stored.number { trace.isLossy = !number.fitsFloat }
     return (value, trace)
   }

@@ -26,10 +26,16 @@ extension FillingDecoder {
 
     func decode<T: Decodable>(_ type: T.Type, forKey key: Key) throws -> T {
       if let child = try child(key) {
-        let value: T = try child.decode(type)
-        child.noteUnread()
-        note(child.trace?.simplified, at: key)
-        return value
+        do {
+          let value: T = try child.decode(type)
+          child.noteUnread()
+          note(child.trace?.simplified, at: key)
+          return value
+        } catch {
+          // If the type goes on after this, it is trying one thing after another.
+          if decoder.rules.findsHandCoding { trace?.isHandCoded = true }
+          throw error
+        }
       }
       guard let initial = decoder.initialProperties[key.stringValue], let value = initial as? T
       else { throw missing(key) }
@@ -67,7 +73,8 @@ extension FillingDecoder {
     private func note(_ part: @autoclosure () -> Trace?, at key: some CodingKey) {
       guard let trace, let part = part() else { return }
       trace.add(
-        part, key: key.stringValue, label: decoder.keysAreData ? "[]" : ".\(key.stringValue)")
+        part, key: key.stringValue, label: decoder.keysAreData ? "[]" : ".\(key.stringValue)",
+        property: decoder.rules.findsHandCoding ? caseName(of: key) : nil)
     }
 
     private func missing(_ key: some CodingKey) -> Fault {

@@ -14,6 +14,8 @@ final class FillingDecoder: Decoder {
     /// Whether an optional that is missing at this path takes its `init()` value, or stays nil.
     /// By default all do.
     var fillsOptional: (([any CodingKey]) -> Bool)?
+    /// Whether the trace is to tell which types are `isHandCoded`.
+    var findsHandCoding: Bool = false
   }
 
   /// What the JSON holds at one place.
@@ -146,10 +148,16 @@ final class FillingDecoder: Decoder {
     trace.noteCase(of: value) {
       if !trace.opens(Trace.object), case .scalar(let stored, _) = found { stored } else { nil }
     }
-    guard T.self is any StandardCollection.Type else { return }
+    guard T.self is any StandardCollection.Type else {
+      if rules.findsHandCoding, !(T.self is any AnyOptional.Type) {
+        trace.compare(withPropertiesOf: value)
+      }
+      return
+    }
     if let set = value as? any ListedCollection & Collection {
       trace.isLossy = set.count < trace.keysRead.count
     } else if let dictionary = value as? any KeyedCollection, trace.opens(Trace.object) {
+      trace.isLossy = dictionary.pairs.count < Set(trace.keysRead).count
       // Keys that are enum cases go through no decoder.
       func noteKey(_ key: some Any) {
         if let name = caseName(of: key) { trace.add(Trace("key/\(name)")) }

@@ -22,13 +22,19 @@ struct KnownForm {
   var root: Place { unwrapping(edges[""]?[""] ?? []) }
   var isFromFormat1: Bool { edges[""]?[""]?.contains(KnownForm.format1) == true }
 
-  /// Each type's labels, with `?` after those of optionals. It changes only when a type does.
+  /// Each type's labels, with `?` after those of optionals, and the scalars under each label. It
+  /// changes when a type does, and hardly with the values.
   var outline: [String: [String]] {
-    edges.compactMapValues { labels in
-      let read: [String] = labels.filter { $0.key.hasPrefix(".") && $0.value != [Trace.unread] }
-        .map { $0.value.contains(Trace.null) ? "\($0.key)?" : $0.key }
-      return read.isEmpty ? nil : read.sorted()
+    var outline: [String: [String]] = [:]
+    for (owner, labels) in edges {
+      for (label, names) in labels where names != [Trace.unread] {
+        let scalars: Set<String> = names.filter { ColumnKind(ofLeaf: $0) != nil }
+        if !scalars.isEmpty { outline["\(owner) \(label)"] = scalars.sorted() }
+        guard label.hasPrefix(".") else { continue }
+        outline[owner, default: []].append(names.contains(Trace.null) ? "\(label)?" : label)
+      }
     }
+    return outline.mapValues { $0.sorted() }
   }
 
   /// The place under a key or an index. Empty if nothing was ever there.
@@ -84,5 +90,13 @@ struct KnownForm {
       pending += cases.isEmpty ? wrapped : cases
     }
     return place
+  }
+}
+
+extension ColumnKind {
+  /// The kind in a scalar's name, such as `text String`.
+  init?(ofLeaf name: String) {
+    guard let space = name.firstIndex(of: " ") else { return nil }
+    self.init(rawValue: String(name[..<space]))
   }
 }

@@ -9,6 +9,8 @@ final class Trace {
     /// `.name` for a property, `[]` for an element or a dictionary's value, and else empty.
     let label: String
     let trace: Trace
+    /// The name of the coding key's case, where `isHandCoded` is wanted.
+    var property: String?
   }
 
   static let object: String = "object"
@@ -27,6 +29,9 @@ final class Trace {
   private(set) var kind: ColumnKind?
   /// Whether the type kept less than it read: a `Float` of a `Double`, or a set of an array.
   var isLossy: Bool = false
+  /// Whether the type did more than read its own properties, each as its own type. It is worked out
+  /// only on request.
+  var isHandCoded: Bool = false
 
   init(_ name: String = "") { self.name = name }
 
@@ -76,8 +81,8 @@ final class Trace {
     parts.contains { $0.key == nil && ($0.trace.name == container || $0.trace.opens(container)) }
   }
 
-  func add(_ trace: Trace, key: String? = nil, label: String = "") {
-    parts.append(Part(key: key, label: label, trace: trace))
+  func add(_ trace: Trace, key: String? = nil, label: String = "", property: String? = nil) {
+    parts.append(Part(key: key, label: label, trace: trace, property: property))
   }
 
   /// Notes an enum value's case. `stored` gives its stored form, if that is a scalar.
@@ -86,6 +91,26 @@ final class Trace {
     self.name += "/\(name)"
     guard isEnum, let stored = stored(), Mirror(reflecting: value).children.isEmpty else { return }
     add(Trace("=\(stored)"))
+  }
+
+  /// Sets `isHandCoded`, by comparing what was read with the value's stored properties.
+  func compare(withPropertiesOf value: Any) {
+    var types: [String: String] = [:]
+    for (label, child) in Mirror(reflecting: value).children {
+      types[label ?? ""] = Trace(withoutOptional(type(of: child))).name
+    }
+    let isPlain: Bool = parts.allSatisfy { part in
+      let name: String = part.trace.name
+      if [Trace.object, Trace.unread].contains(name) { return true }
+      guard let type = part.property.flatMap({ types[$0] }) else { return false }
+      return [Trace.null, Trace.filled, type].contains(name) || name.hasPrefix("\(type)/")
+    }
+    if !isPlain { isHandCoded = true }
+  }
+
+  /// Whether a type that is `isHandCoded` has been given an `init()` value for one of its keys.
+  var hasHandCodedFill: Bool {
+    parts.contains { (isHandCoded && $0.trace.name == Trace.filled) || $0.trace.hasHandCodedFill }
   }
 
   func contains(_ name: String) -> Bool {

@@ -12,6 +12,27 @@ extension TypeChange {
       } to: {
         String.self
       },
+      TypeChange("a raw-value struct becomes an enum that lacks a value", .refused) {
+        struct V: RawRepresentable, Storable {
+          var rawValue = ""
+          init() {}
+          init(rawValue: String) { self.rawValue = rawValue }
+        }
+        return [V(rawValue: "a"), V(rawValue: "z")]
+      } to: {
+        enum V: String, Storable {
+          case a
+          init() { self = .a }
+        }
+        return V.self
+      },
+      TypeChange("an option set gets a narrower raw value", .refused) {
+        struct V: OptionSet, Storable { let rawValue: Int }
+        return [V(rawValue: 1), V(rawValue: 300)]
+      } to: {
+        struct V: OptionSet, Storable { let rawValue: UInt8 }
+        return V.self
+      },
       TypeChange("a case is added", .opens) {
         enum V: String, Storable {
           case a, b

@@ -14,6 +14,11 @@ extension TypeChange {
       } to: {
         CGPoint.self
       },
+      TypeChange("two keys become one number", .refused) {
+        [["1": 1, "01": 2]]
+      } to: {
+        [Int: Int].self
+      },
       TypeChange("an integer widens", .opens) {
         [Int8(1), .max]
       } to: {
