@@ -20,13 +20,9 @@ struct ColumnReview {
     self.connection = connection
     facts = ColumnFacts(field.name, of: table.name, on: connection)
     let old = KnownForm(try format1?.factsFromFormat1 ?? facts.all())
-    var storedKeys: [String: Bool] = [:]
-    let search = "SELECT 1 FROM \(table.sqlName) WHERE instr(\(table.sqlColumns[column]), ?)"
-    conversion = ValueConversion(field: field, model: coding.type, old: old) { key in
-      storedKeys[key] =
-        storedKeys[key] ?? ((try? connection.first(search, [.text("\"\(key)\":")])) != nil)
-      return storedKeys[key] == true
-    }
+    let usage = LabelUsage(column: column, table: table, codec: field.codec, connection: connection)
+    conversion = ValueConversion(
+      field: field, model: coding.type, old: old, labelsInUse: usage.labels(of:))
     let plain: Set<Fact>? = field.codec.plainFacts
     let specimens: [SQLValue] = plain == nil && format1 == nil ? try facts.specimens() : []
     today = try? specimens.reduce(plain ?? []) { $0.union(try field.codec.trace($1).trace.facts) }

@@ -37,8 +37,9 @@ struct ValueConversion {
   let old: KnownForm
   /// Whether a number may be read as a date, say. In a `transform`, that is the user's own choice.
   var allowsOtherKinds: Bool = false
-  /// Whether some value in the column has a key of this name. It is asked only of a format 1 store.
-  var isKeyStored: (String) -> Bool = { _ in false }
+  /// For a format 1 store: the labels that a type reads a value under in some row, or does not always
+  /// ask for. Format 1 may have missed those, but they are not new.
+  var labelsInUse: (_ type: String) -> Set<String> = { _ in [] }
 
   func read(_ stored: SQLValue) -> Outcome {
     let outcome: Outcome = read(stored, fillingOptionals: true)
@@ -52,7 +53,8 @@ struct ValueConversion {
   private func read(_ stored: SQLValue, fillingOptionals: Bool) -> Outcome {
     // An optional that is nil has no key either, so only a new one may take its `init()` value.
     let rules = FillingDecoder.Rules(
-      initialValue: model.initialValue(of:), fillsOptional: { fillingOptionals && isNew($0) },
+      initialValue: model.initialValue(of:),
+      fillsOptional: { fillingOptionals && isNew($0, in: $1) },
       findsHandCoding: old.isFromFormat1)
     do {
       let (value, trace) = try field.codec.trace(stored, rules: rules) {
@@ -75,10 +77,10 @@ struct ValueConversion {
     }
   }
 
-  private func isNew(_ keys: [any CodingKey]) -> Bool {
+  private func isNew(_ keys: [any CodingKey], in owner: Trace?) -> Bool {
     guard !old.place(at: keys.dropLast()).isEmpty, old.place(at: keys).isEmpty else { return false }
-    guard old.isFromFormat1, let key = keys.last?.stringValue else { return true }
-    return old.facts.contains { $0.label == ".\(key)" } || !isKeyStored(key)
+    guard old.isFromFormat1, let key = keys.last, let owner else { return true }
+    return !labelsInUse(owner.name).contains(".\(key.stringValue)")
   }
 
   /// Encodes a value that has been filled, unless that would drop something that is stored.

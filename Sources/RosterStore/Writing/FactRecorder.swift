@@ -19,8 +19,10 @@ final class FactRecorder: RowObserver {
     for index in change.table.traced where change.touches(index) {
       let (facts, fingerprints) = try column(index, of: change.table)
       let codec: Codec = coding.fields[index].codec
-      if codec.kind == .json, let value = (try? codec.decode(values[index])) as? any Encodable {
-        guard fingerprints.add(value) else { continue }
+      if codec.kind == .json, let json = values[index].text,
+        let type = codec.type as? any Decodable.Type
+      {
+        guard fingerprints.add(json, as: type) else { continue }
         let shown: Set<Fact> = (try? codec.trace(values[index]).trace.facts) ?? []
         fingerprints.facts.formUnion(shown)
         try facts.add(shown, specimen: values[index])

@@ -140,6 +140,31 @@ struct FactTests {
     #expect(try app.sql("SELECT id FROM Item WHERE \(spoiling)") == "1")
   }
 
+  @Test func everyWayThroughAHandWrittenDecoderIsNoted() async throws {
+    struct Alarm: Codable, Equatable {
+      var isOn = true, hour = 9, volume = 1.0
+      init(isOn: Bool = true, volume: Double = 1) { (self.isOn, self.volume) = (isOn, volume) }
+      init(from decoder: any Decoder) throws {
+        let values = try decoder.container(keyedBy: CodingKeys.self)
+        isOn = try values.decode(Bool.self, forKey: .isOn)
+        if isOn { hour = try values.decode(Int.self, forKey: .hour) }
+        let whole = try? values.decode(Int.self, forKey: .volume)
+        volume = try whole.map(Double.init) ?? values.decode(Double.self, forKey: .volume)
+      }
+    }
+    struct Clock: ItemVersion {
+      var id = 0
+      var alarm = Alarm()
+    }
+    let clocks = [
+      Clock(), Clock(id: 1, alarm: Alarm(isOn: false)), Clock(id: 2, alarm: Alarm(volume: 0.5)),
+    ]
+    try await app.seed(clocks[0], clocks[1], clocks[2])
+    // An app's own SQL has every value read again.
+    let touch = Migration("touch") { try $0.execute("UPDATE Item SET id = id") }
+    #expect(try await app.rows(Clock.self, touch) == clocks)
+  }
+
   @Test func whatAnOutsideToolHasWrittenCountsOnceItIsRepaired() async throws {
     enum Calm: String, Codable { case calm }
     struct New: ItemVersion {

@@ -15,7 +15,7 @@ extension FillingDecoder {
       note(Trace(Trace.null), at: key)
       // Of two spellings, decoding complains.
       guard spellings(of: key).isEmpty else { return true }
-      return decoder.rules.fillsOptional?(codingPath + [key]) != false
+      return decoder.rules.fillsOptional?(codingPath + [key], trace) != false
         && decoder.initialProperties[key.stringValue] != nil
     }
 

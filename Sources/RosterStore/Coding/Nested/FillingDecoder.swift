@@ -12,8 +12,8 @@ final class FillingDecoder: Decoder {
     /// False leaves dictionaries to Foundation, which keeps a key strategy off their keys.
     var entersDictionaries: Bool = true
     /// Whether an optional that is missing at this path takes its `init()` value, or stays nil.
-    /// By default all do.
-    var fillsOptional: (([any CodingKey]) -> Bool)?
+    /// `owner` is the trace of the type that asks. By default all do.
+    var fillsOptional: (([any CodingKey], _ owner: Trace?) -> Bool)?
     /// Whether the trace is to tell which types are `isHandCoded`.
     var findsHandCoding: Bool = false
   }
