@@ -115,7 +115,7 @@ struct ColumnReview {
         throw MigrationRefusal.error(for: loss, in: field.name, of: table.name, id: row[1])
       }
       // Most columns of enums and small structs repeat a few values.
-      if case .fits = outcome, seen.count < 256, value.label.utf8.count < 200 { seen.insert(value) }
+      if case .fits = outcome, seen.count < 256, value.size < 200 { seen.insert(value) }
       try body(row.integer(0), value, outcome)
     }
   }

@@ -94,8 +94,9 @@ struct TableUpgrade {
       for column in newKeyColumns {
         values[column] = coding.fields[column].codec.canonicalJSON(values[column])
       }
-      try recorder.note(
-        values, in: table, columns: (missing + adopted).filter(table.traced.contains))
+      for column in missing + adopted where table.traced.contains(column) {
+        try recorder.note(values, column: column, in: table)
+      }
       let changed: [Int] = values.indices.filter { values[$0] != row.values[$0] }
       guard !changed.isEmpty else { return }
       let sql: String = table.sqlUpdate(changed.map { table.sqlColumns[$0] })

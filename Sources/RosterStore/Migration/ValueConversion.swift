@@ -161,7 +161,9 @@ struct ValueConversion {
     case .scalar(let value, _) where place.contains("=\(value)"): cases = [value]
     case .scalar(_, let isText):
       // A scalar type that stood here before would have failed on this value then too.
-      let others: KnownForm.Place = place.subtracting([fault.type.map { Trace($0).name } ?? ""])
+      let others: KnownForm.Place = place.subtracting([
+        fault.type.map { TypeInfo.of($0).name } ?? ""
+      ])
       guard others.kinds.contains(where: { $0.isText == isText }) else { return nil }
     case .other: return nil
     }

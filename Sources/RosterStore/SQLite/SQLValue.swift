@@ -22,6 +22,15 @@ package enum SQLValue: Sendable, Hashable, Comparable {
     }
   }
 
+  /// The bytes in a text or a blob, and else 0.
+  var size: Int {
+    switch self {
+    case .text(let text): text.utf8.count
+    case .blob(let bytes): bytes.count
+    default: 0
+    }
+  }
+
   /// How an error names an id.
   package var label: String {
     switch self {

@@ -4,7 +4,7 @@ final class ColumnFacts {
   private let connection: Connection
   private let key: [SQLValue]
   private var known: Set<Fact>?
-  /// Raw values that have been noted, so that a bulk write looks at each case of an enum once.
+  /// Some short values that have been noted, so that a bulk write traces each case of an enum once.
   private var seen: Set<SQLValue> = []
 
   private static let rows: String = "\(Catalog.facts) WHERE model = ? AND property = ?"
@@ -49,7 +49,7 @@ final class ColumnFacts {
     guard !value.isNull, !seen.contains(value), let trace = try? codec.trace(value).trace else {
       return
     }
-    if codec.kind != .json, seen.count < 256 { seen.insert(value) }
+    if seen.count < 256, value.size < 200 { seen.insert(value) }
     try add(trace.facts, specimen: value)
   }
 

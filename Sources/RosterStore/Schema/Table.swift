@@ -15,8 +15,6 @@ final class Table: Sendable {
   let uniqueJSON: [Int]
   /// The columns whose facts come from their values: those of structs and enums.
   let traced: [Int]
-  /// For each of those, what this program has written to it so far.
-  let fingerprints: Locked<[Int: Fingerprints]> = .init([:])
   let derived: [any DerivedData]
   let derivedColumns: [DerivedColumn]
 

@@ -1,61 +1,38 @@
 /// Notes what each written struct and enum shows of its type, so that a later version of the app
 /// can tell whether it still reads them all.
 final class FactRecorder: RowObserver {
-  private struct Column: Hashable {
-    let table: ObjectIdentifier
-    let index: Int
-  }
-
   private let connection: Connection
-  private var columns: [Column: (facts: ColumnFacts, fingerprints: Fingerprints)] = [:]
+  private var tables: [(table: Table, columns: [Int: ColumnFacts])] = []
 
   init(_ connection: Connection) { self.connection = connection }
 
   func willWrite(_ change: RowChange) {}
-  func didRollBack() { columns = [:] }
+  func didRollBack() { tables = [] }
 
   func didWrite(_ change: RowChange) throws {
-    guard let values = change.new, let coding = change.table.coding else { return }
-    for index in change.table.traced where change.touches(index) {
-      let (facts, fingerprints) = try column(index, of: change.table)
-      let codec: Codec = coding.fields[index].codec
-      if codec.kind == .json, let json = values[index].text,
-        let type = codec.type as? any Decodable.Type
-      {
-        guard fingerprints.add(json, as: type) else { continue }
-        let shown: Set<Fact> = (try? codec.trace(values[index]).trace.facts) ?? []
-        fingerprints.facts.formUnion(shown)
-        try facts.add(shown, specimen: values[index])
-      } else {
-        try facts.note(values[index], as: codec)
-      }
+    guard let values = change.new else { return }
+    for column in change.table.traced where change.touches(column) {
+      try note(values, column: column, in: change.table)
     }
   }
 
   func didRepair(_ row: Row, in table: Table) throws {
-    try note(row.values, in: table, columns: table.traced)
+    for column in table.traced { try note(row.values, column: column, in: table) }
   }
 
-  /// Notes the values of some of the table's `traced` columns, whoever has written them.
-  func note(_ values: [SQLValue], in table: Table, columns: [Int]) throws {
-    guard let coding = table.coding else { return }
-    for index in columns {
-      try column(index, of: table).facts.note(values[index], as: coding.fields[index].codec)
+  /// Notes the value of one of the table's `traced` columns.
+  func note(_ values: [SQLValue], column: Int, in table: Table) throws {
+    guard let codec = table.coding?.fields[column].codec else { return }
+    try facts(of: table)[column]?.note(values[column], as: codec)
+  }
+
+  private func facts(of table: Table) -> [Int: ColumnFacts] {
+    if let known = tables.first(where: { $0.table === table }) { return known.columns }
+    var columns: [Int: ColumnFacts] = [:]
+    for column in table.traced {
+      columns[column] = ColumnFacts(table.columns[column].name, of: table.name, on: connection)
     }
-  }
-
-  private func column(_ index: Int, of table: Table) throws -> (
-    facts: ColumnFacts, fingerprints: Fingerprints
-  ) {
-    let key = Column(table: ObjectIdentifier(table), index: index)
-    if let known = columns[key] { return known }
-    let facts = ColumnFacts(table.columns[index].name, of: table.name, on: connection)
-    // A rollback, or another program, may have removed what earlier writes recorded.
-    let earlier: Fingerprints? = table.fingerprints.current[index]
-    let isValid: Bool = try earlier?.facts.isSubset(of: facts.all()) == true
-    let fingerprints: Fingerprints = (isValid ? earlier : nil) ?? Fingerprints()
-    table.fingerprints.withLock { $0[index] = fingerprints }
-    columns[key] = (facts, fingerprints)
-    return (facts, fingerprints)
+    tables.append((table, columns))
+    return columns
   }
 }

@@ -122,13 +122,7 @@ extension WriteContext {
   /// Refuses a value that is too large, and spells ids and keys one way.
   private func prepare(_ values: inout [SQLValue], for table: Table) throws {
     for column in values.indices {
-      let size: Int =
-        switch values[column] {
-        case .text(let text): text.utf8.count
-        case .blob(let bytes): bytes.count
-        default: 0
-        }
-      guard size <= Limits.valueSize else {
+      guard values[column].size <= Limits.valueSize else {
         throw RosterError(
           .limitExceeded,
           """

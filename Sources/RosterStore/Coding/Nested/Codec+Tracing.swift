@@ -31,7 +31,7 @@ extension Codec {
         kind == .json ? .other : .scalar(stored.label, isText: stored.number == nil)
       throw FillingDecoder.Fault(keys: [], reason: Misfit().reason, type: type, found: found)
     }
-    let trace = Trace(type)
+    let trace = Trace(.of(type))
     func noteCase(of value: some Any) { trace.noteCase(of: value) { stored.label } }
     _openExistential(value, do: noteCase)
     func rawType<T: RawRepresentable>(_: T.Type) -> Any.Type { T.RawValue.self }
@@ -39,7 +39,7 @@ extension Codec {
     while !(raw is any Scalar.Type), let outer = raw as? any RawRepresentable.Type {
       raw = rawType(outer)
     }
-    if trace.kind == nil { trace.add(Trace(raw)) }
+    if trace.kind == nil { trace.add(Trace(.of(raw))) }
     if type == Float.self, let number = stored.number { trace.isLossy = !number.fitsFloat }
     return (value, trace)
   }

@@ -25,6 +25,13 @@ extension FillingDecoder {
     }
 
     func decode<T: Decodable>(_ type: T.Type, forKey key: Key) throws -> T {
+      // A scalar that is there and fits needs no decoder of its own. A `Float` may have been rounded.
+      if let info = trace.map({ _ in TypeInfo.of(type) }), info.kind != nil, T.self != Float.self,
+        let value = try? base.decode(type, forKey: AnyKey(stringValue: key.stringValue))
+      {
+        note(Trace(info), at: key)
+        return value
+      }
       if let child = try child(key) {
         do {
           let value: T = try child.decode(type)

@@ -44,6 +44,8 @@ final class FillingDecoder: Decoder {
   var keysAreData: Bool = false
   /// The decoders of containers that the type opened itself.
   var inner: [FillingDecoder] = []
+  /// The value as an object, once it has been read as one.
+  private var object: KeyedDecodingContainer<AnyKey>?
   private var initialValue: () -> Any?
   private(set) lazy var initialProperties: [String: Any] = RowEncoder.properties(of: initialValue())
 
@@ -69,21 +71,19 @@ final class FillingDecoder: Decoder {
 
   /// Only a type that is read with success joins the trace, since another may be tried after it.
   func decode<T: Decodable>(_ type: T.Type) throws -> T {
-    let outer: Trace? = trace
-    trace = outer == nil ? nil : Trace(type)
+    let (outer, info) = (trace, TypeInfo.of(type))
+    trace = outer == nil ? nil : Trace(info)
     defer { trace = outer }
     do {
       let value: T
-      if T.self is any Scalar.Type
-        || (!rules.entersDictionaries && T.self is any KeyedCollection.Type)
-      {
+      if info.kind != nil || (info.isDictionary && !rules.entersDictionaries) {
         value = try base.singleValueContainer().decode(type)
       } else {
         initialValue = { [initialValue, rules] in initialValue() ?? rules.initialValue(type) }
         value = try T(from: self)
       }
       if let trace {
-        note(value, in: trace)
+        note(value, of: info, in: trace)
         outer?.add(trace)
       }
       return value
@@ -93,7 +93,8 @@ final class FillingDecoder: Decoder {
   }
 
   func container<Key: CodingKey>(keyedBy type: Key.Type) throws -> KeyedDecodingContainer<Key> {
-    let object: KeyedDecodingContainer<AnyKey> = try base.container(keyedBy: AnyKey.self)
+    let object: KeyedDecodingContainer<AnyKey> = try object ?? base.container(keyedBy: AnyKey.self)
+    self.object = object
     trace?.add(Trace(Trace.object))
     return KeyedDecodingContainer(Keyed(decoder: self, base: object, trace: trace))
   }
@@ -111,11 +112,12 @@ final class FillingDecoder: Decoder {
     guard let root = trace else { return }
     for decoder in inner { decoder.noteUnread() }
     let trace: Trace = root.simplified
+    guard trace.kind == nil else { return }
     // A struct with no properties asks for nothing, whatever is there.
-    let readsNothing: Bool = trace.kind == nil && trace.parts.isEmpty
+    let readsNothing: Bool = trace.parts.isEmpty
     guard readsNothing || root.opens(Trace.object) || root.opens(Trace.array) else { return }
     let read: Set<String> = Set(root.keysRead)
-    if !root.opens(Trace.array), let object = try? base.container(keyedBy: AnyKey.self) {
+    if !root.opens(Trace.array), let object = try? object ?? base.container(keyedBy: AnyKey.self) {
       for key in object.allKeys where !read.contains(key.stringValue) {
         guard (try? object.decodeNil(forKey: key)) == false else { continue }
         let name: String = key.stringValue
@@ -138,7 +140,7 @@ final class FillingDecoder: Decoder {
   }
 
   /// Adds what only the finished value shows.
-  private func note<T>(_ value: T, in trace: Trace) {
+  private func note<T>(_ value: T, of info: TypeInfo, in trace: Trace) {
     guard trace.kind == nil else {
       if T.self == Float.self {
         trace.isLossy = (try? base.singleValueContainer().decode(Double.self))?.fitsFloat == false
@@ -148,15 +150,17 @@ final class FillingDecoder: Decoder {
     trace.noteCase(of: value) {
       if !trace.opens(Trace.object), case .scalar(let stored, _) = found { stored } else { nil }
     }
-    guard T.self is any StandardCollection.Type else {
+    guard info.isCollection else {
       if rules.findsHandCoding, !(T.self is any AnyOptional.Type) {
         trace.compare(withPropertiesOf: value)
       }
       return
     }
-    if let set = value as? any ListedCollection & Collection {
+    if info.isSet, let set = value as? any Collection {
       trace.isLossy = set.count < trace.keysRead.count
-    } else if let dictionary = value as? any KeyedCollection, trace.opens(Trace.object) {
+    } else if info.isDictionary, let dictionary = value as? any KeyedCollection,
+      trace.opens(Trace.object)
+    {
       trace.isLossy = dictionary.pairs.count < Set(trace.keysRead).count
       // Keys that are enum cases go through no decoder.
       func noteKey(_ key: some Any) {

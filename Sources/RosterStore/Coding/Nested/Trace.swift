@@ -35,15 +35,12 @@ final class Trace {
 
   init(_ name: String = "") { self.name = name }
 
-  init(_ type: Any.Type) {
-    kind = (type as? any Scalar.Type)?.kind
-    name = kind.map { "\($0.rawValue) \(stableName(of: type))" } ?? stableName(of: type)
-  }
+  init(_ type: TypeInfo) { (name, kind) = (type.name, type.kind) }
 
   /// All that a value of this type can show, if that follows from the type alone: scalars, and
   /// optionals and collections of them. Nil for any other type.
   convenience init?(plain type: Any.Type) {
-    self.init(type)
+    self.init(.of(type))
     guard kind == nil else { return }
     if let optional = type as? any AnyOptional.Type, let inner = Trace(plain: optional.wrappedType)
     {
@@ -97,7 +94,7 @@ final class Trace {
   func compare(withPropertiesOf value: Any) {
     var types: [String: String] = [:]
     for (label, child) in Mirror(reflecting: value).children {
-      types[label ?? ""] = Trace(withoutOptional(type(of: child))).name
+      types[label ?? ""] = TypeInfo.of(withoutOptional(type(of: child))).name
     }
     let isPlain: Bool = parts.allSatisfy { part in
       let name: String = part.trace.name

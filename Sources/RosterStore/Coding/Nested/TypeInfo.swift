@@ -1,0 +1,36 @@
+/// What tracing needs to know of a type. It is worked out once, as each cast takes a microsecond.
+final class TypeInfo: Sendable {
+  /// Its name with those of the types around it. It leaves out the module, and the address that
+  /// stands for a private scope, so it is the same in each launch of an app and of its extensions.
+  /// A scalar's begins with its kind, as in `text String`.
+  let name: String
+  /// For a scalar.
+  let kind: ColumnKind?
+  let isCollection: Bool
+  let isDictionary: Bool
+  let isSet: Bool
+
+  private static let known: Locked<[ObjectIdentifier: TypeInfo]> = .init([:])
+
+  static func of(_ type: Any.Type) -> TypeInfo {
+    known.withLock { known in
+      if let info = known[ObjectIdentifier(type)] { return info }
+      let info = TypeInfo(type)
+      known[ObjectIdentifier(type)] = info
+      return info
+    }
+  }
+
+  private init(_ type: Any.Type) {
+    let scopes = #/\(unknown context at [^)]*\)\.|\(extension in [^)]*\):/#
+    let module = #/(^|[<( ])[^<>(),. ]+\./#
+    let name: String = String(reflecting: type).replacing(scopes, with: "").replacing(module) {
+      $0.1
+    }
+    kind = (type as? any Scalar.Type)?.kind
+    self.name = kind.map { "\($0.rawValue) \(name)" } ?? name
+    isCollection = type is any StandardCollection.Type
+    isDictionary = type is any KeyedCollection.Type
+    isSet = isCollection && type is any SetAlgebra.Type
+  }
+}
