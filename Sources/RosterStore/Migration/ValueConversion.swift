@@ -185,7 +185,7 @@ struct ValueConversion {
   /// A dictionary's keys are stored values, so only a property's own name may be told.
   private func path(of keys: some Sequence<any CodingKey>) -> String {
     var place: KnownForm.Place = old.root
-    return keys.map(\.stringValue).map { key in
+    return keys.map(\.nameOrIndex).map { key in
       defer { place = old.place(of: key, in: place) }
       return old.isProperty(key, in: place) ? ".\(key)" : "[]"
     }.joined()

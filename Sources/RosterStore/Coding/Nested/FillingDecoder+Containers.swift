@@ -159,9 +159,11 @@ extension FillingDecoder {
     }
 
     private func note(_ part: @autoclosure () -> Trace?, at index: Int? = nil) {
-      if let trace, let part = part() {
-        trace.add(part, key: String(index ?? currentIndex), label: "[]")
-      }
+      guard let trace, let part = part() else { return }
+      let index: Int = index ?? currentIndex
+      // A struct that writes itself as an array may have another type at each position.
+      let isPosition: Bool = !trace.isCollection && index < 16
+      trace.add(part, key: String(index), label: isPosition ? ".\(index)" : "[]")
     }
   }
 }

@@ -45,7 +45,7 @@ struct KnownForm {
   }
 
   func place(at keys: some Sequence<any CodingKey>) -> Place {
-    keys.reduce(root) { place(of: $1.stringValue, in: $0) }
+    keys.reduce(root) { place(of: $1.nameOrIndex, in: $0) }
   }
 
   /// Whether the old type named this key itself, so that it is no user's data.
@@ -99,4 +99,9 @@ extension ColumnKind {
     guard let space = name.firstIndex(of: " ") else { return nil }
     self.init(rawValue: String(name[..<space]))
   }
+}
+
+extension CodingKey {
+  /// The key as a trace has it.
+  var nameOrIndex: String { intValue.map(String.init) ?? stringValue }
 }

@@ -6,7 +6,8 @@ final class Trace {
   struct Part {
     /// The key or index in the JSON. Nil for the same value, read as another type.
     let key: String?
-    /// `.name` for a property, `[]` for an element or a dictionary's value, and else empty.
+    /// `.name` for a property or `.0` for a position, `[]` for an element or a dictionary's value,
+    /// and else empty.
     let label: String
     let trace: Trace
     /// The name of the coding key's case, where `isHandCoded` is wanted.
@@ -27,6 +28,7 @@ final class Trace {
   var parts: [Part] = []
   /// For a scalar.
   private(set) var kind: ColumnKind?
+  private(set) var isCollection: Bool = false
   /// Whether the type kept less than it read: a `Float` of a `Double`, or a set of an array.
   var isLossy: Bool = false
   /// Whether the type did more than read its own properties, each as its own type. It is worked out
@@ -35,7 +37,7 @@ final class Trace {
 
   init(_ name: String = "") { self.name = name }
 
-  init(_ type: TypeInfo) { (name, kind) = (type.name, type.kind) }
+  init(_ type: TypeInfo) { (name, kind, isCollection) = (type.name, type.kind, type.isCollection) }
 
   /// All that a value of this type can show, if that follows from the type alone: scalars, and
   /// optionals and collections of them. Nil for any other type.
@@ -63,7 +65,7 @@ final class Trace {
   var keysRead: [String] {
     parts.flatMap { part in
       guard let key = part.key else { return part.trace.keysRead }
-      return part.trace.name == Trace.null && part.label != "[]" ? [] : [key]
+      return part.trace.name == Trace.null && !opens(Trace.array) && part.label != "[]" ? [] : [key]
     }
   }
 

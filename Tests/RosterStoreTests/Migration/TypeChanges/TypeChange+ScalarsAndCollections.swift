@@ -19,6 +19,35 @@ extension TypeChange {
       } to: {
         [Int: Int].self
       },
+      TypeChange("two positions exchange their types", .refused) {
+        struct V: Storable {
+          var first: Int = 0, second: Int8 = 0
+          init() {}
+          init(_ first: Int) { self.first = first }
+          init(from decoder: any Decoder) throws {
+            var values = try decoder.unkeyedContainer()
+            (first, second) = try (values.decode(Int.self), values.decode(Int8.self))
+          }
+          func encode(to encoder: any Encoder) throws {
+            try [Int(first), Int(second)].encode(to: encoder)
+          }
+        }
+        return [V(1), V(999)]
+      } to: {
+        struct V: Storable {
+          var first: Int8 = 0, second: Int = 0
+          init() {}
+          init(_ first: Int8) { self.first = first }
+          init(from decoder: any Decoder) throws {
+            var values = try decoder.unkeyedContainer()
+            (first, second) = try (values.decode(Int8.self), values.decode(Int.self))
+          }
+          func encode(to encoder: any Encoder) throws {
+            try [Int(first), Int(second)].encode(to: encoder)
+          }
+        }
+        return V.self
+      },
       TypeChange("an integer widens", .opens) {
         [Int8(1), .max]
       } to: {
