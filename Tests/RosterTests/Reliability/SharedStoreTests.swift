@@ -42,16 +42,17 @@ import Testing
     try shell(
       url,
       """
-      CREATE TRIGGER mine AFTER INSERT ON Note BEGIN INSERT INTO Audit (name) VALUES (NEW.name);
-      UPDATE Note SET name = name WHERE id = NEW.id; END
+      CREATE TRIGGER copy AFTER INSERT ON Audit BEGIN INSERT INTO Note (name) VALUES (NEW.name); END;
+      CREATE TRIGGER touch AFTER INSERT ON Note BEGIN UPDATE Note SET name = name WHERE id = NEW.id; END
       """)
-    let audits = FetchedDataSource(Audit.self, in: store)
-    try await audits.settled()
+    try await notes.settled()
     // A look for other connections' commits would wake the list too.
     store.database.writer.queue.sync { store.database.writer.setPolling(false) }
-    try await store.add(Note(id: 3, name: "c"))
-    try await eventually { audits.count == 1 && notes.count == 3 }
-    #expect(audits.sections[0].map(\.name) == ["c"])
+    try await store.add(Audit(name: "c"))
+    try await eventually { notes.count == 3 }
+    try await store.add(Note(id: 9, name: "d"))
+    try await notes.settled()
+    #expect(notes.sections[0].map(\.name) == ["a", "b", "c", "d"])
   }
 
   @Test func aRowThatAReplaceRemovesByTheAppsOwnIndexLeavesTheList() async throws {
