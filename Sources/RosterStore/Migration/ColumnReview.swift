@@ -43,12 +43,10 @@ struct ColumnReview {
         olderProgram: connection.path, model: "\(table.name).\(field.name)", harm: harm)
     }
     var didFill = false
-    try note { row, value in
+    try note(beforeLoss: { try refuseIfOlder("drop values") }) { row, value in
       try refuseIfOlder("overwrite values")
       didFill = true
       try connection.run(table.sqlUpdate([table.sqlColumns[column]]), [value, .integer(row)])
-    } lose: {
-      try refuseIfOlder("drop values")
     }
     if let returnsTo { return try history.goBack(to: returnsTo) }
     let outline: History.Outline = old.outline
@@ -59,10 +57,7 @@ struct ColumnReview {
 
   /// Notes the facts afresh, and changes no value. Throws if one would have to change.
   func renote() throws {
-    try note { _, _ in
-      throw Misfit()
-    } lose: {
-    }
+    try note { _, _ in throw Misfit() }
   }
 
   /// For a file that cannot be written. Throws `obstacle` if a value would have to be filled.
@@ -70,15 +65,16 @@ struct ColumnReview {
     // Nothing here can be lost, and a format 1 store in a bundle must still open quickly.
     try scan(limit: old.isFromFormat1 ? 1000 : -1) { _, _, outcome in
       if case .filled = outcome { throw obstacle }
-    } lose: {
     }
   }
 
-  private func note(fill: (_ row: Int64, SQLValue) throws -> Void, lose: () throws -> Void) throws {
+  private func note(
+    beforeLoss: () throws -> Void = {}, fill: (_ row: Int64, SQLValue) throws -> Void
+  ) throws {
     let plain: Set<Fact>? = field.codec.plainFacts
     try facts.clear()
     try facts.add(plain ?? [])
-    try scan { row, value, outcome in
+    try scan(beforeLoss: beforeLoss) { row, value, outcome in
       switch outcome {
       case .fits(let trace) where plain == nil: try facts.add(trace.facts, specimen: value)
       case .filled(let filled, let trace):
@@ -86,15 +82,13 @@ struct ColumnReview {
         try facts.add(trace.facts, specimen: filled)
       default: break
       }
-    } lose: {
-      try lose()
     }
   }
 
-  /// Reads the column's values. At the first that would be lost it calls `lose`, and then throws.
+  /// Reads the column's values. At the first that would be lost it calls `beforeLoss`, and throws.
   private func scan(
-    limit: Int = -1, _ body: (_ row: Int64, SQLValue, ValueConversion.Outcome) throws -> Void,
-    lose: () throws -> Void
+    limit: Int = -1, beforeLoss: () throws -> Void = {},
+    _ body: (_ row: Int64, SQLValue, ValueConversion.Outcome) throws -> Void
   ) throws {
     // A plain type has no facts to learn from values, and without old ones it can find no loss.
     let knowsNothing: Bool = old.facts.isEmpty || (old.isFromFormat1 && field.codec.kind != .json)
@@ -111,7 +105,7 @@ struct ColumnReview {
       guard !seen.contains(value) else { return }
       let outcome: ValueConversion.Outcome = conversion.read(value)
       if case .lost(let loss) = outcome {
-        try lose()
+        try beforeLoss()
         throw MigrationRefusal.error(for: loss, in: field.name, of: table.name, id: row[1])
       }
       // Most columns of enums and small structs repeat a few values.

@@ -45,7 +45,7 @@ final class FillingDecoder: Decoder {
   /// The decoders of containers that the type opened itself.
   var inner: [FillingDecoder] = []
   /// The value as an object, once it has been read as one.
-  private var object: KeyedDecodingContainer<AnyKey>?
+  private(set) var object: KeyedDecodingContainer<AnyKey>?
   private var initialValue: () -> Any?
   private(set) lazy var initialProperties: [String: Any] = RowEncoder.properties(of: initialValue())
 
@@ -107,28 +107,8 @@ final class FillingDecoder: Decoder {
 
   func singleValueContainer() -> any SingleValueDecodingContainer { self }
 
-  /// Adds to the trace each key and element that has a value and was not read. Call it last.
-  func noteUnread() {
-    guard let root = trace else { return }
-    for decoder in inner { decoder.noteUnread() }
-    let trace: Trace = root.simplified
-    guard trace.kind == nil else { return }
-    // A struct with no properties asks for nothing, whatever is there.
-    let readsNothing: Bool = trace.parts.isEmpty
-    guard readsNothing || root.opens(Trace.object) || root.opens(Trace.array) else { return }
-    let read: Set<String> = Set(root.keysRead)
-    if !root.opens(Trace.array), let object = try? object ?? base.container(keyedBy: AnyKey.self) {
-      for key in object.allKeys where !read.contains(key.stringValue) {
-        guard (try? object.decodeNil(forKey: key)) == false else { continue }
-        let name: String = key.stringValue
-        trace.add(Trace(Trace.unread), key: name, label: keysAreData ? "[]" : ".\(name)")
-      }
-    } else if readsNothing || (try? base.unkeyedContainer().count) ?? 0 > read.count {
-      trace.add(Trace(Trace.unread))
-    }
-  }
-
-  private var found: Found {
+  /// What the JSON holds here.
+  var found: Found {
     guard let single = try? base.singleValueContainer(), !single.decodeNil() else { return .null }
     if let text = try? single.decode(String.self) { return .scalar(text, isText: true) }
     if let object = try? base.container(keyedBy: AnyKey.self) {
@@ -137,37 +117,6 @@ final class FillingDecoder: Decoder {
     if (try? base.unkeyedContainer()) != nil { return .array }
     let number: Decimal? = try? single.decode(Decimal.self)
     return .scalar(number?.description ?? "", isText: false)
-  }
-
-  /// Adds what only the finished value shows.
-  private func note<T>(_ value: T, of info: TypeInfo, in trace: Trace) {
-    guard trace.kind == nil else {
-      if T.self == Float.self {
-        trace.isLossy = (try? base.singleValueContainer().decode(Double.self))?.fitsFloat == false
-      }
-      return
-    }
-    trace.noteCase(of: value) {
-      if !trace.opens(Trace.object), case .scalar(let stored, _) = found { stored } else { nil }
-    }
-    guard info.isCollection else {
-      if rules.findsHandCoding, !(T.self is any AnyOptional.Type) {
-        trace.compare(withPropertiesOf: value)
-      }
-      return
-    }
-    if info.isSet, let set = value as? any Collection {
-      trace.isLossy = set.count < trace.keysRead.count
-    } else if info.isDictionary, let dictionary = value as? any KeyedCollection,
-      trace.opens(Trace.object)
-    {
-      trace.isLossy = dictionary.pairs.count < Set(trace.keysRead).count
-      // Keys that are enum cases go through no decoder.
-      func noteKey(_ key: some Any) {
-        if let name = caseName(of: key) { trace.add(Trace("key/\(name)")) }
-      }
-      for pair in dictionary.pairs { _openExistential(pair.key, do: noteKey) }
-    }
   }
 
   private func fault(_ error: any Error, reading type: Any.Type) -> Fault {

@@ -105,3 +105,24 @@ extension CodingKey {
   /// The key as a trace has it.
   var nameOrIndex: String { intValue.map(String.init) ?? stringValue }
 }
+
+extension Set<String> {
+  /// The kinds of the scalars at a place.
+  var kinds: [ColumnKind] { compactMap(ColumnKind.init(ofLeaf:)) }
+
+  /// Whether a scalar at this place is one that JSON has in quotes, or one that it has not.
+  func holdsScalar(inQuotes: Bool) -> Bool { kinds.contains { $0.isQuoted == inQuotes } }
+
+  /// The enum cases at a place.
+  var cases: [String] {
+    let enums: [String] = filter {
+      $0.contains("/") && !$0.hasPrefix("Optional<") && !$0.hasPrefix("=")
+    }
+    return enums.compactMap { $0.split(separator: "/").last.map(String.init) }.sorted()
+  }
+}
+
+extension ColumnKind {
+  /// Whether JSON has this kind in quotes.
+  var isQuoted: Bool { [.text, .uuid, .url, .blob].contains(self) }
+}

@@ -63,9 +63,10 @@ final class Trace {
 
   /// The keys that were read of this value, by its own type or by one that it wraps.
   var keysRead: [String] {
-    parts.flatMap { part in
+    let isArray: Bool = opens(Trace.array)
+    return parts.flatMap { part in
       guard let key = part.key else { return part.trace.keysRead }
-      return part.trace.name == Trace.null && !opens(Trace.array) && part.label != "[]" ? [] : [key]
+      return part.trace.name == Trace.null && !isArray && part.label != "[]" ? [] : [key]
     }
   }
 
