@@ -8,15 +8,7 @@ extension StoreTransaction {
 
   /// Stores new rows, all or none.
   public func add<M: Model>(contentsOf models: some Sequence<M>) throws {
-    try writing(M.self, manyRows: true) { writer, table in
-      let coding: ModelCoding = try table.listedCoding()
-      let encoder = RowEncoder(coding.fields)
-      try RowDecoder.reusing(for: coding.fields) { decoder in
-        for model in models {
-          try writer.insert(coding.encode(model, with: encoder), into: table, decoder: decoder)
-        }
-      }
-    }
+    try writing(M.self, manyRows: true) { try $0.insert(contentsOf: models, into: $1) }
   }
 
   /// Stores an `init()` value as `configure` leaves it.

@@ -1,11 +1,13 @@
 /// The three ways in which a row is written. Each gives one `RowChange`.
 extension WriteContext {
-  /// A bulk insert passes one `decoder`, with which each row is checked.
-  func insert(_ values: consuming [SQLValue], into table: Table, decoder: RowDecoder? = nil) throws
-  {
-    try prepare(&values, for: table)
-    let values = values
-    try table.coding?.checkReadable(values, with: decoder)
+  func insert(_ values: consuming [SQLValue], into table: Table) throws {
+    try table.prepare(&values)
+    try table.coding?.checkReadable(values)
+    try insert(checked: values, into: table)
+  }
+
+  /// Inserts values that have been prepared, and found to be readable.
+  func insert(checked values: [SQLValue], into table: Table) throws {
     do {
       try connection.withStatement(table.sqlInsert) { statement in
         try statement.bind(values)
@@ -39,7 +41,7 @@ extension WriteContext {
   func change(of row: Row, to values: consuming [SQLValue], columns: [Int]?, in table: Table) throws
     -> RowChange?
   {
-    try prepare(&values, for: table)
+    try table.prepare(&values)
     let values = values
     let changed: [Int] = (columns ?? Array(values.indices)).filter { values[$0] != row.values[$0] }
     guard !changed.isEmpty else { return nil }
@@ -119,19 +121,22 @@ extension WriteContext {
     }
   }
 
+}
+
+extension Table {
   /// Refuses a value that is too large, and spells ids and keys one way.
-  private func prepare(_ values: inout [SQLValue], for table: Table) throws {
+  func prepare(_ values: inout [SQLValue]) throws {
     for column in values.indices {
       guard values[column].size <= Limits.valueSize else {
         throw RosterError(
           .limitExceeded,
           """
-          \(table.name).\(table.columns[column].name) is past the limit of \
+          \(name).\(columns[column].name) is past the limit of \
           \(Limits.valueSize >> 20) MiB for one value. Keep it in a file of its own.
           """)
       }
     }
-    table.canonicalize(&values)
-    table.canonicalizeNested(&values)
+    canonicalize(&values)
+    canonicalizeNested(&values)
   }
 }

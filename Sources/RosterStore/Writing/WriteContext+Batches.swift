@@ -1,0 +1,52 @@
+import Dispatch
+
+extension WriteContext {
+  /// How many models of a long array are encoded at a time.
+  private static let runLength: Int = 256
+
+  /// Inserts many models. While one run of a long array is inserted, another thread encodes the next.
+  func insert<M: Model>(contentsOf models: some Sequence<M>, into table: Table) throws {
+    // A lazy sequence may look at the rows that it has added so far, so it is not read ahead.
+    guard let array = models as? [M], array.count > Self.runLength else {
+      return try table.encode(models) { try insert(checked: $0, into: table) }
+    }
+    let queue = DispatchQueue(label: "Roster.encoding")
+    let nextRun = Locked<Result<[[SQLValue]], any Error>>(.success([]))
+    func encodeRun(from start: Int) {
+      queue.async {
+        let run = Result<[[SQLValue]], any Error> {
+          var rows: [[SQLValue]] = []
+          try table.encode(array.dropFirst(start).prefix(Self.runLength)) { rows.append($0) }
+          return rows
+        }
+        nextRun.withLock { $0 = run }
+      }
+    }
+    // Even after a failure, none of the model's code runs once this call has returned.
+    defer { queue.sync {} }
+    encodeRun(from: 0)
+    for start in stride(from: 0, to: array.count, by: Self.runLength) {
+      let rows: [[SQLValue]] = try queue.sync { try nextRun.current.get() }
+      encodeRun(from: start + Self.runLength)
+      for values in rows { try insert(checked: values, into: table) }
+    }
+  }
+}
+
+extension Table {
+  /// Passes `body` each model's values, prepared and found to be readable.
+  fileprivate func encode<M: Model>(_ models: some Sequence<M>, _ body: ([SQLValue]) throws -> Void)
+    throws
+  {
+    let coding: ModelCoding = try listedCoding()
+    let encoder = RowEncoder(coding.fields)
+    try RowDecoder.reusing(for: coding.fields) { decoder in
+      for model in models {
+        var values: [SQLValue] = try coding.encode(model, with: encoder)
+        try prepare(&values)
+        try coding.checkReadable(values, with: decoder)
+        try body(values)
+      }
+    }
+  }
+}
