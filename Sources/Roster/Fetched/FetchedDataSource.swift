@@ -51,6 +51,11 @@ import RosterStore
     didSet { if limitsFromEnd != oldValue { change { $0.limitsFromEnd = limitsFromEnd } } }
   }
 
+  /// With a `limit`, shows the rows around this one, as for a search hit in a chat. Default: nil.
+  public var limitsAround: M.ID? {
+    didSet { if limitsAround != oldValue { change { $0.limitsAround = limitsAround } } }
+  }
+
   var term: String = ""
   var allowsSearching: Bool = true
   var related: (any Model)?
@@ -126,6 +131,11 @@ import RosterStore
   public func filter(forSection section: Int) -> Filter<M> {
     _ = snapshot
     return version?.filter(forSection: section) ?? .nothing
+  }
+
+  /// Whether `settled()` would have nothing to wait for, were these the logs' last entries.
+  func isSettled(at heads: [String: Int64]) -> Bool {
+    !isLoading && error == nil && version?.isCurrent(at: heads) == true
   }
 
   func change(_ edit: (inout ListSettings<M>) -> Void) {

@@ -7,6 +7,13 @@ import Observation
 @MainActor @Observable final class CycleWatcher<M: Model> {
   private typealias Parent = KeyPath<M, Reference<M>?> & Sendable
 
+  /// Rows to check, few enough for one read.
+  private struct Run: Sendable {
+    let ids: @Sendable () -> [M.ID]
+    /// Whether it is part of a check of every row, whose runs need not go where another has been.
+    let isOfAll: Bool
+  }
+
   private let controller: ModelController
   private let parent: Parent
   let rows: FetchedDataSource<M>
@@ -15,8 +22,10 @@ import Observation
   /// Why the last check could not read the store. It is tried again.
   private var failure: (any Error)?
   @ObservationIgnored private var observation: ListObservation?
-  /// The rows still to check, in runs that are short enough for one read each.
-  @ObservationIgnored private var pending: [@Sendable () -> [M.ID]] = []
+  @ObservationIgnored private var pending: [Run] = []
+  /// The parents that the check of every row has reached so far, and how many such checks have begun.
+  @ObservationIgnored private var reached: Set<M.ID> = []
+  @ObservationIgnored private var checksOfAll: Int = 0
   @ObservationIgnored private var checking: Task<Void, Never>?
 
   init(_ controller: ModelController, parent: KeyPath<M, Reference<M>?> & Sendable) {
@@ -42,12 +51,13 @@ import Observation
     let mayAllDiffer = changes.isReload || changes.changesSections
     if mayAllDiffer, let all: ListSection<M>.IDs = rows.sections.first?.ids {
       pending = stride(from: 0, to: all.count, by: 2_000).map { start in
-        { Array(all[start...].prefix(2_000)) }
+        Run(ids: { Array(all[start...].prefix(2_000)) }, isOfAll: true)
       }
+      (reached, checksOfAll) = ([], checksOfAll + 1)
     } else {
       let paths: [IndexPath] = changes.insertedRows + changes.updatedRows
       let written: [M.ID] = paths.map { rows.sections[0].ids[$0[1]] }
-      pending.append { written }
+      pending.append(Run(ids: { written }, isOfAll: false))
     }
     startChecking()
   }
@@ -56,16 +66,17 @@ import Observation
     guard checking == nil, !pending.isEmpty else { return }
     checking = Task { [weak self, controller, parent] in
       defer { self?.checking = nil }
-      while let next: @Sendable () -> [M.ID] = self?.pending.popLast(),
-        let known: [M.ID] = self?.cycles
-      {
+      while let next: Run = self?.pending.popLast(), let known: [M.ID] = self?.cycles {
         do {
-          // The known cycles are checked again, since any change may have broken one.
-          let found: [M.ID] = try await controller.read {
-            try Self.cycles(above: known + next(), parent, in: $0)
+          let check: Int? = self?.checksOfAll
+          let (found, parents): ([M.ID], [M.ID]) = try await controller.read {
+            [done = next.isOfAll ? self?.reached ?? [] : []] in
+            try Self.cycles(known: known, above: next.ids(), besides: done, parent, in: $0)
           }
           if found != known { self?.cycles = found }
           if self?.failure != nil { self?.failure = nil }
+          if next.isOfAll, check == self?.checksOfAll { self?.reached.formUnion(parents) }
+          if self?.pending.isEmpty == true { self?.reached = [] }
         } catch {
           return self?.retrySoon(next, after: error) ?? ()
         }
@@ -73,7 +84,7 @@ import Observation
     }
   }
 
-  private func retrySoon(_ run: @escaping @Sendable () -> [M.ID], after error: any Error) {
+  private func retrySoon(_ run: Run, after error: any Error) {
     let code: RosterError.Code? = (error as? RosterError)?.code
     guard code != .closed else { return }
     if code != .suspended { failure = error }
@@ -81,17 +92,22 @@ import Observation
     DispatchQueue.main.asyncAfter(deadline: .now() + 0.5) { [weak self] in self?.startChecking() }
   }
 
-  /// Walks up from each of `ids`, and returns one row of each cycle that it meets.
+  /// Walks up from each of `ids` as far as a row in `done`, and returns one row of each cycle that
+  /// it meets, and the parents that it reached. Any change may have broken a `known` cycle, so those
+  /// are walked again.
   ///
   /// - Complexity: One fetch for each row reached, as a walk stops where an earlier one has been.
   private nonisolated static func cycles(
-    above ids: [M.ID], _ parent: Parent, in store: StoreTransaction
-  ) throws -> [M.ID] {
+    known: [M.ID], above ids: [M.ID], besides done: Set<M.ID>, _ parent: Parent,
+    in store: StoreTransaction
+  ) throws -> (cycles: [M.ID], parents: [M.ID]) {
     var walkThatReached: [M.ID: Int] = [:]
-    var cycles: [M.ID] = []
-    for (walk, start) in ids.enumerated() {
+    var (cycles, parents): ([M.ID], [M.ID]) = ([], [])
+    for (walk, start) in (known + ids).enumerated() {
       var next: M.ID? = start
-      while let id: M.ID = next, walkThatReached[id] == nil {
+      while let id: M.ID = next, walkThatReached[id] == nil,
+        walk < known.count || !done.contains(id)
+      {
         walkThatReached[id] = walk
         do {
           next = try store.fetch(M.self, id: id)?[keyPath: parent]?.id
@@ -99,9 +115,10 @@ import Observation
           // The level that shows the row reports it.
           next = nil
         }
+        if let next { parents.append(next) }
       }
       if let next, walkThatReached[next] == walk { cycles.append(next) }
     }
-    return cycles
+    return (cycles, parents)
   }
 }

@@ -19,24 +19,29 @@ extension OutlineDataSource where Element: Model {
 
   /// Returns once this level, the loaded ones below it and `error` show every earlier write.
   public func settled() async throws {
+    guard let loader = loader as? ModelLoader<Element> else { return }
+    // One look at the logs spares the levels that no write has concerned.
+    let heads: [String: Int64] = try await loader.controller.logHeads()
     var done: [ObjectIdentifier: OutlineDataSource] = [:]
     // A handler may load more levels during a wait, so look again until none is new.
     while true {
       let levels: [OutlineDataSource] = loadedLevels.filter { done[ObjectIdentifier($0)] == nil }
       if levels.isEmpty { break }
       for level in levels {
-        try await (level.source as? FetchedDataSource<Element>)?.settled()
+        if let list = level.source as? FetchedDataSource<Element>, !list.isSettled(at: heads) {
+          try await list.settled()
+        }
         done[ObjectIdentifier(level)] = level
       }
     }
-    try await (loader as? ModelLoader<Element>)?.cycles.settled()
+    try await loader.cycles.settled()
   }
 }
 
 /// Gives each level a live list of its own, so an edit costs what it does in any list.
 private struct ModelLoader<M: Model>: OutlineLoader {
   let cycles: CycleWatcher<M>
-  private let controller: ModelController
+  let controller: ModelController
   private let parent: KeyPath<M, Reference<M>?>
   private let sort: [Sort<M>]?
   private let canExpand: (M) -> Bool

@@ -105,7 +105,12 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
   private func updateBranches(after changes: ListChanges) -> [OutlineDataSource] {
     let written = Set(changes.updatedRows + changes.insertedRows)
     var departed: [OutlineDataSource] = []
-    for (id, branch) in branches {
+    let mayHaveLeft: Bool =
+      changes.isReload || changes.changesSections || !changes.deletedRows.isEmpty
+    let ids: [Element.ID] =
+      mayHaveLeft ? Array(branches.keys) : written.map { snapshot.sections[$0[0]].ids[$0[1]] }
+    for id in ids {
+      guard let branch: OutlineDataSource = branches[id] else { continue }
       if let path: IndexPath = snapshot.indexPath(of: id) {
         let mayDiffer =
           changes.isReload || written.contains(path) || changes.insertedSections.contains(path[0])

@@ -1,31 +1,56 @@
 /// Reads rows as they were at a cursor: from the log where they have been written since, and from
-/// the table where they have not. Where the log has been trimmed, a row may be newer.
+/// the table where they have not. After a bulk write, or where the log has been trimmed, a row may be
+/// newer, but it is always one that was committed.
 extension ChangeLog {
-  func values(ofRows numbers: [Int64], asOf cursor: Int64) throws -> [[SQLValue]?] {
-    let written: [Int64: Int64] = try changes(after: cursor).rows
-    return try connection.withStatement(table.sqlSelectByRow) { statement in
-      try numbers.map { number in
-        if let entry = written[number] { return try values(before: entry) }
-        try statement.bind([.integer(number)])
-        return try statement.step() ? statement.values(from: 1) : nil
-      }
-    }
+  /// Nil if there was no such row.
+  func values(ofRow row: Int64, before changes: Changes) throws -> [SQLValue]? {
+    guard let entry = try changes.rows[row].flatMap(entry) else { return try current(row) }
+    let mayLackEntries: Bool = !changes.isComplete || !changes.bulkEntries.isEmpty
+    if mayLackEntries, !entry.omitted.isEmpty { return try current(row) }
+    return try values(in: entry, ofRow: row, among: changes, now: current(row))
   }
 
-  /// Keyed by canonical id. With no cursor, the rows are as they are now.
-  func values(withIDs ids: Set<SQLValue>, asOf cursor: Int64?) throws -> [SQLValue: [SQLValue]] {
-    let written: [Int64: Int64] = try cursor.map { try changes(after: $0).rows } ?? [:]
+  /// The row with this canonical id. Nil if there was none, or if it has been written since.
+  func unwrittenValues(withID id: SQLValue, since changes: Changes) throws -> [SQLValue]? {
+    guard let row = try connection.row(table.sqlSelectByID, [id]) else { return nil }
+    return changes.rows[row.number] == nil ? row.values : nil
+  }
+
+  /// Those rows with these canonical ids that have been written since.
+  /// - Complexity: O(k) for k rows in `changes`.
+  func writtenValues(withIDs ids: Set<SQLValue>, before changes: Changes) throws
+    -> [SQLValue: [SQLValue]]
+  {
     var found: [SQLValue: [SQLValue]] = [:]
-    for id in ids {
-      guard let row = try connection.row(table.sqlSelectByID, [id]) else { continue }
-      if written[row.number] == nil { found[id] = row.values }
-    }
-    guard found.count < ids.count else { return found }
-    for entry in written.values {
-      guard let old = try values(before: entry) else { continue }
-      let id: SQLValue = table.idKind.canonical(old[table.id])
-      if ids.contains(id) { found[id] = old }
+    let sql = "SELECT \(table.sqlColumns[table.id]) FROM \(table.sqlLog) WHERE _roster_number = ?"
+    for (row, number) in changes.rows {
+      let id: SQLValue = table.idKind.canonical(
+        try connection.first(sql, [.integer(number)])?[0] ?? .null)
+      if ids.contains(id) { found[id] = try values(ofRow: row, before: changes) }
     }
     return found
+  }
+
+  /// The row in its earliest entry. A value that this leaves out is in the first later entry that
+  /// has it, or else still in the row as it is `now`.
+  func values(
+    in entry: Entry, ofRow row: Int64, among changes: Changes,
+    now: @autoclosure () throws -> [SQLValue]?
+  ) throws -> [SQLValue]? {
+    guard entry.kind == .wasPresent else { return nil }
+    var (values, omitted): ([SQLValue], [Int]) = (entry.values, entry.omitted)
+    for number in changes.laterEntries[row] ?? [] where !omitted.isEmpty {
+      guard let later = try self.entry(number), later.kind == .wasPresent else { continue }
+      for column in omitted { values[column] = later.values[column] }
+      omitted.removeAll { !later.omitted.contains($0) }
+    }
+    guard !omitted.isEmpty else { return values }
+    guard let now = try now() else { return nil }
+    for column in omitted { values[column] = now[column] }
+    return values
+  }
+
+  private func current(_ row: Int64) throws -> [SQLValue]? {
+    try connection.row(table.sqlSelectByRow, [.integer(row)])?.values
   }
 }

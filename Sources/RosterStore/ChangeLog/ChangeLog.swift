@@ -1,14 +1,32 @@
 /// One model's log. An entry means "read this row again", and holds the row as it was before, so
 /// that a snapshot can stand still without holding a transaction open.
 struct ChangeLog {
+  struct Entry {
+    let kind: LogEntry?
+    /// The row's integer key. In a bulk entry, `RowRanges`.
+    let row: SQLValue
+    /// The row as it was. In a bulk entry, 1 for each column that was written.
+    let values: [SQLValue]
+    /// The columns whose values it leaves out, since they are large and did not change.
+    let omitted: [Int]
+  }
+
   /// The entries after a cursor.
   struct Changes {
+    let cursor: Int64
     /// The number of the last entry read.
     var head: Int64
     /// For each row, the number of its earliest entry.
     var rows: [Int64: Int64] = [:]
-    /// False where entries were trimmed, skipped by a bulk write, or too many to read.
+    /// For a row that has more than one, the numbers of the others.
+    var laterEntries: [Int64: [Int64]] = [:]
+    /// The numbers of the entries that each stand for many rows.
+    var bulkEntries: [Int64] = []
+    /// False where entries were trimmed, or are too many to read.
     var isComplete: Bool = true
+
+    /// None of them, until `read` is called.
+    init(after cursor: Int64) { (self.cursor, head) = (cursor, cursor) }
   }
 
   /// Entries kept for lists in other processes, whose places the writer does not know.
@@ -23,51 +41,70 @@ struct ChangeLog {
   let table: Table
   let connection: Connection
 
-  func append(_ entry: LogEntry, row: Int64) throws {
-    let sql: String =
-      entry == .wasPresent
-      ? table.sqlLogPresent(where: "\(table.sqlRow) = ?") : table.sqlLog(entry, row: "?")
-    try connection.run(sql, [.integer(row)])
+  /// Adds an entry, and returns its number. `omitted` are columns that `values` holds and it does not.
+  @discardableResult
+  func append(
+    _ kind: LogEntry, row: SQLValue = .null, values: [SQLValue] = [], omitting omitted: [Int] = []
+  ) throws -> Int64 {
+    var (entry, values): (Int64, [SQLValue]) = (kind.rawValue, values)
+    for (bit, column) in table.omissible.enumerated() where omitted.contains(column) {
+      entry |= 1 << (LogEntry.firstOmissionBit + bit)
+      values[column] = .null
+    }
+    try connection.run(table.sqlAppendToLog, [.integer(entry), row] + values)
+    return connection.lastRowID
   }
 
   func head() throws -> Int64 {
     try connection.integer("SELECT max(_roster_number) FROM \(table.sqlLog)") ?? 0
   }
 
-  /// - Complexity: O(k) for k entries after the cursor, up to `greatestLength`.
-  func changes(after cursor: Int64) throws -> Changes {
-    var changes = Changes(head: cursor)
+  /// Adds the entries that `changes` does not have yet.
+  /// - Complexity: O(k) for k such entries. With more than `greatestLength` in all, it reads none.
+  func read(into changes: inout Changes) throws {
+    let head: Int64 = try head()
+    guard head != changes.head else { return }
     // A log that ends before the cursor belongs to an older copy, restored over the store.
-    var reachesCursor: Bool = cursor == 0
+    guard head > changes.head, head - changes.cursor < ChangeLog.greatestLength else {
+      changes.isComplete = false
+      return
+    }
     try connection.each(
       """
-      SELECT _roster_number, _roster_entry, _roster_row FROM \(table.sqlLog) \
-      WHERE _roster_number >= ? ORDER BY 1 LIMIT \(ChangeLog.greatestLength + 1)
-      """, [.integer(cursor)]
+      SELECT _roster_number, _roster_entry & 255, _roster_row FROM \(table.sqlLog) \
+      WHERE _roster_number > ? ORDER BY 1
+      """, [.integer(changes.head)]
     ) { entry in
       let number: Int64 = entry.integer(0)
-      reachesCursor = true
-      guard number > cursor else { return }
-      if number != changes.head + 1 || entry.integer(1) == LogEntry.reload.rawValue {
-        changes.isComplete = false
-      }
+      if number != changes.head + 1 { changes.isComplete = false }
       changes.head = number
-      guard entry.integer(1) != LogEntry.reload.rawValue else { return }
-      if changes.rows[entry.integer(2)] == nil { changes.rows[entry.integer(2)] = number }
+      switch LogEntry(rawValue: entry.integer(1)) {
+      case .wasAbsent, .wasPresent:
+        let row: Int64 = entry.integer(2)
+        if changes.rows[row] == nil {
+          changes.rows[row] = number
+        } else {
+          changes.laterEntries[row, default: []].append(number)
+        }
+      case .bulk: changes.bulkEntries.append(number)
+      case .reload, nil: changes.isComplete = false
+      }
     }
-    if !reachesCursor || changes.head - cursor >= ChangeLog.greatestLength {
-      changes.isComplete = false
-    }
-    return changes
   }
 
-  /// The row as it was before an entry, or nil if there was none.
-  func values(before number: Int64) throws -> [SQLValue]? {
-    try connection.first(
-      """
-      SELECT \(table.sqlColumns.joined(separator: ", ")) FROM \(table.sqlLog) \
-      WHERE _roster_number = ? AND _roster_entry = \(LogEntry.wasPresent.rawValue)
-      """, [.integer(number)])
+  /// One entry. Nil once it has been trimmed.
+  func entry(_ number: Int64) throws -> Entry? {
+    let sql = "SELECT * FROM \(table.sqlLog) WHERE _roster_number = ?"
+    return try connection.withStatement(sql) { statement in
+      try statement.bind([.integer(number)])
+      guard try statement.step() else { return nil }
+      let bits: Int64 = statement.integer(1)
+      let omitted: [Int] = table.omissible.enumerated()
+        .filter { bit, _ in bits >> (LogEntry.firstOmissionBit + bit) & 1 == 1 }.map(\.element)
+      return Entry(
+        kind: LogEntry(rawValue: bits & 255), row: statement[2], values: statement.values(from: 3),
+        omitted: omitted)
+    }
   }
 
   /// The last entry that may go, or nil if none may. `needed` is the oldest cursor of a live list.
@@ -77,12 +114,13 @@ struct ChangeLog {
       return table.columns[index].kind == .blob || table.columns[index].kind.declaration == "TEXT"
         ? "coalesce(length(\(column)), 0) + " : ""
     }.joined()
+    let keys = "coalesce(length(_roster_row), 0)"
     let needed: Int64 = needed ?? head
     var point: Int64 = max(
       min(head - ChangeLog.usualLength, needed), head - ChangeLog.greatestLength)
     var size: Int64 = 0
     try connection.withStatement(
-      "SELECT _roster_number, \(sizes)0 FROM \(table.sqlLog) WHERE _roster_number > ? ORDER BY 1 DESC"
+      "SELECT _roster_number, \(sizes)\(keys) FROM \(table.sqlLog) WHERE _roster_number > ? ORDER BY 1 DESC"
     ) { entries in
       try entries.bind([.integer(point)])
       while try entries.step() {

@@ -3,7 +3,7 @@ final class Subscriptions: Sendable {
   private struct Entry {
     /// Nil until it is known which tables are read.
     var tables: Set<String>?
-    var cursors: [String: Int64] = [:]
+    var bookmark: Bookmark?
     let wake: @Sendable () -> Void
   }
 
@@ -29,9 +29,9 @@ final class Subscriptions: Sendable {
     entries.withLock { $0[ObjectIdentifier(owner)]?.tables = tables }
   }
 
-  /// Keeps the log entries after these cursors from being trimmed, within the log's bounds.
-  func hold(_ cursors: [String: Int64], for owner: AnyObject) {
-    entries.withLock { $0[ObjectIdentifier(owner)]?.cursors = cursors }
+  /// Keeps the log entries after a bookmark from being trimmed, within the log's bounds.
+  func hold(_ bookmark: Bookmark?, for owner: AnyObject) {
+    entries.withLock { $0[ObjectIdentifier(owner)]?.bookmark = bookmark }
   }
 
   /// Records how some background work went. Three failures in a row count as one that persists.
@@ -54,15 +54,21 @@ final class Subscriptions: Sendable {
   }
 
   func oldestCursor(in table: String) -> Int64? {
-    entries.withLock { $0.values.compactMap { $0.cursors[table] }.min() }
+    entries.withLock { $0.values.compactMap { $0.bookmark?.cursors[table] }.min() }
   }
 
-  /// Wakes those who follow one of the changed tables, or everyone if they are not known.
-  func wake(_ changed: Set<String>? = nil) {
+  /// Wakes those whom the changed tables may concern, or everyone if the tables are not known.
+  func wake(_ changed: Set<String>? = nil, digests: [String: CommitDigest] = [:]) {
+    let commits: [(table: String, digest: CommitDigest?)]? = changed?.map { ($0, digests[$0]) }
     let wakes: [@Sendable () -> Void] = entries.withLock { entries in
       entries.values.compactMap { entry in
-        guard let changed, let tables = entry.tables else { return entry.wake }
-        return tables.isDisjoint(with: changed) ? nil : entry.wake
+        guard let commits, let tables = entry.tables else { return entry.wake }
+        for (table, digest) in commits where tables.contains(table) {
+          guard let digest, entry.bookmark?.skip(digest, in: table) == true else {
+            return entry.wake
+          }
+        }
+        return nil
       }
     }
     for wake in wakes { wake() }

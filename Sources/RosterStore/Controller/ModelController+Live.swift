@@ -6,9 +6,16 @@ extension ModelController {
   ) -> AsyncThrowingStream<T, any Error> {
     AsyncThrowingStream(bufferingPolicy: .bufferingNewest(1)) { continuation in
       let value = LiveValue<T>(controller: self, read: read, continuation: continuation)
-      continuation.onTermination = { _ in value.stopFollowing() }
+      continuation.onTermination = { _ in value.end() }
       value.startFollowing()
       value.wake()
+    }
+  }
+
+  /// The last entry in each model's log, for `ListVersion.isCurrent(at:)`.
+  package func logHeads() async throws -> [String: Int64] {
+    try await database.onReadingThread { [database] in
+      try database.read { try $0.heads(of: $0.tables.keys) }
     }
   }
 
@@ -28,6 +35,7 @@ private final class LiveValue<T: Equatable & Sendable>: CommitFollower, @uncheck
   private let controller: ModelController
   private let read: @Sendable (StoreTransaction) throws -> T
   private let continuation: AsyncThrowingStream<T, any Error>.Continuation
+  private let hasEnded: Locked<Bool> = .init(false)
 
   // Only the running pass touches these.
   private var last: T?
@@ -43,13 +51,20 @@ private final class LiveValue<T: Equatable & Sendable>: CommitFollower, @uncheck
   }
 
   var database: Database { controller.database }
+  var nextQueue: ReaderQueue { database.readQueue }
+
+  /// Stops following, and stops a read that is under way.
+  func end() {
+    hasEnded.exchange(true)
+    stopFollowing()
+  }
 
   func runPass() {
     defer { finishPass() }
     do {
       // The next read may touch other tables than the last.
       database.subscriptions.follow(nil, for: self)
-      try database.read { context in
+      try database.read(until: { self.hasEnded.current }) { context in
         if let heads, try context.heads(of: heads.keys) == heads { return }
         let value: T = try StoreTransaction.read(in: context, read)
         heads = try context.heads(of: context.tablesRead)

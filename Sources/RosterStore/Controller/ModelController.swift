@@ -53,13 +53,11 @@ public final class ModelController: Sendable {
     }
   }
 
-  /// Runs `body` on one committed state.
+  /// Runs `body` on one committed state. Cancelling the task stops it with a `CancellationError`.
   public func read<T: Sendable>(_ body: @Sendable (StoreTransaction) throws -> T) async throws -> T
   {
     try await lending(body) { body in
-      try await database.onReadingThread { [database] in
-        try database.read { try StoreTransaction.read(in: $0, body) }
-      }
+      try await database.readUntilCancelled { try StoreTransaction.read(in: $0, body) }
     }
   }
 

@@ -30,6 +30,7 @@ public final class StoreTransaction {
       throw RosterError(.misuse, "This transaction has ended. Use it only inside its closure.")
     }
     if let failure = writer?.failure ?? reader.connection.interruption?() { throw failure }
+    try reader.connection.checkForStop()
     do {
       return try body(TableQuery(reader.catalog.table(type), in: reader))
     } catch let error as RosterError {

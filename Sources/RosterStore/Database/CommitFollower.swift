@@ -3,6 +3,8 @@
 protocol CommitFollower: AnyObject, Sendable {
   var database: Database { get }
   var passes: Coalescer { get }
+  /// Where its next pass is to run. Asked only between passes.
+  var nextQueue: ReaderQueue { get }
   /// Reads. It must call `finishPass`, at once or later.
   func runPass()
 }
@@ -19,6 +21,6 @@ extension CommitFollower {
     database.updatePolling()
   }
 
-  func wake() { if passes.request() { database.readerQueue.run { self.runPass() } } }
-  func finishPass() { if passes.finish() { database.readerQueue.run { self.runPass() } } }
+  func wake() { if passes.request() { nextQueue.run { self.runPass() } } }
+  func finishPass() { if passes.finish() { nextQueue.run { self.runPass() } } }
 }

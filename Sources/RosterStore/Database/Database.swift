@@ -5,7 +5,11 @@ final class Database: Sendable {
   let file: StoreFile
   let writer: Writer
   let readers: ReaderPool
-  let readerQueue: ReaderQueue = .init()
+  /// For an app's own reads, for lists that run a query, and for lists that take in a write. Each
+  /// has threads of its own, so that the quick work never waits in line behind the slow.
+  let readQueue: ReaderQueue = .init()
+  let loadQueue: ReaderQueue = .init()
+  let catchUpQueue: ReaderQueue = .init()
   let subscriptions: Subscriptions = .init()
   private let isTemporary: Bool
   private let status: Locked<StoreStatus> = .init(.open)
@@ -34,7 +38,42 @@ final class Database: Sendable {
   /// Runs work that may block, away from Swift's own threads.
   func onReadingThread<T: Sendable>(_ work: @escaping @Sendable () throws -> T) async throws -> T {
     try await withCheckedThrowingContinuation { continuation in
-      readerQueue.run { continuation.resume(with: Result(catching: work)) }
+      readQueue.run { continuation.resume(with: Result(catching: work)) }
+    }
+  }
+
+  /// Reads one committed state on such a thread. Cancelling the task stops it.
+  func readUntilCancelled<T: Sendable>(_ body: @escaping @Sendable (ReadContext) throws -> T)
+    async throws -> T
+  {
+    let isCancelled = Locked<Bool>(false)
+    // Whoever takes it out resumes it: the thread, or else the cancellation of a read that waits.
+    let waiting = Locked<CheckedContinuation<T, any Error>?>(nil)
+    return try await withTaskCancellationHandler {
+      try await withCheckedThrowingContinuation { continuation in
+        waiting.exchange(continuation)
+        guard !isCancelled.current else {
+          return waiting.exchange(nil)?.resume(throwing: CancellationError()) ?? ()
+        }
+        readQueue.run { [self] in
+          waiting.exchange(nil)?.resume(
+            with: Result { try read(until: { isCancelled.current }, body) })
+        }
+      }
+    } onCancel: {
+      isCancelled.exchange(true)
+      waiting.exchange(nil)?.resume(throwing: CancellationError())
+    }
+  }
+
+  /// Like `read`, but throws a `CancellationError` soon after `shouldStop` turns true.
+  func read<T>(until shouldStop: @escaping () -> Bool, _ body: (ReadContext) throws -> T) throws
+    -> T
+  {
+    try read { context in
+      context.connection.shouldStop = shouldStop
+      defer { context.connection.shouldStop = nil }
+      return try body(context)
     }
   }
 

@@ -28,9 +28,10 @@ struct StoreFile: Sendable {
   }
 
   /// The context for one write transaction. All that follows every row's changes is listed here.
-  func writeContext(around reader: ReadContext) -> WriteContext {
-    WriteContext(
-      reader, observers: [FactRecorder(reader.connection), LogRecorder(reader.connection)])
+  func writeContext(around reader: ReadContext, log: LogRecorder? = nil) -> WriteContext {
+    let connection: Connection = reader.connection
+    return WriteContext(
+      reader, observers: [FactRecorder(connection), log ?? LogRecorder(connection)])
   }
 
   /// False after a failed rollback, or if a file that was read with no locks may have changed.

@@ -66,7 +66,8 @@ final class Writer: @unchecked Sendable {
     running.withLock { $0 = (Thread.current, writes) }
     defer { running.withLock { $0 = nil } }
     context.connection.lockWait = lockWait
-    let writer: WriteContext = file.writeContext(around: context)
+    let log = LogRecorder(context.connection)
+    let writer: WriteContext = file.writeContext(around: context, log: log)
     let result: T
     do {
       if let pendingMigrations {
@@ -80,7 +81,7 @@ final class Writer: @unchecked Sendable {
     }
     guard !writer.changedTables.isEmpty else { return result }
     // An app's own triggers may have written any table.
-    subscriptions.wake(context.hasAppTriggers ? nil : writer.changedTables)
+    subscriptions.wake(context.hasAppTriggers ? nil : writer.changedTables, digests: log.digests)
     if maintenance.isUrgent(context) { queue.async { self.maintain(onlyIfUrgent: true) } }
     maintainWhenIdle()
     return result

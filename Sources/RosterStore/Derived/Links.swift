@@ -17,25 +17,27 @@ struct Links: DerivedData {
   }
 
   func apply(_ change: RowChange, in context: some DerivationContext) throws {
+    let row: SQLValue = .integer(change.row)
     for column in lists where change.touches(column) {
-      try link(change.row, column: column, of: change.table, to: change.new?[column], in: context)
+      let links: String = change.table.layout.sqlLinks(column)
+      let kind: ColumnKind = try context.target(of: column, in: change.table).idKind
+      let (added, removed): ([SQLValue], [SQLValue]) = change.targets(in: column, ofKind: kind)
+      for id in removed {
+        try context.connection.run("DELETE FROM \(links) WHERE target = ? AND row = ?", [id, row])
+      }
+      for id in added {
+        try context.connection.run("INSERT OR IGNORE INTO \(links) VALUES (?, ?)", [id, row])
+      }
     }
   }
 
   func rebuild(row: Int64, values: [SQLValue]?, of table: Table, in context: some DerivationContext)
     throws
-  { try apply(RowChange(table: table, row: row, new: values), in: context) }
-
-  private func link(
-    _ row: Int64, column: Int, of table: Table, to list: SQLValue?,
-    in context: some DerivationContext
-  ) throws {
-    let links: String = table.layout.sqlLinks(column)
-    try context.connection.run("DELETE FROM \(links) WHERE row = ?", [.integer(row)])
-    for id in list?.listed ?? [] {
-      let id: SQLValue = try context.target(of: column, in: table).idKind.canonical(id)
-      try context.connection.run(
-        "INSERT OR IGNORE INTO \(links) VALUES (?, ?)", [id, .integer(row)])
+  {
+    for column in lists {
+      let sql = "DELETE FROM \(table.layout.sqlLinks(column)) WHERE row = ?"
+      try context.connection.run(sql, [.integer(row)])
     }
+    try apply(RowChange(table: table, row: row, new: values), in: context)
   }
 }

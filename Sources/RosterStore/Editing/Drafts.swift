@@ -84,15 +84,26 @@ struct Drafts: Sendable {
           return true
         }
       }
-      guard waiting.count == count, let obstacle else { continue }
-      // Rows that take each other's unique keys can only be written together.
-      let exchanging: [(key: Key, change: Change)] = waiting.filter(\.change.rewritesRow)
-      guard exchanging.count > 1 else { throw obstacle }
-      let changes: [RowChange] = try exchanging.compactMap {
-        try $1.rowChange($0.type, id: $0.id, in: transaction)
+      guard let obstacle else { return }
+      do {
+        try Drafts.writeTogether(waiting.filter(\.change.rewritesRow), in: transaction)
+        waiting.removeAll(where: \.change.rewritesRow)
+      } catch let error as RosterError where error.code == .duplicate {
+        // Only a delete can still free the key.
+        guard waiting.contains(where: \.change.isDelete) else { throw error }
       }
-      try transaction.writing(exchanging[0].key.type) { writer, _ in try writer.replace(changes) }
-      waiting.removeAll(where: \.change.rewritesRow)
+      guard waiting.count < count else { throw obstacle }
+    }
+  }
+
+  /// Rows that take each other's unique keys, in a ring or a chain, are written as if at once.
+  private static func writeTogether(
+    _ rewrites: [(key: Key, change: Change)], in transaction: StoreTransaction
+  ) throws {
+    guard let type = rewrites.first?.key.type else { return }
+    try transaction.writing(type, manyRows: true) { writer, _ in
+      try writer.replace(
+        rewrites.compactMap { try $1.rowChange($0.type, id: $0.id, in: transaction) })
     }
   }
 }

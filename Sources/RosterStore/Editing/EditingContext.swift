@@ -105,7 +105,10 @@ import Observation
 
   /// The stored row, with this context's change to it.
   private func edited<M: Model>(_ type: M.Type, id: M.ID) async throws -> M? {
-    let stored: M? = try await controller.fetch(type, id: id)
+    // An edit is as good as a write, so it is made even if its task is cancelled.
+    let stored: M? = try await controller.database.onReadingThread { [controller] in
+      try controller.readAndWait { try $0.fetch(type, id: id) }
+    }
     guard let change = drafts[Drafts.Key(type, id: id)] else { return stored }
     return try change.applied(to: stored, coding: coding(of: type))
   }

@@ -35,25 +35,38 @@ package struct ListDelta: Sendable {
 
 extension ListDelta {
   /// With more rows than this affected, a list reloads.
-  private static let mostAnimated: Int = 500
+  static let mostAnimated: Int = 500
 
-  /// The batch after a write. Only `affected` rows have changed places among the others.
-  /// - Complexity: O(k log n) for k affected rows.
-  init(from old: LimitedOrder, to new: LimitedOrder, affected: Set<Int64>, updated: Set<Int64>) {
+  /// The batch after a write, or a new limit. Only `affected` rows have changed places among the others.
+  /// - Complexity: O(k log n) for k rows that are affected or cross the limit.
+  init(
+    from old: LimitedOrder, to new: LimitedOrder, affected: Set<Int64> = [],
+    updated: Set<Int64> = []
+  ) {
+    self = .reload
     let positions: [(old: Int?, new: Int?)] = affected.map {
       (old.position(ofRow: $0), new.position(ofRow: $0))
     }
     let (before, after) = (positions.compactMap(\.old), positions.compactMap(\.new))
-    guard max(before.count, after.count) <= ListDelta.mostAnimated else {
-      self = .reload
-      return
-    }
+    guard max(before.count, after.count) <= ListDelta.mostAnimated else { return }
+    let leaving: Set<Int> = old.edges(missingFrom: new, besides: affected)
+    let arriving: Set<Int> = new.edges(missingFrom: old, besides: affected)
+    guard max(leaving.count, arriving.count) <= ListDelta.mostAnimated else { return }
     self.init(
-      from: old, at: (before + old.edges(missingFrom: new, besides: affected)).sorted(), to: new,
-      at: (after + new.edges(missingFrom: old, besides: affected)).sorted(), updated: updated)
+      from: old, at: (before + leaving).sorted(), to: new, at: (after + arriving).sorted(),
+      updated: updated)
   }
 
-  /// The batch after a new filter, search or limit: the rows that stay keep their order.
+  /// Has the rows at more positions refreshed, unless they arrive with this batch anyway.
+  mutating func update(_ positions: some Sequence<Int>, in new: LimitedOrder) {
+    guard !isReload else { return }
+    let listed = Set<IndexPath>(insertedRows + updatedRows)
+    let more: [IndexPath] = positions.sorted().map(new.indexPath)
+      .filter { !insertedSections.contains($0[0]) && !listed.contains($0) }
+    updatedRows = updatedRows.isEmpty ? more : (updatedRows + more).sorted()
+  }
+
+  /// The batch after a new filter or search: the rows that stay keep their order.
   /// - Complexity: O(n), or O(1) where the counts alone call for a reload.
   init(from old: LimitedOrder, narrowedOrWidenedTo new: LimitedOrder) {
     self = .reload
@@ -123,14 +136,21 @@ extension ListDelta {
 }
 
 extension LimitedOrder {
-  /// The positions of the rows that were not written, but pushed across the limit.
-  fileprivate func edges(missingFrom other: LimitedOrder, besides affected: Set<Int64>) -> [Int] {
-    guard other.isPartial else { return [] }
-    func missing(_ positions: some Sequence<Int>) -> [Int] {
-      Array(
-        positions.lazy.filter { !affected.contains(entry(at: $0).row) }
-          .prefix { other.position(ofRow: entry(at: $0).row) == nil })
+  /// The positions of the rows that were not written, but pushed across the limit. It stops once
+  /// they are too many to animate.
+  fileprivate func edges(missingFrom other: LimitedOrder, besides affected: Set<Int64>) -> Set<Int>
+  {
+    guard other.hasLimit else { return [] }
+    var missing: Set<Int> = []
+    for positions in [stride(from: 0, to: count, by: 1), stride(from: count - 1, to: -1, by: -1)] {
+      for position in positions {
+        let row: Int64 = entry(at: position).row
+        if affected.contains(row) { continue }
+        guard other.position(ofRow: row) == nil, missing.count <= ListDelta.mostAnimated,
+          missing.insert(position).inserted
+        else { break }
+      }
     }
-    return Array(Set(missing(0..<count) + missing((0..<count).reversed())))
+    return missing
   }
 }

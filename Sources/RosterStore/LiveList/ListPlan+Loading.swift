@@ -17,7 +17,10 @@ extension ListPlan {
 
   /// Reads every row, for an order or a group that only Swift can work out.
   private func sortInSwift(in context: ReadContext) throws -> Scan {
-    let sorted: [(Int64, RowID, SortValue?)] = try sort.sorted(where: filter, in: context) { row in
+    let columns: [Int] = [table.id] + (grouping?.property.rootColumns ?? [])
+    let sorted: [(Int64, RowID, SortValue?)] = try sort.sorted(
+      where: filter, reading: columns, in: context
+    ) { row in
       let group: SortValue? = try grouping?.property.value(of: row, in: context)
       return (row.number, id(of: row.values, row: row.number), group)
     }
@@ -31,9 +34,18 @@ extension ListPlan {
   }
 
   /// The query that reads the order: the integer key, the id, then the grouped column if it is given.
-  func orderQuery(_ builder: SQLBuilder, group: Int?, where restriction: String = "") -> String {
-    let columns: [Int?] = [table.hasIntegerID ? nil : table.id, group]
-    return builder.select(columns.compactMap { $0 }) + restriction + sort.clause(builder)
+  /// Where it walks an index backwards, the sort's keys follow, and rows that tie come in reverse.
+  func orderQuery(
+    _ builder: SQLBuilder, group: Int?, backwards: Bool = false, where restriction: String = ""
+  ) -> String {
+    let root: SQLBuilder.Scope = builder.root
+    let values: [String] = [table.hasIntegerID ? nil : table.id, group].compactMap { $0 }
+      .map(root.column)
+    let keys: [String] = (backwards ? sort.terms : []).compactMap(\.property.ownColumn)
+      .map { builder.key($0, in: root) }
+    let columns: String = ([root.row] + values + keys).joined(separator: ", ")
+    return "SELECT \(columns) FROM \(root.from)\(restriction)"
+      + sort.clause(builder, reversingTies: backwards)
   }
 
   /// Walking an index and visiting each row in the table is many times slower than reading the two
@@ -41,11 +53,21 @@ extension ListPlan {
   private func scan(in context: ReadContext) throws -> Scan {
     let indexes: [TableLayout.Index] = sort.indexes
     let group: Int? = grouping?.property.ownColumn
+    let filtered: TableSort.Slice = { try $0.whereClause(filter) }
+    let fixed = Set<Int>(fixedValues.keys)
+    if filter?.requirements.count == fixed.count,
+      let backwards = sort.readsIndexBackwards(after: fixed),
+      !fixed.isEmpty
+    {
+      // An index holds just these rows, side by side and in order.
+      return try walk([filtered], backwards: backwards, group: group, in: context)
+    }
     guard !indexes.isEmpty else {
       let room: Int = filter == nil ? try context.estimatedCount(of: table) : 0
-      return try walk([{ try $0.whereClause(filter) }], room: room, group: group, in: context)
+      return try walk([filtered], room: room, group: group, in: context)
     }
-    let found: [Int64]? = try filter.map { try TableQuery(table, in: context).rows(where: $0) }
+    let query = TableQuery(table, in: context)
+    let found: [Int64]? = try filter.map { try query.rowsInHalves(where: $0) }
     if let found, try areFew(found.count, in: context) {
       let among: TableSort.Slice = { builder in
         let list: String = builder.bind(.list(found.map { .integer($0) }))
@@ -56,11 +78,15 @@ extension ListPlan {
     let taken: RowSet? = found.map(RowSet.init)
     let count: Int = try context.estimatedCount(of: table)
     let slices: [TableSort.Slice] = try sort.slices(of: count, in: context)
+    let backwards: Bool = sort.readsIndexBackwards() == true
+    func walkIndex(group: Int?) throws -> Scan {
+      try walk(slices, backwards: backwards, taking: taken, room: count, group: group, in: context)
+    }
     guard let grouping, let group,
       !indexes.contains(where: { $0.covers.contains(table.columns[group].name) })
-    else { return try walk(slices, taking: taken, room: count, group: group, in: context) }
+    else { return try walkIndex(group: group) }
 
-    let rows: RowList = try walk(slices, taking: taken, room: count, group: nil, in: context).rows
+    let rows: RowList = try walkIndex(group: nil).rows
     let finder = RowFinder(rows.numbers)
     var sections = SectionBuilder(grouping, count: rows.count)
     let builder = SQLBuilder(table, in: context)
@@ -73,7 +99,8 @@ extension ListPlan {
 
   /// Runs the order query for each slice, and deals the rows if `group` is given.
   private func walk(
-    _ slices: [TableSort.Slice], taking taken: RowSet? = nil, room: Int = 0, group: Int?,
+    _ slices: [TableSort.Slice], backwards: Bool = false, taking taken: RowSet? = nil,
+    room: Int = 0, group: Int?,
     in context: ReadContext
   ) throws -> Scan {
     var parts: [Scan] = try context.read(slices, of: table) { context, slice in
@@ -82,15 +109,26 @@ extension ListPlan {
       rows.reserve(min(room, 1 << 21))
       sections?.reserve(min(room, 1 << 21))
       let builder = SQLBuilder(table, in: context)
-      let sql: String = orderQuery(builder, group: group, where: try slice(builder))
+      let sql: String = orderQuery(
+        builder, group: group, backwards: backwards, where: try slice(builder))
       let groupColumn: Int = table.hasIntegerID ? 1 : 2
+      let firstKey: Int = groupColumn + (group == nil ? 0 : 1)
+      var ties = TieFinder(columns: firstKey..<firstKey + sort.terms.count)
       try builder.withStatement(sql) { statement in
         while try statement.step() {
           let number: Int64 = statement.integer(0)
           if taken?.contains(number) == false { continue }
+          if backwards, let run = ties.run(endedBy: statement, at: rows.count) {
+            rows.reverse(run)
+            sections?.reverse(run)
+          }
           rows.append(number, from: statement)
           sections?.deal(column: groupColumn, of: statement)
         }
+      }
+      if backwards {
+        rows.reverse(ties.start..<rows.count)
+        sections?.reverse(ties.start..<rows.count)
       }
       return (rows, sections)
     }
@@ -113,22 +151,10 @@ extension ListPlan {
     throws -> [Int64]?
   {
     guard let search else { return nil }
+    let query = TableQuery(table, in: context)
     guard filter != nil, try areFew(count, in: context) else {
-      return try rows(where: search, in: context)
+      return try query.rowsInHalves(where: search)
     }
-    return try TableQuery(table, in: context).rows(among: listed(), where: search)
-  }
-
-  /// The rows that a search finds, from both halves of a large table at once. Other connections are
-  /// checked against one table's log, so a query that follows references is not cut.
-  private func rows(where search: Condition, in context: ReadContext) throws -> [Int64] {
-    guard paths.isEmpty, context.shouldSlice(try context.estimatedCount(of: table), of: table)
-    else { return try TableQuery(table, in: context).rows(where: search) }
-    let middle: SQLValue = .integer(try context.middleRow(of: table))
-    return try context.read(["<", ">="], of: table) { context, test in
-      let builder = SQLBuilder(table, in: context)
-      let half = "\(builder.root.row) \(test) \(builder.bind(middle))"
-      return try builder.rows(" WHERE \(half) AND \(builder.sql(search, in: builder.root))")
-    }.reduce(into: [], +=)
+    return try query.rows(among: listed(), where: search)
   }
 }

@@ -3,15 +3,22 @@ struct ListPlan: Sendable {
   let table: Table
   let coding: ModelCoding
   let grouping: TableGrouping?
-  let filter: Condition?
-  let search: Condition?
+  private(set) var filter: Condition?
+  private(set) var search: Condition?
   /// Every table whose writes can change the list.
   let tables: Set<String>
   let sort: TableSort
-  /// The chains of references through which a row's place, or its being listed, is decided.
-  let paths: Set<[Int]>
+  /// What is read of other rows to decide a row's place, or its being listed.
+  let columnsRead: ColumnsRead
+  /// The columns in which the filter allows just one value.
+  let fixedValues: [Int: SQLValue]
+  /// Where all rows refer to one owner, as a chat's messages do: its id, for each table whose writes
+  /// matter only if they mention it.
+  private(set) var ownerIDs: [String: SQLValue] = [:]
   /// Reads just what a row's sort key needs.
-  private let sqlProbe: String
+  private let sqlSortKey: String
+  /// Reads a row's id, and what its sort key and its section need.
+  private let sqlPlace: String
 
   init<M>(
     filter: Filter<M>?, search: Filter<M>?, sort: [Sort<M>], grouping: Grouping<M>?,
@@ -25,32 +32,74 @@ struct ListPlan: Sendable {
     self.sort = try TableSort(sort, in: context)
     self.grouping = try grouping.map { try TableGrouping($0, in: context) }
 
-    let builder = SQLBuilder(table, in: context, isForOneRow: true)
-    for condition in [self.filter, self.search] { _ = try builder.whereClause(condition) }
-    let properties: [SortedProperty] = self.sort.terms.map(\.property)
-    paths = builder.paths.union(
-      (properties + [self.grouping?.property]).compactMap { $0?.link.map { [$0] } })
-    tables = Set(
-      try (paths + table.references.map { [$0] }).flatMap {
-        try context.tables(along: $0, from: table).map(\.name)
-      } + [table.name])
-
-    let needed: [Int?] = properties.map { $0.link ?? $0.column }
-    let columns: [String] = table.columns.indices.map {
-      needed.contains($0) || needed.contains(nil) ? table.sqlColumns[$0] : "NULL"
+    var read: ColumnsRead = [:]
+    for condition in [self.filter, self.search] {
+      try condition?.addColumns(to: &read, of: table, in: context)
     }
-    sqlProbe = """
-      SELECT \(table.sqlRow), \(columns.joined(separator: ", ")) FROM \(table.sqlName) \
-      WHERE \(table.sqlRow) = ?
-      """
+    let properties: [SortedProperty] = self.sort.terms.map(\.property)
+    for property in properties + [self.grouping?.property].compactMap({ $0 }) {
+      guard let link = property.link else { continue }
+      read[[link], default: []].formUnion(property.columnsRead)
+    }
+    read[[]] = nil
+    columnsRead = read
+    let equalities: [(Int, SQLValue)] =
+      self.filter?.requirements.compactMap { $0.equality(in: table) } ?? []
+    fixedValues = Dictionary(equalities) { first, _ in first }
+    let sorted: [Int] = properties.flatMap(\.rootColumns)
+    sqlSortKey = table.sqlSelectByRow(only: sorted)
+    sqlPlace = table.sqlSelectByRow(
+      only: sorted + [table.id] + (self.grouping?.property.rootColumns ?? []))
+
+    let targets: [(path: [Int], name: String)] = try (read.keys + table.references.map { [$0] })
+      .map { ($0, try context.tables(along: $0, from: table)[$0.count].name) }
+    tables = Set(targets.map(\.name) + [table.name])
+    guard let column = ownerColumn else { return }
+    for name in tables where targets.allSatisfy({ $0.name != name || $0.path == [column] }) {
+      ownerIDs[name] = fixedValues[column]
+    }
+  }
+
+  /// The reference in which the filter allows just one id.
+  var ownerColumn: Int? { table.references.first { fixedValues[$0]?.isNull == false } }
+
+  /// Whether nothing but the owner decides which rows are listed, if anything does.
+  var takesAllOfItsOwner: Bool {
+    search == nil && filter?.requirements.count ?? 0 == (ownerColumn == nil ? 0 : 1)
+  }
+
+  /// The same list, with its search as a part of the filter.
+  func withSearchInFilter() -> ListPlan {
+    guard let search else { return self }
+    var plan: ListPlan = self
+    (plan.filter, plan.search) = (filter.map { $0 && search } ?? search, nil)
+    return plan
   }
 
   var idKind: ColumnKind { table.idKind }
 
   /// A row's place within its section, or nil if it is gone.
   func sortKey(ofRow number: Int64, in context: ReadContext) throws -> SortKey? {
-    try context.connection.row(sqlProbe, [.integer(number)]).map {
+    try context.connection.row(sqlSortKey, [.integer(number)]).map {
       try sort.key(of: $0, in: context)
+    }
+  }
+
+  /// Where a row belongs if the list takes it. Nil if it is gone.
+  func placedRow(_ number: Int64, in context: ReadContext) throws -> PlacedRow? {
+    guard let row = try context.connection.row(sqlPlace, [.integer(number)]) else { return nil }
+    let group: Group? = try grouping.map {
+      try $0.group(of: $0.property.value(of: row, in: context))
+    }
+    let place = RowPlace(group: group ?? .whole, key: try sort.key(of: row, in: context))
+    return PlacedRow(row: number, id: id(of: row.values, row: number), place: place)
+  }
+
+  /// The row with this id, if the filter and the search take it.
+  func placedRow(withID id: SQLValue, in context: ReadContext) throws -> PlacedRow? {
+    guard let row = try context.key(ofRowWithID: id, in: table) else { return nil }
+    return try TableQuery(table, in: context).withTest(of: withSearchInFilter().filter) { isTaken in
+      try isTaken(row) ? placedRow(row, in: context) : nil
     }
   }
 

@@ -7,6 +7,14 @@ package struct ListSettings<M: Model>: Sendable {
     var filter: Int = 0
     var search: Int = 0
     var limit: Int = 0
+    /// Which rows the limit keeps.
+    var middle: Int = 0
+
+    func likeness(to other: Versions) -> ListRows.Likeness {
+      guard order == other.order, filter == other.filter else { return .nothing }
+      guard search == other.search else { return .filter }
+      return middle == other.middle ? .middle : .search
+    }
   }
 
   package var filter: Filter<M>? { didSet { versions.filter += 1 } }
@@ -17,7 +25,8 @@ package struct ListSettings<M: Model>: Sendable {
     didSet { versions.search += 1 }
   }
   package var limit: Int? { didSet { versions.limit += 1 } }
-  package var limitsFromEnd: Bool = false { didSet { versions.limit += 1 } }
+  package var limitsFromEnd: Bool = false { didSet { versions.middle += 1 } }
+  package var limitsAround: M.ID? { didSet { versions.middle += 1 } }
   /// A list whose order disagrees with the store loads again. In Roster's own tests it fails
   /// instead, so that a reload cannot hide a fault.
   package var failsWhenOutOfStep: Bool = getenv("ROSTER_CHECK_LISTS") != nil
@@ -40,16 +49,16 @@ package struct ListSettings<M: Model>: Sendable {
       && grouping.order == other.order && grouping.title == nil && other.title == nil
   }
 
+  func listLimit() throws -> ListLimit? {
+    guard let limit else { return nil }
+    guard limit >= 0 else { throw RosterError(.invalidQuery, "A list's limit cannot be negative.") }
+    return ListLimit(
+      count: limit, isFromEnd: limitsFromEnd, middleID: try limitsAround.map(M.storedID))
+  }
+
   func plan(in context: ReadContext) throws -> ListPlan {
-    guard limit ?? 0 >= 0 else {
-      throw RosterError(.invalidQuery, "A list's limit cannot be negative.")
-    }
     var both: Filter<M>? = filter ?? related
     if let filter, let related { both = filter && related }
     return try ListPlan(filter: both, search: search(), sort: sort, grouping: grouping, in: context)
-  }
-
-  func limiting(_ order: ListOrder) -> LimitedOrder {
-    LimitedOrder(order, limit: limit, fromEnd: limitsFromEnd)
   }
 }

@@ -1,88 +1,116 @@
 /// A fetched list as of one commit, and the steps to the next.
 struct ListState<M: Model>: Sendable {
+  /// How a state differs from the one before it.
+  struct Step: Sendable {
+    var delta: ListDelta
+    /// Set where too many rows refer to these for `delta` to update them all.
+    var widelyUsedParents: WrittenParents?
+  }
+
   let settings: ListSettings<M>
-  let plan: ListPlan
-  /// The rows that the filter takes. A search only narrows this, so it never sorts.
-  private(set) var all: ListOrder
-  private(set) var shown: LimitedOrder
+  private(set) var rows: ListRows
   /// The last entry seen in each log.
-  private(set) var cursors: [String: Int64]
+  var cursors: [String: Int64]
+
+  var plan: ListPlan { rows.plan }
+  var shown: LimitedOrder { rows.shown }
 
   /// Runs the query, reusing what it can of a state that is up to date in this transaction.
   init(_ settings: ListSettings<M>, after current: ListState?, in context: ReadContext) throws {
-    let old: ListSettings<M>.Versions? = current?.settings.versions
+    let likeness: ListRows.Likeness =
+      current?.settings.versions.likeness(to: settings.versions) ?? .nothing
+    let plan: ListPlan =
+      try (likeness >= .search ? current?.plan : nil) ?? settings.plan(in: context)
     self.settings = settings
-    plan = try settings.plan(in: context)
     cursors = try context.heads(of: plan.tables)
-    guard let current, old?.filter == settings.versions.filter else {
-      let (rows, sections): (RowList, [(group: Group, count: Int)]) = try plan.load(in: context)
-      all = ListOrder(rows: rows, sections: sections)
-      shown = settings.limiting(try all.searched(plan, in: context))
-      return
-    }
-    all = current.all
-    shown = settings.limiting(
-      old?.search == settings.versions.search
-        ? current.shown.order : try all.searched(plan, in: context))
+    rows = try ListRows(
+      plan, limit: settings.listLimit(), sharing: likeness, with: current?.rows, in: context)
   }
 
-  /// Places the rows written since. Nil, with nothing changed, where the list must load again.
-  mutating func catchUp(in context: ReadContext) throws -> (
-    delta: ListDelta, affected: AffectedRows
-  )? {
-    guard
-      let affected = try plan.affectedRows(
-        since: cursors, in: context, isListed: { [all] in all.position(ofRow: $0) != nil })
-    else { return nil }
-    do {
-      let next: ListOrder = try placing(affected.placements, of: affected, in: all, context)
-      let found: ListOrder =
-        plan.search == nil
-        ? next
-        : try placing(affected.placements.filter(\.isFound), of: affected, in: shown.order, context)
-      let old: LimitedOrder = shown
-      (all, shown, cursors) = (next, settings.limiting(found), affected.cursors)
-      let updated = Set<Int64>(affected.placements.filter(\.isUpdated).map(\.row))
-      return (ListDelta(from: old, to: shown, affected: affected.rows, updated: updated), affected)
-    } catch is ListOrder.OutOfStep where !settings.failsWhenOutOfStep {
-      return nil
+  /// Takes in what was written since, and tells `errors` of shown rows that it spoiled or mended.
+  mutating func catchUp(in context: ReadContext, errors: RowErrors) throws -> Step {
+    let old: LimitedOrder = shown
+    guard let writes = try ListWrites(to: plan, since: cursors, in: context),
+      try apply(writes, in: context)
+    else {
+      try rows.load(in: context)
+      cursors = try context.heads(of: plan.tables)
+      return Step(delta: old.count + shown.count == 0 ? ListDelta() : .reload)
     }
+    cursors = writes.cursors
+    let parents: WrittenParents = try writes.parents()
+    if writes.count > 0 || !parents.ids.isEmpty {
+      errors.forget { $0.map(writes.own.contains) ?? true }
+    }
+    var step = Step(delta: try delta(from: old, after: writes, in: context, errors: errors))
+    guard !step.delta.isReload, !parents.ids.isEmpty else { return step }
+    if let positions = try parents.positions(in: shown, of: plan, in: context) {
+      step.delta.update(positions, in: shown)
+    } else {
+      step.widelyUsedParents = parents
+    }
+    return step
   }
 
   /// The batch from an older state with the same sort and grouping, at the same commit.
   func delta(from old: ListState) -> ListDelta {
-    let delta = ListDelta(from: old.shown, narrowedOrWidenedTo: shown)
+    guard old.settings.versions.likeness(to: settings.versions) >= .search else {
+      return checkingIDs(of: ListDelta(from: old.shown, narrowedOrWidenedTo: shown), old.shown)
+    }
+    return checkingIDs(of: ListDelta(from: old.shown, to: shown), old.shown)
+  }
+
+  /// False where the order turns out to disagree with the store.
+  private mutating func apply(_ writes: ListWrites, in context: ReadContext) throws -> Bool {
+    do {
+      if writes.count > 0 { try rows.apply(writes, in: context) }
+      return true
+    } catch is ListOrder.OutOfStep where !settings.failsWhenOutOfStep {
+      return false
+    }
+  }
+
+  /// Compares each written row that is shown with what it was.
+  private func delta(
+    from old: LimitedOrder, after writes: ListWrites, in context: ReadContext, errors: RowErrors
+  ) throws -> ListDelta {
+    guard writes.count > 0 else { return ListDelta() }
+    guard abs(old.count - shown.count) <= 2 * ListDelta.mostAnimated else { return .reload }
+    var affected = Set<Int64>(writes.rows(shownIn: old))
+    var updated: Set<Int64> = []
+    var changeCount = 0
+    for row in writes.rows(shownIn: shown) {
+      affected.insert(row)
+      var isChanged: Bool = writes.referrers.contains(row)
+      if writes.own.contains(row), let now = try context.values(ofRow: row, in: plan.table) {
+        // By id, as REPLACE gives a row a new integer key.
+        let oldRow: Int64? = old.position(of: plan.id(of: now, row: row)).map {
+          old.entry(at: $0).row
+        }
+        if try oldRow.map({ try writes.own.change(ofRow: $0, to: now).columns.isEmpty }) != true {
+          updated.insert(row)
+        }
+        isChanged = isChanged || oldRow != row || updated.contains(row)
+        do {
+          _ = try plan.coding.decode(now, as: M.self)
+        } catch {
+          errors.record(error, row: row)
+        }
+      }
+      if isChanged { changeCount += 1 } else { affected.remove(row) }
+      guard changeCount <= ListDelta.mostAnimated else { return .reload }
+    }
+    let delta = ListDelta(from: old, to: shown, affected: affected, updated: updated)
+    return old.order.loaded === shown.order.loaded ? delta : checkingIDs(of: delta, old)
+  }
+
+  /// A section's id may come from whichever of its rows was read first. If one differs, it reloads.
+  private func checkingIDs(of delta: ListDelta, _ old: LimitedOrder) -> ListDelta {
     guard !delta.isReload, let grouping = plan.grouping, !grouping.hasExactIDs else { return delta }
     let keepsIDs: Bool = (0..<shown.sectionCount).compactMap(shown.group).allSatisfy { group in
-      old.shown.order.section(of: group).value.map { grouping.id(of: $0) == grouping.id(of: group) }
+      old.order.section(of: group).value.map { grouping.id(of: $0) == grouping.id(of: group) }
         ?? true
     }
     return keepsIDs ? delta : .reload
-  }
-
-  private func placing(
-    _ placements: [Placement], of affected: AffectedRows, in old: ListOrder, _ context: ReadContext
-  ) throws -> ListOrder {
-    var order: ListOrder = old
-    for row in affected.rows { try order.remove(row: row) }
-    for placement in placements {
-      // A section that is emptied and filled again keeps its id.
-      let group: Group = old.section(of: placement.group).value ?? placement.group
-      try order.insert(placement, group: group) { try plan.sortKey(ofRow: $0, in: context) }
-    }
-    guard order.wantsFlattening else { return order }
-    order = order.flattened()
-    order.loaded.prepare()
-    return order
-  }
-}
-
-extension ListOrder {
-  fileprivate func searched(_ plan: ListPlan, in context: ReadContext) throws -> ListOrder {
-    try plan.hits(among: rowNumbers, count: count, in: context).map { hits in
-      hits.isEmpty
-        ? ListOrder(rows: RowList(idKind: plan.idKind), sections: [])
-        : flattened(keeping: RowSet(hits))
-    } ?? self
   }
 }

@@ -12,6 +12,11 @@ package struct ListVersion<M: Model>: Sendable {
     self.pages = pages
   }
 
+  /// Whether it has taken in the logs up to just these entries.
+  package func isCurrent(at heads: [String: Int64]) -> Bool {
+    pages.bookmark.cursors.allSatisfy { heads[$0] == $1 }
+  }
+
   package var count: Int { shown.count }
   package var sectionCount: Int { shown.sectionCount }
 

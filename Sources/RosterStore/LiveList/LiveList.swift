@@ -20,6 +20,7 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
   let passes: Coalescer = .init()
   private let store: StoreHandle
   private let rowErrors: RowErrors
+  private let latelyRead: LatelyRead = .init(RecentValues(count: 1024))
   private let receive: @MainActor (Report) -> Void
   /// The settings are nil before `open`, and after `close`.
   private let request: Locked<(settings: ListSettings<M>?, ticket: Int)> = .init((nil, 0))
@@ -28,6 +29,8 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
   // Only the running pass touches these.
   private var state: ListState<M>?
   private var pages: PageCache<M>?
+  /// The states that it has gone through, until they are published.
+  private var steps: [(state: ListState<M>, step: ListState<M>.Step)] = []
   private var reportedTicket: Int?
   private var hasFailed: Bool = false
 
@@ -43,6 +46,12 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
   }
 
   var database: Database { store.database }
+
+  /// Slow queries keep no other list from showing a write.
+  var nextQueue: ReaderQueue {
+    let isLoaded: Bool = request.withLock { $0.settings?.versions == state?.settings.versions }
+    return isLoaded ? database.catchUpQueue : database.loadQueue
+  }
 
   /// Why a row cannot be read, or else why the store's background work keeps failing.
   package var rowError: (any Error)? { rowErrors.first }
@@ -84,7 +93,7 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
     guard case (let settings?, let ticket) = request.current else { return finish() }
     var report = Report(served: (settings, ticket))
     do {
-      try read(with: settings, into: &report)
+      try read(with: settings)
     } catch is CancellationError {
       // By newer settings, or by the store stopping. The next pass will say which.
       report.served = nil
@@ -96,87 +105,106 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
     hasFailed = report.error != nil && report.error?.rosterCode != .suspended
     rowErrors.setBackgroundFailure(
       database.subscriptions.failure(affecting: state?.plan.tables ?? []))
-    if let state, let pages { report.current = ListVersion(state, pages: pages) }
-    let isNews: Bool = !report.steps.isEmpty || report.error != nil || reportedTicket != ticket
+    let isNews: Bool =
+      steps.contains { !$1.delta.isEmpty || $1.widelyUsedParents != nil } || report.error != nil
+      || reportedTicket != ticket
     reportedTicket = report.error == nil ? report.served?.ticket : nil
-    guard isNews else { return finish() }
+    guard isNews else {
+      _ = publishSteps(in: report)
+      return finish()
+    }
     // The next pass may replace `state` as soon as the report is taken.
-    let reported: ListState<M>? = state
+    let reported: ListRows? = state?.rows
     DispatchQueue.main.async { [self, report] in
-      receive(report)
+      receive(publishSteps(in: report))
       finish()
     }
-    reported?.shown.order.loaded.prepare()
-    reported?.all.loaded.prepare()
+    reported?.prepare()
   }
 
   private func finish() {
     // A list that has failed may never move on, and must not keep the log from being trimmed.
-    database.subscriptions.hold(hasFailed ? [:] : state?.cursors ?? [:], for: self)
+    database.subscriptions.hold(hasFailed ? nil : pages?.bookmark, for: self)
+    database.subscriptions.follow(hasFailed ? nil : state?.plan.tables, for: self)
     finishPass()
   }
 
   /// First places what was written, then applies new settings, so that each batch has one cause.
-  private func read(with settings: ListSettings<M>, into report: inout Report) throws {
+  private func read(with settings: ListSettings<M>) throws {
     let isRequeried: Bool = state?.settings.versions != settings.versions
     let keepsOrder: Bool = state?.settings.versions.order == settings.versions.order
-    // The new query may read other tables than the old.
+    // The new query may read other rows than the old.
     if isRequeried { database.subscriptions.follow(nil, for: self) }
-    try database.read { context in
-      var isCaughtUp = false
-      do {
-        isCaughtUp = try keepsOrder && placeWrittenRows(in: context, into: &report)
-      } catch let error where isRequeried && !(error is ListOrder.OutOfStep) {
-        // A filter that throws on a new row must not keep its replacement from being applied.
-      }
-      guard isRequeried || !isCaughtUp else { return }
-      try load(settings, after: isCaughtUp ? state : nil, in: context, into: &report)
-    }
-  }
-
-  /// Moves the state on to this transaction's commit. False where the list must load again.
-  private func placeWrittenRows(in context: ReadContext, into report: inout Report) throws -> Bool {
-    guard var next = state, let (delta, affected) = try next.catchUp(in: context) else {
-      return false
-    }
-    publish(next, delta, into: &report)
-    guard !affected.rows.isEmpty else { return true }
-    // `rowError` is set as soon as a shown row is spoiled, and cleared when the row is mended.
-    rowErrors.forget { $0.map(affected.rows.contains) ?? true }
-    for placement in affected.placements where next.shown.position(ofRow: placement.row) != nil {
-      do {
-        _ = try next.plan.coding.decode(placement.values, as: M.self)
-      } catch {
-        rowErrors.record(error, row: placement.row)
-      }
-    }
-    return true
-  }
-
-  /// Runs the query, until newer settings make it pointless. `current` is up to date, or nil.
-  private func load(
-    _ settings: ListSettings<M>, after current: ListState<M>?, in context: ReadContext,
-    into report: inout Report
-  ) throws {
-    context.connection.shouldStop = { [self] in
+    // Before the transaction begins, since the writer may move the bookmark past its commit.
+    if let pages { state?.cursors = pages.bookmark.cursors }
+    let isPointless: () -> Bool = { [self] in
       request.withLock { $0.settings?.versions != settings.versions } || !database.isOpen
     }
-    defer { context.connection.shouldStop = nil }
-    if state == nil { database.subscriptions.hold(try context.heads(of: [M.modelName]), for: self) }
+    try database.read(until: isPointless) { context in
+      var current: ListState<M>?
+      do {
+        if keepsOrder { current = try placeWrittenRows(in: context) }
+      } catch let error
+        where isRequeried && !(error is ListOrder.OutOfStep || error is CancellationError)
+      {
+        // A filter that throws on a new row must not keep its replacement from being applied.
+      }
+      if isRequeried { try load(settings, after: current, in: context) }
+    }
+  }
+
+  /// Moves the state on to this transaction's commit.
+  private func placeWrittenRows(in context: ReadContext) throws -> ListState<M>? {
+    guard var next = state else { return nil }
+    let step: ListState<M>.Step = try next.catchUp(in: context, errors: rowErrors)
+    move(to: next, by: step)
+    return next
+  }
+
+  /// Runs the query. `current` is up to date, or nil.
+  private func load(
+    _ settings: ListSettings<M>, after current: ListState<M>?, in context: ReadContext
+  ) throws {
+    if state == nil {
+      database.subscriptions.hold(Bookmark(try context.heads(of: [M.modelName])), for: self)
+    }
     let next = try ListState<M>(settings, after: current, in: context)
     let staysEmpty: Bool = next.shown.count == 0 && state?.shown.count ?? 0 == 0
     let delta: ListDelta = staysEmpty ? ListDelta() : current.map(next.delta) ?? .reload
-    rowErrors.forget { delta.isReload || $0.flatMap(next.shown.position(ofRow:)) == nil }
-    publish(next, delta, into: &report)
-    database.subscriptions.follow(next.plan.tables, for: self)
+    rowErrors.forget { $0 == nil }
+    move(to: next, by: ListState<M>.Step(delta: delta))
   }
 
-  private func publish(_ next: ListState<M>, _ delta: ListDelta, into report: inout Report) {
+  private func move(to next: ListState<M>, by step: ListState<M>.Step) {
+    rowErrors.forget { row in
+      step.delta.isReload || row.map { next.shown.position(ofRow: $0) == nil } == true
+    }
     state = next
-    let delta: ListDelta = rowErrors.takeMissedRows() ? .reload : delta
-    guard !delta.isEmpty else { return pages?.advance(to: next) ?? () }
-    let pages = PageCache<M>(next, store: store, rowErrors: rowErrors)
-    self.pages = pages
-    report.steps.append((delta, ListVersion(next, pages: pages)))
+    steps.append((next, rowErrors.takeMissedRows() ? .init(delta: .reload) : step))
+  }
+
+  /// Makes a version of each step that a view can see. Where there is one, this runs on the main
+  /// actor, since until then views may read more rows from the version before.
+  private func publishSteps(in report: Report) -> Report {
+    var report: Report = report
+    for (state, step) in steps {
+      var delta: ListDelta = step.delta
+      if let parents = step.widelyUsedParents {
+        let rows: [Int64] = latelyRead.current.all.compactMap { row, references in
+          parents.areReferredTo(by: references) ? row : nil
+        }
+        delta.update(rows.compactMap(state.shown.position(ofRow:)), in: state.shown)
+      }
+      if delta.isEmpty, let pages {
+        pages.advance(to: state)
+        continue
+      }
+      let pages = PageCache<M>(state, store: store, rowErrors: rowErrors, latelyRead: latelyRead)
+      self.pages = pages
+      if !delta.isEmpty { report.steps.append((delta, ListVersion(state, pages: pages))) }
+    }
+    steps = []
+    if let state, let pages { report.current = ListVersion(state, pages: pages) }
+    return report
   }
 }

@@ -26,6 +26,7 @@ struct Upgrade {
       try writer.reader.begin()
       for upgrade in upgrades { try upgrade.checkReferences(in: writer.reader) }
       try writer.repair()
+      try writer.finish()
       try connection.execute("DROP TABLE \(StoredSchema.spare)")
     }
   }
@@ -152,7 +153,7 @@ struct Upgrade {
     var upgrades: [TableUpgrade] = []
     for table in catalog.tables {
       guard var stored = schema.models[table.name] else {
-        try table.create(on: connection)
+        try table.create(on: connection, withDerivedColumns: true)
         try table.attach(on: connection)
         continue
       }

@@ -30,6 +30,12 @@ struct SortedProperty: Sendable {
   /// The column of the queried table itself that holds the value, if there is one.
   var ownColumn: Int? { link == nil ? column : nil }
 
+  /// The columns of `table` that the value comes from.
+  var columnsRead: [Int] { column.map { [$0] } ?? Array(table.columns.indices) }
+
+  /// The columns of the queried table that `value(of:in:)` needs.
+  var rootColumns: [Int] { link.map { [$0] } ?? columnsRead }
+
   func value(of row: Row, in context: ReadContext) throws -> SortValue {
     var row = row
     if let link {

@@ -7,7 +7,10 @@ extension TableQuery {
     guard sort.runsInSQL else {
       return try sort.sorted(where: condition, in: context, keep: \.number)
         .dropFirst(offset).prefix(limit ?? .max)
-        .compactMap { try context.values(ofRow: $0, in: table).map { try coding.decode($0) } }
+        .compactMap { row in
+          try context.connection.checkForStop()
+          return try context.values(ofRow: row, in: table).map { try coding.decode($0) }
+        }
     }
     let most: Int = limit ?? .max
     let mayBeLarge: Bool = condition == nil && most > 1024
@@ -33,6 +36,7 @@ extension TableQuery {
         try RowDecoder.reusing(for: coding.fields) { decoder in
           decoder.statement = statement
           while try statement.step() {
+            if models.count & 7 == 0 { try context.connection.checkForStop() }
             models.append(try coding.decode(with: decoder))
             // Growing by doubling would take a large fetch a fifth of its time.
             if models.count == 1024 { models.reserveCapacity(min(count, 1 << 20)) }

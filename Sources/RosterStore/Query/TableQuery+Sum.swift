@@ -24,6 +24,7 @@ extension TableQuery {
     var sum: V = .zero
     try builder.each(builder.select(table.columns.indices) + builder.whereClause(condition)) {
       row in
+      try context.connection.checkForStop()
       let stored: Any? = column.flatMap { try? coding.fields[$0].codec.decode(row[$0 + 1]) }
       let found: Any? =
         try stored ?? unwrapped(coding.decode(row.values(from: 1), as: M.self)[keyPath: property])

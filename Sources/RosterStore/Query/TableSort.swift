@@ -38,12 +38,31 @@ struct TableSort: Sendable {
   var isStored: Bool {
     guard let first = terms.first else { return true }
     if first.property.ownColumn == table.id, !table.columns[table.id].hasKey { return true }
+    return hasIndex(reversed: false)
+  }
+
+  /// Whether an index gives this order when it is read backwards, or else forwards. Nil if neither.
+  func readsIndexBackwards(after fixed: Set<Int> = []) -> Bool? {
+    if hasIndex(reversed: false, after: fixed) { return false }
+    // Two spellings of a UUID tie, which only SQLite's collation sees.
+    let showsTies: Bool = terms.allSatisfy { $0.property.codec?.kind != .uuid }
+    return showsTies && !terms.isEmpty && hasIndex(reversed: true, after: fixed) ? true : nil
+  }
+
+  /// Whether an index has just these keys, all in this direction or all in the other, after any that
+  /// the query fixes to one value.
+  private func hasIndex(reversed: Bool, after fixed: Set<Int> = []) -> Bool {
     let wanted: [TableLayout.Term?] = terms.map { term in
       term.property.ownColumn.map {
-        TableLayout.Term(column: table.columns[$0].name, isDescending: term.isDescending)
+        TableLayout.Term(
+          column: table.columns[$0].name, isDescending: term.isDescending != reversed)
       }
     }
-    return indexes.contains { $0.terms == wanted }
+    let fixedNames: [String] = fixed.map { table.columns[$0].name }
+    return table.layout.indexes.contains { index in
+      index.terms.prefix(fixed.count).allSatisfy { fixedNames.contains($0.column) }
+        && Array(index.terms.dropFirst(fixed.count)) == wanted
+    }
   }
 
   /// Cuts about `count` rows into stretches that follow each other, where that is worth it. They are
@@ -83,13 +102,14 @@ struct TableSort: Sendable {
   }
 
   /// As much of the order as SQL knows. With a locale that is close, and leaves Swift little to do.
-  func clause(_ builder: SQLBuilder) -> String {
+  func clause(_ builder: SQLBuilder, reversingTies: Bool = false) -> String {
     let keys: [String] = terms.prefix { $0.property.ownColumn != nil }.compactMap { term in
       term.property.ownColumn.map {
         builder.key($0, in: builder.root) + (term.isDescending ? " DESC" : "")
       }
     }
-    return " ORDER BY \((keys + [builder.root.row]).joined(separator: ", "))"
+    let ties: String = builder.root.row + (reversingTies ? " DESC" : "")
+    return " ORDER BY \((keys + [ties]).joined(separator: ", "))"
   }
 
   func key(of row: Row, in context: ReadContext) throws -> SortKey {
@@ -106,24 +126,39 @@ struct TableSort: Sendable {
     return SortKey(parts: parts)
   }
 
-  /// Sorts in Swift. Returns what `keep` makes of each row that meets the condition, in order.
-  func sorted<T>(where condition: Condition?, in context: ReadContext, keep: (Row) throws -> T)
-    throws -> [T]
-  {
+  /// The same key, from a statement that selects what each term sorts by in SQL.
+  func key(ofRow number: Int64, from statement: Statement, firstColumn: Int) -> SortKey {
+    var parts: [SortKey.Part] = []
+    parts.reserveCapacity(terms.count + 1)
+    for (index, term) in terms.enumerated() {
+      var key: SQLValue = statement[firstColumn + index]
+      // SQL compares UUIDs as they are, with a collation that ignores their case.
+      if term.property.codec?.kind == .uuid { key = ColumnKind.uuid.key(of: key) }
+      parts.append(SortKey.Part(value: .stored(key), isDescending: term.isDescending))
+    }
+    parts.append(SortKey.Part(value: .stored(.integer(number))))
+    return SortKey(parts: parts)
+  }
+
+  /// Sorts in Swift. Returns what `keep` makes of each row that meets the condition, in order. Beside
+  /// the sort's own columns, those rows hold only `columns`.
+  func sorted<T>(
+    where condition: Condition?, reading columns: [Int] = [], in context: ReadContext,
+    keep: (Row) throws -> T
+  ) throws -> [T] {
     let builder = SQLBuilder(table, in: context)
+    let values: String = table.sqlValues(only: columns + terms.flatMap(\.property.rootColumns))
+    let select = "SELECT \(builder.root.row), \(values) FROM \(builder.root.from)"
     var rows: [(key: SortKey, kept: T)] = []
-    try builder.each(
-      builder.select(table.columns.indices) + builder.whereClause(condition) + clause(builder)
-    ) { statement in
+    try builder.each(select + builder.whereClause(condition) + clause(builder)) { statement in
+      try context.connection.checkForStop()
       let row = Row(statement)
       rows.append((try key(of: row, in: context), try keep(row)))
     }
     var comparisons = 0
     try rows.sort { left, right in
       comparisons += 1
-      if comparisons & 0xFFF == 0, context.connection.shouldStop?() == true {
-        throw CancellationError()
-      }
+      if comparisons & 0x3FF == 0 { try context.connection.checkForStop() }
       return left.key < right.key
     }
     return rows.map(\.kept)

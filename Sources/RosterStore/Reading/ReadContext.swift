@@ -99,9 +99,13 @@ final class ReadContext: DerivationContext {
     return id.isNull ? nil : try connection.row(table.sqlSelectByID, [id])
   }
 
-  func hasRow(withID id: SQLValue, in table: Table) throws -> Bool {
-    let sql = "SELECT 1 FROM \(table.sqlName) WHERE \(table.sqlColumns[table.id]) = ?"
-    return try connection.integer(sql, [id]) != nil
+  /// The integer key of the row with this id.
+  func key(ofRowWithID id: SQLValue, in table: Table) throws -> Int64? {
+    let sql = "SELECT \(table.sqlRow) FROM \(table.sqlName) WHERE \(table.sqlColumns[table.id]) = ?"
+    return try connection.integer(sql, [id])
   }
 
+  func hasRow(withID id: SQLValue, in table: Table) throws -> Bool {
+    try key(ofRowWithID: id, in: table) != nil
+  }
 }

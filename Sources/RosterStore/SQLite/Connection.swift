@@ -3,6 +3,9 @@ import RosterSQLite
 
 /// One SQLite connection, used by one thread at a time.
 package final class Connection {
+  /// How many of SQLite's instructions run between two looks at `shouldStop`.
+  static let stepsBetweenChecks: Int = 1000
+
   let handle: OpaquePointer
   package let path: String
   /// Seconds to wait for another connection's lock.
@@ -19,6 +22,8 @@ package final class Connection {
   var usesWAL: Bool = false
   /// What a Swift function threw in the middle of a statement.
   var functionError: (any Error)?
+  /// The instructions that `within(steps:)` still allows.
+  private var stepsLeft: Int = .max
   private var waitingSince: ContinuousClock.Instant = .now
   private var statements: [String: Statement] = [:]
 
@@ -134,12 +139,27 @@ package final class Connection {
     throw RosterError(status: status, handle: handle, path: path)
   }
 
+  /// Throws if the read is to stop. For work that takes long between two of SQLite's instructions.
+  func checkForStop() throws { if shouldStop?() == true { throw CancellationError() } }
+
+  /// Runs reads, and gives up with nil once they have taken about so many of SQLite's instructions.
+  func within<T>(steps: Int, _ body: () throws -> T) throws -> T? {
+    stepsLeft = steps
+    defer { stepsLeft = .max }
+    do {
+      return try body()
+    } catch is CancellationError where stepsLeft < 0 {
+      return nil
+    }
+  }
+
   private func installHandlers() {
     let context: UnsafeMutableRawPointer = Unmanaged.passUnretained(self).toOpaque()
     sqlite3_busy_handler(
       handle, { Connection.from($0)?.waitForLock(attempt: $1) == true ? 1 : 0 }, context)
     sqlite3_progress_handler(
-      handle, 20_000, { Connection.from($0)?.mustStop() == true ? 1 : 0 }, context)
+      handle, Int32(Connection.stepsBetweenChecks),
+      { Connection.from($0)?.mustStop() == true ? 1 : 0 }, context)
     // This also turns off automatic checkpoints, which would stall one edit in a thousand.
     sqlite3_wal_hook(
       handle,
@@ -150,7 +170,8 @@ package final class Connection {
   }
 
   private func mustStop() -> Bool {
-    guard let error = interruption?() else { return shouldStop?() == true }
+    stepsLeft -= Connection.stepsBetweenChecks
+    guard let error = interruption?() else { return stepsLeft < 0 || shouldStop?() == true }
     functionError = error
     return true
   }

@@ -38,7 +38,9 @@ extension Connection {
 private func call(_ context: OpaquePointer?, _ pointer: OpaquePointer?, with value: OpaquePointer?)
 {
   guard let function = sqlite3_value_pointer(pointer, SQLFunction.pointerType) else { return }
+  let connection: Connection? = Connection.from(sqlite3_user_data(context))
   do {
+    try connection?.checkForStop()
     switch try Unmanaged<SQLFunction>.fromOpaque(function).takeUnretainedValue().body(.init(value))
     {
     case .null: sqlite3_result_null(context)
@@ -49,7 +51,7 @@ private func call(_ context: OpaquePointer?, _ pointer: OpaquePointer?, with val
     case .blob(let bytes): sqlite3_result_blob64(context, bytes, UInt64(bytes.count), copying)
     }
   } catch {
-    Connection.from(sqlite3_user_data(context))?.functionError = error
+    connection?.functionError = error
     sqlite3_result_error_code(context, SQLITE_ERROR)
   }
 }

@@ -78,6 +78,18 @@ package final class Statement {
     return sqlite3_value_type(value) == SQLITE_TEXT ? bytes(of: value) : nil
   }
 
+  /// A column's value, without copying it: a text or a blob comes empty, with its bytes beside it
+  /// until the next step.
+  @inline(__always)
+  func parts(of column: Int) -> (value: SQLValue, bytes: UnsafeRawBufferPointer) {
+    let value: OpaquePointer? = sqlite3_column_value(handle, Int32(column))
+    return switch sqlite3_value_type(value) {
+    case SQLITE_TEXT: (.text(""), bytes(of: value))
+    case SQLITE_BLOB: (.blob([]), bytes(of: value))
+    default: (SQLValue(value), UnsafeRawBufferPointer(start: nil, count: 0))
+    }
+  }
+
   package func values(from start: Int = 0) -> [SQLValue] {
     (start..<Int(sqlite3_column_count(handle))).map { self[$0] }
   }

@@ -107,7 +107,17 @@ final class Catalog: Sendable {
   func outdatedTables(on connection: Connection) throws -> [Table] {
     let layouts: [String: TableLayout] = try Catalog.layouts(on: connection)
     let present: Set<String> = try connection.schemaNames()
-    return tables.filter { layouts[$0.name] != $0.layout || !$0.isAttached(among: present) }
+    let format: Int64 = try FileFormat.version(of: connection)
+    return tables.filter { table in
+      var stored: TableLayout? = layouts[table.name]
+      // Format 1 had narrower indexes. They give the same results from the same keys.
+      if format < 2, stored?.keyedColumns == table.keyed,
+        stored?.indexes.count == table.layout.indexes.count
+      {
+        stored?.indexes = table.layout.indexes
+      }
+      return stored != table.layout || !table.isAttached(among: present, format: format)
+    }
   }
 }
 

@@ -71,9 +71,16 @@ enum FileFormat {
         try ColumnFacts(column.name, of: layout.name, on: connection).add(column.factsFromFormat1)
       }
       try Catalog.record(layout.inFormat2, on: connection)
-      // Format 1 kept a set's order in a unique key, and repair gives it its one spelling.
-      guard !layout.uniqueJSONColumns.isEmpty else { continue }
-      try Table(layout, deriving: []).markForRepair(on: connection)
+      try bringToFormat2(Table(layout, deriving: []), on: connection)
     }
+  }
+
+  private static func bringToFormat2(_ table: Table, on connection: Connection) throws {
+    // Format 1 kept a set's order in a unique key, and repair gives it its one spelling.
+    if !table.uniqueJSON.isEmpty { try table.markForRepair(on: connection) }
+    // A table that has lost a trigger must still be seen to lack it, and gets all of them anew.
+    guard table.isAttached(among: try connection.schemaNames(), format: 1) else { return }
+    try connection.execute("DROP TRIGGER \(table.updateTrigger.name); \(table.updateTrigger.sql)")
+    if let index = table.textIndex { try connection.execute(index.sql) }
   }
 }

@@ -13,6 +13,21 @@ struct RowChange {
   var id: SQLValue { (new ?? old)?[table.id] ?? .null }
 
   func touches(_ column: Int) -> Bool { columns?.contains(column) ?? true }
+
+  /// The ids that a reference column has gained and lost, in the spelling of their target's.
+  func targets(in column: Int, ofKind kind: ColumnKind) -> (added: [SQLValue], removed: [SQLValue])
+  {
+    func ids(_ value: SQLValue?) -> [SQLValue] {
+      table.targets(of: value ?? .null, in: column).map(kind.canonical)
+    }
+    if table.columns[column].isList, let appended = new?[column].list(after: old?[column]) {
+      return (ids(appended), [])
+    }
+    let (before, after): ([SQLValue], [SQLValue]) = (ids(old?[column]), ids(new?[column]))
+    guard !before.isEmpty else { return (after, []) }
+    let (had, has) = (Set<SQLValue>(before), Set<SQLValue>(after))
+    return (after.filter { !had.contains($0) }, before.filter { !has.contains($0) })
+  }
 }
 
 /// Follows the changes of one write transaction, from inside it.
@@ -24,8 +39,11 @@ protocol RowObserver {
   func didRepair(_ row: Row, in table: Table) throws
   /// Called when a savepoint has undone some changes, along with what was written for them.
   func didRollBack()
+  /// Called once, after the transaction's last change.
+  func willCommit() throws
 }
 
 extension RowObserver {
   func didRepair(_ row: Row, in table: Table) {}
+  func willCommit() {}
 }

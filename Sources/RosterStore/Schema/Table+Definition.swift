@@ -1,19 +1,25 @@
 /// A table has two parts: the rows, and what Roster attaches to them (derived columns, indexes,
 /// link tables, the log and its triggers). The second part can be dropped and made again at will.
 extension Table {
-  /// Makes the table with no attachments. `others` and `constraints` are what an app's own SQL has
-  /// added: further definitions, and what follows a property's type, by its name.
-  func create(on connection: Connection, others: [String] = [], constraints: [String: String] = [:])
-    throws
-  {
-    var definitions: [String] = hasIntegerID ? [] : ["\(sqlRow) INTEGER PRIMARY KEY"]
-    for (index, column) in columns.enumerated() {
-      var definition = "\(sqlColumns[index]) \(column.kind.declaration)"
+  /// Makes the table with no attachments, or with `withDerivedColumns` just those. `others` and
+  /// `constraints` are what an app's own SQL has added: further definitions, and what follows a
+  /// property's type, by its name.
+  func create(
+    on connection: Connection, withDerivedColumns: Bool = false, others: [String] = [],
+    constraints: [String: String] = [:]
+  ) throws {
+    func definition(_ index: Int) -> String {
+      var definition = "\(sqlColumns[index]) \(columns[index].kind.declaration)"
       if index == id {
         definition += hasIntegerID ? " PRIMARY KEY" : " NOT NULL DEFAULT (\(Table.randomUUID))"
       }
-      definitions.append(definition + (constraints[column.name].map { " \($0)" } ?? ""))
+      return definition + (constraints[columns[index].name].map { " \($0)" } ?? "")
     }
+    var definitions: [String] = hasIntegerID ? [] : ["\(sqlRow) INTEGER PRIMARY KEY"]
+    definitions += layout.columns { $0.kind != .blob }.map(definition)
+    if withDerivedColumns { definitions += derivedColumns.map { "\($0.name) BLOB" } }
+    // To reach a column, SQLite reads through all that stand before it, so data goes last.
+    definitions += layout.columns { $0.kind == .blob }.map(definition)
     try connection.execute(
       "CREATE TABLE \(sqlName) (\((definitions + others).joined(separator: ", ")))")
   }
@@ -62,11 +68,21 @@ extension Table {
     try connection.run("DELETE FROM \(Catalog.models) WHERE name = ?", [.text(name)])
   }
 
-  func isAttached(among schemaNames: Set<String>) -> Bool {
-    attachments.allSatisfy { schemaNames.contains($0.name) }
+  func isAttached(among schemaNames: Set<String>, format: Int64 = FileFormat.version) -> Bool {
+    attachments.allSatisfy {
+      schemaNames.contains($0.name) || (format < 2 && $0.name == textIndex?.name)
+    }
   }
 
   var attachments: [Attachment] { indexes + derivedAttachments + logAttachments }
+
+  /// A copy of the folded text, so that a search need not visit rows that hold data.
+  var textIndex: Attachment? {
+    guard !layout.searched.isEmpty, columns.contains(where: { $0.kind == .blob }) else {
+      return nil
+    }
+    return Attachment("INDEX", layout.attachmentName("text"), "ON \(sqlName) (\(Table.sqlText))")
+  }
 
   /// The sets of columns that no two rows share, beside the integer key.
   var uniqueColumns: [[String]] {
@@ -86,7 +102,7 @@ extension Table {
         "INDEX", layout.attachmentName("unique\(number)"), isUnique: true,
         "ON \(sqlName) (\(key.joined(separator: ", ")))")
     }
-    return unique
+    return unique + [textIndex].compactMap { $0 }
       + layout.indexes.enumerated().map { number, index in
         var parts: [String] = index.terms.map { term in
           let key: TableLayout.Column? = keyed.map { columns[$0] }.first { $0.name == term.column }

@@ -2,13 +2,20 @@
 enum LogEntry: Int64 {
   case wasAbsent = 0
   case wasPresent, reload
+  /// Many rows were written. The entry names them, and holds none of their old values.
+  case bulk
+
+  /// The kind is in the low byte. Each higher bit marks one of a table's `omissible` columns, whose
+  /// large value the write did not change and the entry leaves out.
+  static let firstOmissionBit: Int = 8
+  /// A value is large if it has more bytes than this.
+  static let largestRepeated: Int = 256
 }
 
 /// The log's table, and the pure-SQL triggers that fill it for outside writers. Roster's own writer
-/// turns triggers off and appends the same entries itself: once a row, and one reload in bulk.
+/// turns triggers off and appends the same entries itself: once a row, or once for a bulk write.
 extension Table {
   var logAttachments: [Attachment] {
-    let moved = "NEW.\(sqlRow) <> OLD.\(sqlRow)"
     let old: String = ([sqlRow] + sqlColumns).map { "OLD.\($0)" }.joined(separator: ", ")
     let logOld: String =
       "INSERT INTO \(sqlLog) VALUES (NULL, \(LogEntry.wasPresent.rawValue), \(old));"
@@ -25,9 +32,15 @@ extension Table {
       trigger(
         "BEFORE UPDATE", "\(sqlLogPresent(where: "(\(inTheWay)) AND \(sqlRow) <> OLD.\(sqlRow)"));"),
       trigger("AFTER INSERT", "\(logNew); \(needsRepair("NEW"))"),
-      trigger("AFTER UPDATE", "\(logOld) \(logNew) WHERE \(moved); \(needsRepair("NEW"))"),
+      updateTrigger,
       trigger("AFTER DELETE", "\(logOld) \(needsRepair("OLD"))"),
     ]
+  }
+
+  var updateTrigger: Attachment {
+    let logMove =
+      "\(sqlLog(.wasAbsent, row: "NEW.\(sqlRow)")) WHERE NEW.\(sqlRow) <> OLD.\(sqlRow);"
+    return trigger("AFTER UPDATE", "\(sqlLogUpdate) \(logMove) \(needsRepair("NEW"))")
   }
 
   /// Numbers start above those of any log that this one replaces, and the log is never emptied.
@@ -38,15 +51,32 @@ extension Table {
       [.integer(generation << 36), .integer(LogEntry.reload.rawValue)])
   }
 
-  func sqlLog(_ entry: LogEntry, row: String) -> String {
+  private func sqlLog(_ entry: LogEntry, row: String) -> String {
     "INSERT INTO \(sqlLog) (_roster_entry, _roster_row) SELECT \(entry.rawValue), \(row)"
   }
 
-  func sqlLogPresent(where condition: String) -> String {
+  private func sqlLogPresent(where condition: String) -> String {
     """
     INSERT INTO \(sqlLog) SELECT NULL, \(LogEntry.wasPresent.rawValue), \
     \(sqlRow), \(sqlColumns.joined(separator: ", ")) FROM \(sqlName) WHERE \(condition)
     """
+  }
+
+  /// Logs `OLD`, without the large values that `NEW` has too.
+  private var sqlLogUpdate: String {
+    var entry = "\(LogEntry.wasPresent.rawValue)"
+    var values: [String] = sqlColumns.map { "OLD.\($0)" }
+    for (bit, column) in omissible.enumerated() {
+      let name: String = sqlColumns[column]
+      let isKept = """
+        NEW.\(sqlRow) = OLD.\(sqlRow) AND length(OLD.\(name)) > \(LogEntry.largestRepeated) \
+        AND OLD.\(name) = NEW.\(name) COLLATE BINARY
+        """
+      entry += " + CASE WHEN \(isKept) THEN \(1 << (LogEntry.firstOmissionBit + bit)) ELSE 0 END"
+      values[column] = "CASE WHEN \(isKept) THEN NULL ELSE OLD.\(name) END"
+    }
+    let list: String = values.joined(separator: ", ")
+    return "INSERT INTO \(sqlLog) VALUES (NULL, \(entry), OLD.\(sqlRow), \(list));"
   }
 
   /// True of the rows that share the integer key, the id or a unique key with `NEW`.

@@ -15,6 +15,8 @@ final class Table: Sendable {
   let uniqueJSON: [Int]
   /// The columns whose facts come from their values: those of structs and enums.
   let traced: [Int]
+  /// The columns that an entry of the log may leave out: as many as it has bits for.
+  let omissible: [Int]
   let derived: [any DerivedData]
   let derivedColumns: [DerivedColumn]
 
@@ -29,6 +31,8 @@ final class Table: Sendable {
   let sqlSelectByID: String
   /// Takes the values, and then those of the derived columns.
   let sqlInsert: String
+  /// Takes an entry's kind and row, and then the values.
+  let sqlAppendToLog: String
 
   /// The column of the folded text.
   static let sqlText: String = "\(TableLayout.prefix)text"
@@ -48,6 +52,7 @@ final class Table: Sendable {
     identifying = layout.columns { $0.target != nil || unique.contains($0.name) }
     uniqueJSON = layout.uniqueJSONColumns
     traced = (coding?.fields ?? []).enumerated().filter { $1.codec.plainFacts == nil }.map(\.offset)
+    omissible = Array(layout.columns { $0.kind.mayBeLarge && $0.name != layout.id }.prefix(55))
     derived = kinds.map { $0.init(layout) }
     derivedColumns = derived.flatMap(\.columns)
 
@@ -59,11 +64,23 @@ final class Table: Sendable {
     sqlSelectByRow = "\(sqlSelect) WHERE \(sqlRow) = ?"
     sqlSelectByID = "\(sqlSelect) WHERE \(sqlColumns[id]) = ?"
     sqlInsert = layout.sqlInsert(sqlColumns + derivedColumns.map(\.name))
+    let parameters = String(repeating: ", ?", count: layout.columns.count + 2)
+    sqlAppendToLog = "INSERT INTO \(sqlLog) VALUES (NULL\(parameters))"
   }
 
   /// Sets these quoted columns of one row. It takes their values, and then the row's key.
   func sqlUpdate(_ names: [String]) -> String {
     "UPDATE \(sqlName) SET \(names.joined(separator: " = ?, ")) = ? WHERE \(sqlRow) = ?"
+  }
+
+  /// A value for each column, with NULL in place of those that are not needed, which may be large.
+  func sqlValues(only needed: [Int]) -> String {
+    columns.indices.map { needed.contains($0) ? sqlColumns[$0] : "NULL" }.joined(separator: ", ")
+  }
+
+  /// `sqlSelectByRow`, with just the values that are needed.
+  func sqlSelectByRow(only needed: [Int]) -> String {
+    "SELECT \(sqlRow), \(sqlValues(only: needed)) FROM \(sqlName) WHERE \(sqlRow) = ?"
   }
 
   func column(named name: String) -> Int? { columns.firstIndex { $0.name == name } }

@@ -17,8 +17,8 @@ extension TableLayout {
     addIndexes(M.self, coding: coding)
   }
 
-  /// Indexes each declared order, each reference and the grouped column. A list scans its sort's
-  /// index and deals the rows into sections in memory, so no index sorts by both.
+  /// Indexes each declared order, each reference and the grouped column. The last two go on with the
+  /// default sort, so that one parent's rows, or one section's, stand in order.
   private mutating func addIndexes<M: Model>(_: M.Type, coding: ModelCoding) {
     func column(_ property: Property) -> Column? {
       guard property.through == nil, let index = coding.storingField(for: property.keyPath) else {
@@ -26,23 +26,32 @@ extension TableLayout {
       }
       return columns[index].kind == .json ? nil : columns[index]
     }
-    let group: String? = M.ownGrouping.flatMap { column($0.property) }?.name
     let hasIntegerID: Bool = columns[coding.id].kind == .integer
-    for sort in [M.ownSort] + M.indexes {
+    /// Empty where no index can give the order, or the table itself does.
+    func terms(of sort: [Sort<M>]) -> [Term] {
       let terms: [Term] = sort.compactMap { key in
         guard key.locale == nil, let column = column(key.property) else { return nil }
         return Term(column: column.name, isDescending: key.isDescending)
       }
-      guard terms.count == sort.count, let first = terms.first else { continue }
-      let isTableOrder: Bool = hasIntegerID && first.column == id
-      guard !isTableOrder, !indexes.contains(where: { $0.terms == terms }) else { continue }
-      indexes.append(
-        Index(terms: terms, covers: [hasIntegerID ? nil : id, group].compactMap { $0 }))
+      let isTableOrder: Bool = hasIntegerID && terms.first?.column == id
+      return terms.count == sort.count && !isTableOrder ? terms : []
     }
-    let references: [Column] = columns.filter { $0.target != nil && !$0.isList }
-    for name in references.map(\.name) + [group].compactMap({ $0 })
+    let group: String? = M.ownGrouping.flatMap { column($0.property) }?.name
+    let covers: [String] = [hasIntegerID ? nil : id, group].compactMap { $0 }
+    for terms in ([M.ownSort] + M.indexes).map(terms)
+    where !terms.isEmpty && !indexes.contains(where: { $0.terms == terms }) {
+      indexes.append(Index(terms: terms, covers: covers))
+    }
+    let references: [String] = columns.filter { $0.target != nil && !$0.isList }.map(\.name)
+    for name in references + [group].compactMap({ $0 })
     where !indexes.contains(where: { $0.terms[0].column == name }) {
-      indexes.append(Index(terms: [Term(column: name, isDescending: false)], covers: []))
+      let isReference: Bool = references.contains(name)
+      let goesOn: Bool = isReference || M.ownGrouping?.rule == .value
+      let rest: [Term] = goesOn ? terms(of: M.ownSort).filter { $0.column != name } : []
+      indexes.append(
+        Index(
+          terms: [Term(column: name, isDescending: false)] + rest,
+          covers: isReference && !rest.isEmpty ? covers : []))
     }
   }
 

@@ -6,7 +6,7 @@ package enum Limits {
   static let searchTerm: Int = 4096
   /// Seconds that a call waits for another connection's lock.
   static let lockWait: Double = 5
-  /// Rows of one model that a write logs one by one. Past this it logs a reload.
+  /// Rows of one model that a write logs one by one. Of the rest it logs only the keys.
   static let loggedRows: Int = 500
   /// Bytes in a JSON file.
   static let jsonFileSize: Int = 256 << 20

@@ -18,6 +18,8 @@ package enum ColumnKind: String, Codable, Sendable {
   /// Whether values sort by a derived key, not by themselves.
   var hasKey: Bool { self == .text || self == .decimal }
 
+  var mayBeLarge: Bool { self == .text || self == .blob || self == .url || self == .json }
+
   /// The value that stands for `value` in an order.
   package func key(of value: SQLValue) -> SQLValue {
     guard case .text(let text) = value else { return value }

@@ -9,6 +9,16 @@ extension SQLValue {
     return .text(String(decoding: data, as: UTF8.self))
   }
 
+  /// The array of the ids that follow, if this stored array begins with all of another's.
+  func list(after start: SQLValue?) -> SQLValue? {
+    guard let whole = text?.utf8, let start = start?.text?.utf8, start.last == UInt8(ascii: "]"),
+      whole.starts(with: start.dropLast())
+    else { return nil }
+    let rest: Substring.UTF8View = whole.dropFirst(start.count - 1)
+    guard rest.first == UInt8(ascii: ",") else { return nil }
+    return .text("[" + String(decoding: rest.dropFirst(), as: UTF8.self))
+  }
+
   /// The ids in a stored array of references. Nil where it is something else.
   var listed: [SQLValue]? {
     guard let data = text.map({ Data($0.utf8) }) else { return nil }

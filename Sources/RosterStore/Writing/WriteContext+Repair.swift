@@ -8,7 +8,7 @@ extension WriteContext {
       }
       try connection.run("DELETE FROM \(Catalog.repairs) WHERE model = ?", [.text(table.name)])
       if reader.tablesWithAppKeys.contains(table.name) {
-        try reader.log(of: table).append(.reload, row: 0)
+        try reader.log(of: table).append(.reload)
       }
       changedTables.insert(table.name)
       reader.staleTables.remove(table.name)

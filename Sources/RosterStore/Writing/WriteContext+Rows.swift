@@ -110,17 +110,14 @@ extension WriteContext {
 
   /// Only ids that are new to the row must exist, so one left dangling by another writer may stay.
   private func notePendingReferences(in column: Int, of change: RowChange) throws {
-    guard let new = change.new else { return }
+    guard change.new != nil else { return }
     let table: Table = change.table
     let target: Table = try reader.target(of: column, in: table)
-    let old: [SQLValue] = table.targets(of: change.old?[column] ?? .null, in: column)
-    let kept = Set<SQLValue>(old.map(target.idKind.canonical))
-    for id in table.targets(of: new[column], in: column)
-    where try !kept.contains(id) && !reader.hasRow(withID: id, in: target) {
+    for id in change.targets(in: column, ofKind: target.idKind).added
+    where try !reader.hasRow(withID: id, in: target) {
       pendingReferences.append(.init(table: table, row: change.row, column: column, id: id))
     }
   }
-
 }
 
 extension Table {

@@ -32,8 +32,12 @@ final class WriteContext {
     let result: T = try body(self)
     if let failure { throw failure }
     for reference in pendingReferences { try check(reference) }
+    try finish()
     return result
   }
+
+  /// Tells the observers that nothing more will be written.
+  func finish() throws { for observer in observers { try observer.willCommit() } }
 
   /// Undoes all of `body` if it throws, and lets the transaction go on.
   func withSavepoint<T>(_ body: () throws -> T) throws -> T {
@@ -71,7 +75,8 @@ final class WriteContext {
     let target: Table = try reader.target(of: reference.column, in: table)
     guard try !reader.hasRow(withID: reference.id, in: target),
       let values = try reader.values(ofRow: reference.row, in: table),
-      table.targets(of: values[reference.column], in: reference.column).contains(reference.id)
+      table.targets(of: values[reference.column], in: reference.column).map(target.idKind.canonical)
+        .contains(reference.id)
     else { return }
     throw RosterError(
       .missingReference,

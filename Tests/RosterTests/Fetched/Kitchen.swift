@@ -22,6 +22,7 @@ import TestSupport
     var isGood: Bool { rating >= 3 }
 
     static var defaultSort: [Sort<Dish>] { [.ascending(\.name)] }
+    static var indexes: [[Sort<Dish>]] { [[.ascending(\.date)]] }
     static var defaultGrouping: Grouping<Dish> { .by(\.course) }
     static var searchedProperties: [PartialKeyPath<Dish>] { [\.name, \.course] }
     static func filter(relatedTo book: Book) -> Filter<Dish> { .related(\.book, to: book) }

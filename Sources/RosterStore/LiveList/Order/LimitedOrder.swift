@@ -6,12 +6,16 @@ struct LimitedOrder: Sendable {
   let order: ListOrder
   /// Positions in `order`.
   let range: Range<Int>
+  let hasLimit: Bool
   private let sections: Range<Int>
 
-  init(_ order: ListOrder, limit: Int?, fromEnd: Bool) {
+  /// Half of the limit stands before `middle`, as far as the order's ends allow.
+  init(_ order: ListOrder, limit: Int? = nil, middle: Int = 0) {
     let count: Int = min(limit ?? .max, order.count)
+    let start: Int = min(max(middle - count / 2, 0), order.count - count)
     self.order = order
-    range = fromEnd ? order.count - count..<order.count : 0..<count
+    hasLimit = limit != nil
+    range = start..<start + count
     let first: Int = order.section(holding: range.lowerBound).index
     let last: Int = order.section(holding: range.upperBound - 1).index
     sections = range.isEmpty ? 0..<0 : first..<last + 1
@@ -19,7 +23,6 @@ struct LimitedOrder: Sendable {
 
   var count: Int { range.count }
   var sectionCount: Int { sections.count }
-  var isPartial: Bool { count < order.count }
 
   func entry(at position: Int) -> (row: Int64, id: RowID) {
     order.entry(at: range.lowerBound + position)

@@ -33,6 +33,27 @@ extension ListOrder {
     return ListOrder(rows: rows.picking(positions), sections: groups)
   }
 
+  /// This order with more rows, themselves in order, before its first row or after its last.
+  /// - Complexity: O(n).
+  func adding(_ more: [PlacedRow], atStart: Bool) -> ListOrder {
+    var rows: RowList = flattened().loaded.rows
+    for placed in more { rows.append(placed.row, id: placed.id) }
+    var groups: [(group: Group, count: Int)] = []
+    func add(_ group: Group, count: Int) {
+      guard let last = groups.last?.group, last === group || last.key == group.key else {
+        return groups.append((group, count))
+      }
+      groups[groups.count - 1].count += count
+    }
+    if !atStart { sections.walk(add) }
+    for placed in more { add(placed.place.group, count: 1) }
+    if atStart {
+      sections.walk(add)
+      rows = rows.picking(Array(Int32(count)..<Int32(rows.count)) + (0..<Int32(count)))
+    }
+    return ListOrder(rows: rows, sections: groups)
+  }
+
   private func keep(
     _ kept: RowSet, of positions: inout [Int32], in groups: inout [(group: Group, count: Int)],
     numbers: [Int64]

@@ -11,12 +11,12 @@ struct ListOrder: Sendable {
     let group: SortKey
     let key: SortKey
 
-    init(_ placement: Placement, gap: Int) {
+    init(_ placed: PlacedRow, gap: Int) {
       self.gap = gap
-      row = placement.row
-      id = placement.id
-      group = placement.group.key
-      key = placement.key
+      row = placed.row
+      id = placed.id
+      group = placed.place.group.key
+      key = placed.place.key
     }
   }
 
@@ -38,6 +38,9 @@ struct ListOrder: Sendable {
     loaded = LoadedRows(rows)
     self.sections = Tree(sections.map { ($0.group, $0.count) }[...])
   }
+
+  /// An order with no rows.
+  init(idKind: ColumnKind) { self.init(rows: RowList(idKind: idKind), sections: []) }
 
   var count: Int { sections.weight }
 
@@ -129,12 +132,10 @@ struct ListOrder: Sendable {
     }
   }
 
-  /// Places a row by binary search in its section. `keyOfRow` reads a loaded row's key from the
-  /// store, so every row that has been written since must be removed first.
-  mutating func insert(_ placement: Placement, group: Group, keyOfRow: (Int64) throws -> SortKey?)
-    throws
-  {
-    let section: Tree<Group>.Location = section(of: group)
+  /// How many rows stand before a place, by binary search in its section. `keyOfRow` reads a loaded
+  /// row's key from the store, so every row that has been written since must be removed first.
+  func count(before place: RowPlace, keyOfRow: (Int64) throws -> SortKey?) throws -> Int {
+    let section: Tree<Group>.Location = section(of: place.group)
     var (low, high) = (section.weightBefore, section.weightBefore + section.weight)
     while low < high {
       let middle: Int = (low + high) / 2
@@ -142,10 +143,19 @@ struct ListOrder: Sendable {
       guard let key = try added?.key ?? keyOfRow(loaded.rows.numbers[index]) else {
         throw OutOfStep()
       }
-      if key < placement.key { low = middle + 1 } else { high = middle }
+      if key < place.key { low = middle + 1 } else { high = middle }
     }
+    return low
+  }
+
+  /// Puts a row in its place. `group` is for a section that is new, and has the place's own key.
+  mutating func insert(_ placed: PlacedRow, group: Group, keyOfRow: (Int64) throws -> SortKey?)
+    throws
+  {
+    let section: Tree<Group>.Location = section(of: group)
+    let low: Int = try count(before: placed.place, keyOfRow: keyOfRow)
     let previous: (added: Added?, index: Int)? = low == 0 ? nil : find(low - 1)
-    let added = Added(placement, gap: previous.map { $0.added?.gap ?? $0.index + 1 } ?? 0)
+    let added = Added(placed, gap: previous.map { $0.added?.gap ?? $0.index + 1 } ?? 0)
     edits.insert(Edit(gap: added.gap, added: added), weight: 1, at: location(of: added).index)
     addedByRow.insert(added, at: location(ofRow: added.row).index)
     addedByID.insert(added, at: location(of: added.id, row: added.row).index)

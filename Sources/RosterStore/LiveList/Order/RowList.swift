@@ -56,6 +56,14 @@ struct RowList: Sendable {
     texts += other.texts
   }
 
+  /// Turns a run of rows around.
+  mutating func reverse(_ run: Range<Int>) {
+    precondition(slots == nil, "After `picking`, ids are not in the order of their rows.")
+    numbers[run].reverse()
+    if !uuids.isEmpty { uuids[run].reverse() }
+    if !texts.isEmpty { texts[run].reverse() }
+  }
+
   /// The rows at these positions, sharing these ids.
   /// - Complexity: O(positions).
   func picking(_ positions: [Int32]) -> RowList {

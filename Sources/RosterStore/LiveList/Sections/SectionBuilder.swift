@@ -29,6 +29,15 @@ struct SectionBuilder {
     if let position { piles[position] = pile } else { piles.append(pile) }
   }
 
+  /// The section of the row that a statement stands on. The row is not dealt.
+  mutating func group(column: Int, of statement: Statement) -> Group {
+    let pile: Int32 = pile(for: grouping.property.filled(statement[column]))
+    return groups[Int(pile)]
+  }
+
+  /// Turns a run of rows around.
+  mutating func reverse(_ run: Range<Int>) { piles[run].reverse() }
+
   /// Takes on the rows that follow these. A group that both have seen becomes one section.
   mutating func append(contentsOf other: SectionBuilder) {
     let offset = Int32(groups.count)

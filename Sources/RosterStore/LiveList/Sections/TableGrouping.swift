@@ -20,7 +20,7 @@ struct TableGrouping: Sendable {
   let property: SortedProperty
   let rule: GroupRule
   let ownTitle: (@Sendable (Any?) -> String?)?
-  private let isDescending: Bool
+  let isDescending: Bool
 
   init<M>(_ grouping: Grouping<M>, in context: ReadContext) throws {
     property = try SortedProperty(grouping.property, of: context.catalog.table(M.self), in: context)
@@ -54,6 +54,17 @@ struct TableGrouping: Sendable {
     guard case .period(let unit, let calendar) = rule else { return nil }
     let date = Date(timeIntervalSinceReferenceDate: seconds.rounded(.down))
     return calendar.dateInterval(of: unit, for: min(max(date, .distantPast), .distantFuture))
+  }
+
+  /// Where that period starts, and where the next does. The first period takes all earlier times too,
+  /// so it has no start, and likewise the last has no end.
+  func bounds(around seconds: Double) -> (start: SQLValue?, end: SQLValue?)? {
+    period(around: seconds).map { period in
+      (
+        period.start > .distantPast ? period.start.stored : nil,
+        period.end <= .distantFuture ? period.end.stored : nil
+      )
+    }
   }
 
   /// The rows of one section.

@@ -10,7 +10,10 @@ struct TextMemo {
     var number: Int32 = 0
   }
 
-  private(set) var slots: [Slot] = .init(repeating: Slot(), count: 4096)
+  /// Shared until a text is remembered, so that a memo which is never used costs nothing.
+  private static let emptySlots: [Slot] = .init(repeating: Slot(), count: 4096)
+
+  private(set) var slots: [Slot] = TextMemo.emptySlots
   private(set) var bytes: [UInt8] = []
 
   subscript(text: UnsafeRawBufferPointer) -> Int32? {

@@ -42,9 +42,8 @@ extension ListOrder {
     var id: RowID { .text("id \(9 - row)") }
     var key: SortKey { Self.key(rank, row) }
     var group: Group { Group(key: Self.key(section), value: .stored(.integer(section))) }
-    var placement: Placement {
-      Placement(
-        row: row, id: id, group: group, key: key, isFound: true, isUpdated: true, values: [])
+    var placement: PlacedRow {
+      PlacedRow(row: row, id: id, place: RowPlace(group: group, key: key))
     }
 
     static func key(_ numbers: Int64...) -> SortKey {
