@@ -1,4 +1,5 @@
 import Foundation
+import Roster
 
 struct WrongResult: Error {
   let what: String
@@ -11,7 +12,33 @@ func check(_ holds: Bool, _ what: @autoclosure () -> String) throws {
 /// Seconds on a clock that only goes forward.
 func now() -> Double { Double(DispatchTime.now().uptimeNanoseconds) / 1e9 }
 
-/// The samples of one size and kind of id, by name.
+/// A temporary folder, which goes when this does.
+final class Folder {
+  private let url: URL = .temporaryDirectory.appending(path: "roster-benchmark-\(UUID())")
+
+  deinit { try? FileManager.default.removeItem(at: url) }
+
+  subscript(name: String) -> URL { url.appending(path: name) }
+
+  func size(of name: String) throws -> Double {
+    Double(try self[name].resourceValues(forKeys: [.fileSizeKey]).fileSize ?? 0)
+  }
+
+  func open(_ name: String, _ models: [any Model.Type], _ durability: Durability = .relaxed) throws
+    -> ModelController
+  { try ModelController(.file(self[name]), models: models, durability: durability) }
+}
+
+extension FetchedDataSource {
+  /// Reads the first rows, as a view would.
+  @discardableResult
+  func screenful(_ count: Int = 50) -> [M] { Array(sections.joined().prefix(count)) }
+
+  /// Lets it finish the lookup tables that it builds after showing, so they slow no other timing.
+  func rest() async throws { try await Task.sleep(for: .microseconds(count / 10)) }
+}
+
+/// Samples, by name.
 @MainActor final class Figures {
   private var samples: [String: [Double]] = [:]
   private(set) var names: [String] = []
@@ -35,6 +62,27 @@ func now() -> Double { Double(DispatchTime.now().uptimeNanoseconds) / 1e9 }
     let result: T = try await body()
     record(name, now() - start)
     return result
+  }
+
+  /// Times from a write's call to the arrival of its batch, which must not be a reload.
+  @discardableResult
+  func time<M>(
+    _ name: String, until list: FetchedDataSource<M>,
+    shows write: @MainActor () async throws -> Void
+  ) async throws -> ListChanges {
+    let (batches, arrival):
+      (AsyncStream<(ListChanges, Double)>, AsyncStream<(ListChanges, Double)>.Continuation) =
+        AsyncStream.makeStream()
+    let observation: ListObservation = list.observe { arrival.yield(($0, now())) }
+    defer { observation.cancel() }
+    let start: Double = now()
+    try await write()
+    for await (changes, end) in batches {
+      record(name, end - start)
+      try check(!changes.isReload, name)
+      return changes
+    }
+    throw WrongResult(what: name)
   }
 
   /// The median, unless another quantile is asked for.

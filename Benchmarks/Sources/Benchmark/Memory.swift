@@ -6,11 +6,11 @@ enum Memory {
   static let flag: String = "--measure-memory"
 
   /// Bytes above an empty list's: at the end, and at the peak.
-  static func inChild(store: URL, idKind: String) throws -> [Double] {
+  static func inChild(of job: String, store: URL) throws -> [Double] {
     let process = Process()
     let pipe = Pipe()
     process.executableURL = Bundle.main.executableURL
-    process.arguments = [flag, idKind, store.path]
+    process.arguments = [flag, job, store.path]
     process.standardOutput = pipe
     try process.run()
     let output = String(
@@ -20,18 +20,30 @@ enum Memory {
     return figures
   }
 
-  @MainActor static func measure<M: Item>(_: M.Type, store: URL) async throws {
-    let empty = try await ModelController(.temporary, models: [M.self])
-    let emptyList = FetchedDataSource(M.self, in: empty)
+  /// What the child runs.
+  @MainActor static func measure(_ job: String, store: URL) async throws {
+    let empty = try await ModelController(.temporary, models: [IntItem.self])
+    let emptyList = FetchedDataSource(IntItem.self, in: empty)
     try await emptyList.settled()
     let before: Double = try status("VmRSS")
+    let list: AnyObject =
+      switch job {
+      case "Int": try await scroll(IntItem.self, store: store)
+      case "UUID": try await scroll(UUIDItem.self, store: store)
+      case "chat": try await Chat.open(in: ModelController(.file(store), models: Chat.models))
+      default: try await Photos.browse(store)
+      }
+    print(try status("VmRSS") - before, try status("VmHWM") - before)
+    withExtendedLifetime((list, emptyList)) {}
+  }
+
+  @MainActor private static func scroll<M: Item>(_: M.Type, store: URL) async throws -> AnyObject {
     let models = try await ModelController(.file(store), models: [M.self])
     let list = FetchedDataSource(M.self, in: models)
     try await list.settled()
     let seen: Int = list.sections.reduce(0) { $0 + $1.count { !$0.title.isEmpty } }
     try check(seen == models.readAndWait { try $0.total(M.self) }, "scrolling to the end")
-    print(try status("VmRSS") - before, try status("VmHWM") - before)
-    withExtendedLifetime((list, emptyList)) {}
+    return list
   }
 
   private static func status(_ field: String) throws -> Double {

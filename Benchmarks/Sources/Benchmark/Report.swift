@@ -29,9 +29,9 @@ import Foundation
       Target(name: "Edit, faster than refetch by", goal: "≥ 3,000×") { large, _ in
         (times(large["refetch"] / large["edit"]), large["refetch"] / large["edit"] >= 3000)
       },
-      Target(name: "Edit's 99th percentile, above twice raw's", goal: "≤ 1 ms") { large, _ in
-        let excess: Double = large["edit", 0.99] - 2 * large["raw edit", 0.99]
-        return (duration(excess), excess <= 0.001)
+      Target(name: "Edit's 99th percentile, against its median", goal: "≤ 4×") { large, _ in
+        let ratio: Double = large["edit", 0.99] / large["edit"]
+        return (times(ratio), ratio <= 4)
       },
       growth("Insert", "insert", most: 3), growth("Delete", "delete", most: 3),
       growth("Change of section", "change of section", most: 3),
@@ -40,6 +40,7 @@ import Foundation
         "Edit with 20 other lists, against none", "edit, 20 other lists", over: "edit, alone",
         most: 1.5),
       ratio("Opening, against raw", "open", over: "raw open", most: 2),
+      ratio("Opening against the index's direction", "open, descending", over: "open", most: 1.5),
       ratio("Reading 50 rows, against raw", "read 50", over: "raw read 50", most: 3),
       ratio("`indexPath(of:)`, against raw's one row", "indexPath", over: "raw read 1", most: 3),
       ratio("Search with no hits, against raw", "search none", over: "raw search none", most: 1.5),
@@ -99,13 +100,13 @@ import Foundation
         })
     }
   }
+}
 
-  private func printTable(_ header: [String], _ rows: [[String]]) {
-    for row in [header, header.map { _ in "---" }] + rows {
-      print("| \(row.joined(separator: " | ")) |")
-    }
-    print()
+func printTable(_ header: [String], _ rows: [[String]]) {
+  for row in [header, header.map { _ in "---" }] + rows {
+    print("| \(row.joined(separator: " | ")) |")
   }
+  print()
 }
 
 private func rounded(_ value: Double) -> String {

@@ -10,13 +10,13 @@ extension Trial {
     let sides: [(trial: Trial, list: FetchedDataSource<M>)] = [
       (self, try await openList()), (small, try await small.openList()),
     ]
-    for (_, list) in sides { try await rest(list) }
+    for (_, list) in sides { try await list.rest() }
     for _ in 0..<10 { for (trial, list) in sides { try await trial.editEveryWay(in: list) } }
     for (trial, list) in sides {
       try trial.verify(list)
       list.searchTerm = "a"
       try await list.settled()
-      try await rest(list)
+      try await list.rest()
     }
     for _ in 0..<10 {
       for (trial, list) in sides {
@@ -63,7 +63,7 @@ extension Trial {
   func measureFullDurability() async throws {
     try await reopen(.full)
     let list: FetchedDataSource<M> = try await openList()
-    try await rest(list)
+    try await list.rest()
     try await editTitles(in: list, as: "edit, .full", count: 200)
     try await reopen(.relaxed)
   }
@@ -115,24 +115,14 @@ extension Trial {
     return list
   }
 
-  /// Times from the call to the batch's arrival on the main actor. Nil `item` is a delete.
+  /// Nil `item` is a delete.
   private func edit(
     _ name: String, in list: FetchedDataSource<M>, showing item: M?,
     _ write: @MainActor (ModelController) async throws -> Void
   ) async throws {
-    let (batches, arrival):
-      (AsyncStream<(ListChanges, Double)>, AsyncStream<(ListChanges, Double)>.Continuation) =
-        AsyncStream.makeStream()
-    let observation: ListObservation = list.observe { arrival.yield(($0, now())) }
-    let start: Double = now()
-    try await write(models)
-    for await (changes, end) in batches {
-      figures.record(name, end - start)
-      try check(!changes.isReload && changes.movedRows.count <= 1, name)
-      let shown: M? = item.flatMap { list.indexPath(of: $0.id) }.map { list[$0] }
-      try check(shown?.title == item?.title && shown?.category == item?.category, name)
-      break
-    }
-    observation.cancel()
+    let changes: ListChanges = try await figures.time(name, until: list) { try await write(models) }
+    try check(changes.movedRows.count <= 1, name)
+    let shown: M? = item.flatMap { list.indexPath(of: $0.id) }.map { list[$0] }
+    try check(shown?.title == item?.title && shown?.category == item?.category, name)
   }
 }

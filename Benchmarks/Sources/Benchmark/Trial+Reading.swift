@@ -8,14 +8,24 @@ extension Trial {
       let list: FetchedDataSource<M> = try await figures.time("open") { try await openList() }
       try check(list.count == count, "opening")
       if round == 0 { try verify(list) }
-      try await rest(list)
+      try await list.rest()
+      let reversed: FetchedDataSource<M> = try await figures.time("open, descending") {
+        try await openList { $0.sort = [.descending(M.paths.title)] }
+      }
+      if round == 0 { try verify(reversed, "ORDER BY category, title DESC, rowid") }
+      try await reversed.rest()
+      let filtered: FetchedDataSource<M> = try await figures.time("open, filtered") {
+        try await openList { $0.filter = M.wellRated }
+      }
+      if round == 0 { try verify(filtered, "WHERE rating >= 3 \(Self.order)") }
+      try await filtered.rest()
     }
-    try await figures.watchingStalls { try await rest(openList()) }
+    try await figures.watchingStalls { try await openList().rest() }
   }
 
   func measureReading() async throws {
     let list: FetchedDataSource<M> = try await openList()
-    try await rest(list)
+    try await list.rest()
     for _ in 0..<300 {
       let start: Int = dice.below(list.sections.count - 10)
       let skipped: Int = dice.below(list.sections[start].count)
@@ -53,7 +63,7 @@ extension Trial {
     for (name, term) in [("none", "quiz"), ("few", "kalomi"), ("most", "a")] {
       let clause = "WHERE title LIKE '%\(term)%' OR note LIKE '%\(term)%'"
       for round in 0..<5 {
-        try await rest(list)
+        try await list.rest()
         let count: Int = try figures.time("raw search \(name)") { try raw.rowIDs(clause).count }
         try await figures.time("search \(name)") { try await search(term) }
         try check(list.count == count, "searching")
@@ -68,11 +78,6 @@ extension Trial {
 
   func measureOtherShapes() async throws {
     let shapes: [(name: String, order: String, configure: (FetchedDataSource<M>) -> Void)] = [
-      ("filtered", "WHERE rating >= 3 \(Self.order)", { $0.filter = M.wellRated }),
-      (
-        "descending", "ORDER BY category, title DESC, rowid",
-        { $0.sort = [.descending(M.paths.title)] }
-      ),
       (
         "with a locale", Self.order,
         { $0.sort = [.ascending(M.paths.title, locale: Locale(identifier: "de"))] }
@@ -90,14 +95,9 @@ extension Trial {
       let list: FetchedDataSource<M> = try await figures.time("open, \(name)") {
         try await openList(configure)
       }
-      try await rest(list)
-      if name != "filtered" { try await editTitles(in: list, as: "edit, \(name)", count: 200) }
+      try await list.rest()
+      try await editTitles(in: list, as: "edit, \(name)", count: 200)
       try verify(list, order)
     }
-  }
-
-  /// Lets a list finish the lookup tables that it builds after showing, so they slow no other timing.
-  func rest(_ list: FetchedDataSource<M>) async throws {
-    try await Task.sleep(for: .microseconds(list.count / 10))
   }
 }

@@ -14,16 +14,14 @@ import Roster
   var dice: Dice = Dice(1)
   /// Rows numbered from 1 to `size` are always there. Later ones come and go.
   var nextNumber: Int = 1
-  private let folder: URL = URL.temporaryDirectory.appending(path: "roster-benchmark-\(UUID())")
+  private let folder: Folder = .init()
 
   init(size: Int, smallest: Int) throws {
     self.size = size
     self.smallest = smallest
-    models = try Trial.open(folder, .relaxed)
-    raw = try Raw(folder.appending(path: "raw"))
+    models = try folder.open("roster", [M.self] + bystanders)
+    raw = try Raw(folder["raw"])
   }
-
-  deinit { try? FileManager.default.removeItem(at: folder) }
 
   /// The rows in a bulk add or fetch.
   var batch: Int { min(size, 100_000) }
@@ -56,7 +54,7 @@ import Roster
     let list = FetchedDataSource(M.self, in: models)
     configure(list)
     try await list.settled()
-    try check(list.sections.joined().prefix(50).allSatisfy { !$0.title.isEmpty }, "the first rows")
+    try check(list.screenful().allSatisfy { !$0.title.isEmpty }, "the first rows")
     return list
   }
 
@@ -67,25 +65,14 @@ import Roster
 
   func reopen(_ durability: Durability) async throws {
     try await models.close()
-    models = try Trial.open(folder, durability)
-    raw = try Raw(folder.appending(path: "raw"), isFull: durability == .full)
-  }
-
-  private static func open(_ folder: URL, _ durability: Durability) throws -> ModelController {
-    try ModelController(
-      .file(folder.appending(path: "roster")), models: [M.self] + bystanders, durability: durability
-    )
+    models = try folder.open("roster", [M.self] + bystanders, durability)
+    raw = try Raw(folder["raw"], isFull: durability == .full)
   }
 
   private func measureSizes() async throws {
-    for (name, file) in [("file", "roster"), ("raw file", "raw")] {
-      let values: URLResourceValues = try folder.appending(path: file).resourceValues(forKeys: [
-        .fileSizeKey
-      ])
-      figures.record(name, Double(values.fileSize ?? 0))
-    }
-    let memory: [Double] = try Memory.inChild(
-      store: folder.appending(path: "roster"), idKind: "\(M.ID.self)")
+    figures.record("file", try folder.size(of: "roster"))
+    figures.record("raw file", try folder.size(of: "raw"))
+    let memory: [Double] = try Memory.inChild(of: "\(M.ID.self)", store: folder["roster"])
     figures.record("memory", memory[0])
     figures.record("peak memory", memory[1])
   }

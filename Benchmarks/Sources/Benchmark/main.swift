@@ -2,7 +2,7 @@ import Foundation
 
 let usage = """
   Usage: Benchmark [--rows 10000,100000,1000000] [--ids Int,UUID] [--chart FILE]
-    [--parts size,open,read,search,edit,refetch,full,shapes,add]
+    [--parts size,open,read,search,edit,refetch,full,shapes,add,chat,feeds,photos,busy,growth]
   """
 let arguments = Array(CommandLine.arguments.dropFirst())
 
@@ -15,26 +15,32 @@ let arguments = Array(CommandLine.arguments.dropFirst())
   for size in sizes {
     FileHandle.standardError.write(Data("\(size.formatted()) rows, \(M.ID.self) ids\n".utf8))
     let trial = try Trial<M>(size: size, smallest: sizes[0])
-    figures.append(try await trial.run(option("--parts") ?? []))
+    figures.append(try await trial.run(parts))
   }
   return figures
 }
 
-let items: [String: any Item.Type] = ["Int": IntItem.self, "UUID": UUIDItem.self]
+let parts: [String] = option("--parts") ?? []
 let sizes: [Int] = option("--rows")?.map { Int($0) ?? 0 } ?? [10_000, 100_000, 1_000_000]
 let idKinds: [String] = option("--ids") ?? ["Int", "UUID"]
 
 do {
-  if arguments.count == 3, arguments[0] == Memory.flag, let item = items[arguments[1]] {
-    try await Memory.measure(item, store: URL(filePath: arguments[2]))
+  if arguments.count == 3, arguments[0] == Memory.flag {
+    try await Memory.measure(arguments[1], store: URL(filePath: arguments[2]))
     exit(0)
   }
-  guard sizes.min() ?? 0 >= 1000, !idKinds.isEmpty, idKinds.allSatisfy(items.keys.contains),
+  guard sizes.min() ?? 0 >= 1000, !idKinds.isEmpty, idKinds.allSatisfy(["Int", "UUID"].contains),
     !arguments.contains("--help")
   else {
     print(usage, "\nEach size is at least 1000.")
     exit(2)
   }
+  if parts.isEmpty || parts.contains(where: Apps.parts.contains) {
+    let apps: Apps = try await Apps(size: sizes[sizes.count - 1])
+    try await apps.run(parts)
+    AppReport(figures: apps.figures).print()
+  }
+  if !parts.isEmpty, parts.allSatisfy(Apps.parts.contains) { exit(0) }
   var results: [(idKind: String, figures: [Figures])] = []
   for idKind in idKinds {
     // By name, so that the raw baseline is compiled for each type as an app's own code would be.
@@ -44,7 +50,7 @@ do {
     results.append((idKind, figures))
   }
   let report = Report(sizes: sizes, results: results)
-  if option("--parts") == nil { report.printTargets() }
+  if parts.isEmpty { report.printTargets() }
   report.printFigures()
   if let path = option("--chart")?.first {
     try chart(sizes: sizes, figures: results[0].figures).write(

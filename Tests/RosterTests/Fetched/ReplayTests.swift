@@ -65,7 +65,10 @@ private typealias Book = Kitchen.Book
           if list.limit == nil { replay.changeLimit(of: list) }
         case 8..<16: replay.changeLimit(of: list)
         case 16..<20: try replay.editOutside(outsider)
-        case 20: try kitchen.store.writeAndWait { try replay.editInBulk(in: $0) }
+        case 20:
+          // A snapshot that is on its way would show some of these rows early.
+          try await list.settled()
+          try kitchen.store.writeAndWait { try replay.editInBulk(in: $0) }
         default:
           try kitchen.store.writeAndWait { transaction in
             for _ in 0..<replay.random.pick([1, 4, 30]) { try replay.edit(in: transaction) }

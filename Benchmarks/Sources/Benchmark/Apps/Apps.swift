@@ -1,0 +1,72 @@
+import Foundation
+import Roster
+
+/// Runs the small apps, and the flat table's edit by which they are judged.
+@MainActor final class Apps {
+  static let parts: [String] = ["chat", "feeds", "photos", "busy", "growth"]
+
+  let size: Int
+  let folder: Folder = .init()
+  let flat: Trial<IntItem>
+  let flatList: FetchedDataSource<IntItem>
+
+  init(size: Int) async throws {
+    self.size = size
+    flat = try Trial(size: size, smallest: size)
+    try await flat.fill()
+    flatList = try await flat.openList()
+    try await flatList.rest()
+  }
+
+  var figures: Figures { flat.figures }
+
+  /// Runs the parts named, or all where none is.
+  func run(_ named: [String]) async throws {
+    for part in Apps.parts where named.isEmpty || named.contains(part) {
+      FileHandle.standardError.write(Data("\(part)\n".utf8))
+      switch part {
+      case "chat": try await Chat(self).run()
+      case "feeds": try await Feeds(self).run()
+      case "photos": try await Photos(self).run()
+      case "busy": try await measureSlowReads()
+      default: try await Growth(self).run()
+      }
+    }
+  }
+
+  /// Runs `body` in turns with plain edits, so that a drift in the machine's speed falls on both.
+  func besideEdits(_ name: String, rounds: Int = 10, _ body: () async throws -> Void) async throws {
+    for _ in 0..<rounds {
+      try await flat.editTitles(in: flatList, as: "edit beside \(name)", count: 20)
+      try await body()
+    }
+  }
+
+  private func measureSlowReads() async throws {
+    let models: ModelController = flat.models
+    let kinds: [@Sendable () async throws -> Int] = [
+      { try await models.total(IntItem.self, where: #Predicate { $0.isPalindrome }) },
+      { try await models.fetch(IntItem.self).count },
+      { try await models.fetch(IntItem.self, sort: [.ascending(\.note)], limit: 9999).count },
+    ]
+    try await besideEdits("busy", rounds: 6) {
+      let reads: [Task<Double, Never>] = (0..<60).map { number in
+        Task.detached {
+          _ = try? await kinds[number % kinds.count]()
+          return now()
+        }
+      }
+      try await Task.sleep(for: .microseconds(size / 10))
+      try await flat.editTitles(in: flatList, as: "edit, 60 slow reads", count: 50)
+      let start: Double = now()
+      for read in reads { read.cancel() }
+      try await flat.editTitles(in: flatList, as: "edit, 60 cancelled reads", count: 5)
+      for read in reads { figures.record("cancelling", await read.value - start) }
+    }
+  }
+}
+
+extension IntItem {
+  /// A test that only Swift can make.
+  fileprivate var isPalindrome: Bool { title.utf8.elementsEqual(title.utf8.reversed()) }
+}
