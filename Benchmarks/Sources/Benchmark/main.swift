@@ -35,6 +35,7 @@ do {
     print(usage, "\nEach size is at least 1000.")
     exit(2)
   }
+  try await MainActorCheck().run()
   if parts.isEmpty || parts.contains(where: Apps.parts.contains) {
     let apps: Apps = try await Apps(size: sizes[sizes.count - 1])
     try await apps.run(parts)

@@ -12,14 +12,13 @@ public final class ModelController: Sendable {
     _ location: StoreLocation, models: [any Model.Type], migrations: [Migration] = [],
     durability: Durability = .full
   ) async throws {
-    database = try await withCheckedThrowingContinuation { continuation in
-      DispatchQueue(label: "Roster.open", qos: .userInitiated).async {
-        continuation.resume(
-          with: Result {
-            try Database(location, models: models, migrations: migrations, durability: durability)
-          })
+    let opening = Outcome<Database>()
+    DispatchQueue(label: "Roster.open", qos: .userInitiated).async {
+      opening.finish {
+        try Database(location, models: models, migrations: migrations, durability: durability)
       }
     }
+    database = try await opening.value()
   }
 
   /// Opens the store and blocks until it is ready, for an app's start-up.
@@ -85,9 +84,9 @@ public final class ModelController: Sendable {
   public func resume() { database.resume() }
 
   private func stop(forGood: Bool) async {
-    await withCheckedContinuation { continuation in
-      database.stop(forGood: forGood) { continuation.resume() }
-    }
+    let stopping = Outcome<Void>()
+    database.stop(forGood: forGood) { stopping.finish {} }
+    try? await stopping.value()
   }
 
   /// A write that is one call of the transaction.

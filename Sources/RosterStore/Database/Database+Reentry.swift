@@ -10,8 +10,10 @@ extension Database {
   func outlastOrigin() async throws {
     let start: ContinuousClock.Instant = .now
     while try mustOutlastOrigin(since: start) {
-      // A task of its own, which still sleeps when the caller's has been cancelled.
-      try await Task { try await Task.sleep(for: .milliseconds(2)) }.value
+      // Unlike `Task.sleep`, this still waits when the caller's task has been cancelled.
+      let pause = Outcome<Void>()
+      DispatchQueue.global().asyncAfter(deadline: .now() + .milliseconds(2)) { pause.finish {} }
+      try await pause.value()
     }
   }
 

@@ -37,32 +37,25 @@ final class Database: Sendable {
 
   /// Runs work that may block, away from Swift's own threads.
   func onReadingThread<T: Sendable>(_ work: @escaping @Sendable () throws -> T) async throws -> T {
-    try await withCheckedThrowingContinuation { continuation in
-      readQueue.run { continuation.resume(with: Result(catching: work)) }
-    }
+    let outcome = Outcome<T>()
+    readQueue.run { outcome.finish(with: work) }
+    return try await outcome.value()
   }
 
   /// Reads one committed state on such a thread. Cancelling the task stops it.
   func readUntilCancelled<T: Sendable>(_ body: @escaping @Sendable (ReadContext) throws -> T)
     async throws -> T
   {
-    let isCancelled = Locked<Bool>(false)
-    // Whoever takes it out resumes it: the thread, or else the cancellation of a read that waits.
-    let waiting = Locked<CheckedContinuation<T, any Error>?>(nil)
-    return try await withTaskCancellationHandler {
-      try await withCheckedThrowingContinuation { continuation in
-        waiting.exchange(continuation)
-        guard !isCancelled.current else {
-          return waiting.exchange(nil)?.resume(throwing: CancellationError()) ?? ()
-        }
-        readQueue.run { [self] in
-          waiting.exchange(nil)?.resume(
-            with: Result { try read(until: { isCancelled.current }, body) })
-        }
-      }
-    } onCancel: {
+    try Task.checkCancellation()
+    let (outcome, isCancelled) = (Outcome<T>(), Locked<Bool>(false))
+    // Whoever takes it finishes it: the thread, or else the cancellation of a read that still waits.
+    let unclaimed = Locked<Outcome<T>?>(outcome)
+    readQueue.run { [self] in
+      unclaimed.exchange(nil)?.finish { try read(until: { isCancelled.current }, body) }
+    }
+    return try await outcome.value {
       isCancelled.exchange(true)
-      waiting.exchange(nil)?.resume(throwing: CancellationError())
+      unclaimed.exchange(nil)?.finish { throw CancellationError() }
     }
   }
 
@@ -99,13 +92,13 @@ final class Database: Sendable {
   /// Queues the work before it first suspends, so writes keep the order in which they were asked.
   func onWriter<T: Sendable>(_ work: @escaping @Sendable (Writer) throws -> T) async throws -> T {
     if writer.isRunningOrigin { try await outlastOrigin() }
-    return try await withCheckedThrowingContinuation { continuation in
-      // Under the lock, so that a `stop` comes either before the check or after the write.
-      status.withLock { [writer] status in
-        if let error = status.error { return continuation.resume(throwing: error) }
-        writer.queue.async { continuation.resume(with: Result { try work(writer) }) }
-      }
+    let outcome = Outcome<T>()
+    // Under the lock, so that a `stop` comes either before the check or after the write.
+    try status.withLock { [writer] status in
+      if let error = status.error { throw error }
+      writer.queue.async { outcome.finish { try work(writer) } }
     }
+    return try await outcome.value()
   }
 
   func writeAndWait<T>(_ body: (WriteContext) throws -> T) throws -> T {

@@ -47,7 +47,8 @@ extension Message {
       try await store.add(contentsOf: (1...100).map { Conversation(id: $0) })
       try await store.add(contentsOf: (1...count).map { Message(number: $0) })
       try await store.close()
-      apps.figures.record("\(name) memory", try Memory.inChild(of: "chat", store: apps.folder[name])[0])
+      apps.figures.record(
+        "\(name) memory", try Memory.inChild(of: "chat", store: apps.folder[name])[0])
     }
     large = try apps.folder.open("chat", Chat.models)
     small = try apps.folder.open("small chat", Chat.models)

@@ -1,0 +1,45 @@
+import Foundation
+import Roster
+
+/// Checks that each kind of call comes back on the main actor, whether it returns or throws. Only an
+/// optimized build can get that wrong, and the unit tests are not one.
+@MainActor struct MainActorCheck {
+  private let folder: Folder = .init()
+  private let key: DispatchSpecificKey<Bool> = .init()
+
+  func run() async throws {
+    DispatchQueue.main.setSpecific(key: key, value: true)
+    let store: ModelController = try folder.open("store", [Node.self])
+    let (json, copy): (URL, URL) = (folder["nodes.json"], folder["copy"])
+    try Data("[{}]".utf8).write(to: json)
+    var strays: [String] = []
+    // The second time round the store is closed, and most calls throw.
+    for _ in 0..<2 {
+      let calls: [(String, @MainActor () async -> Bool)] = [
+        ("open", { isOnMain(try? await ModelController(.file(copy), models: [Node.self])) }),
+        ("refused open", { isOnMain(try? await ModelController(.file(json), models: [])) }),
+        ("add", { isOnMain(try? await store.add(Node())) }),
+        ("write", { isOnMain(try? await store.write { try $0.add(Node()) }) }),
+        ("fetch", { isOnMain(try? await store.fetch(Node.self)) }),
+        ("importJSON", { isOnMain(try? await store.importJSON(Node.self, from: json)) }),
+        ("bad JSON", { isOnMain(try? await store.importJSON(Node.self, from: copy)) }),
+        ("backUp", { isOnMain(try? await store.backUp(to: folder["backup"])) }),
+        ("compact", { isOnMain(try? await store.compact()) }),
+        ("form", { isOnMain(try? await EditingContext(store).fetch(Node.self, id: 0)) }),
+        ("list", { isOnMain(try? await FetchedDataSource(Node.self, in: store).settled()) }),
+        (
+          "outline",
+          {
+            isOnMain(try? await OutlineDataSource(Node.self, in: store, parent: \.parent).settled())
+          }
+        ),
+        ("suspend", { isOnMain(await store.suspend()) }),
+        ("close", { isOnMain(try? await store.close()) }),
+      ]
+      for (name, call) in calls where await !call() { strays.append(name) }
+    }
+    try check(strays.isEmpty, "coming back on the main actor from \(strays)")
+  }
+
+  private func isOnMain(_: some Any) -> Bool { DispatchQueue.getSpecific(key: key) == true }
+}
