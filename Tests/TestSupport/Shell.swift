@@ -8,19 +8,24 @@ public struct ShellError: Error {
 
 #if os(Linux) || os(macOS)
   /// Runs SQL in the stock `sqlite3` shell, and returns what it prints.
+  ///
+  /// Not with `Process`, whose `run()` can crash on Linux once some thousand files are open.
   @discardableResult public func shell(_ url: URL, _ sql: String) throws -> String {
-    let process = Process()
-    let pipe = Pipe()
-    process.executableURL = URL(filePath: "/usr/bin/env")
-    process.arguments = ["sqlite3", "-bail", "-cmd", ".timeout 5000", url.path, sql]
-    process.standardOutput = pipe
-    process.standardError = pipe
-    let ended = DispatchSemaphore(value: 0)
-    process.terminationHandler = { _ in ended.signal() }
-    try process.run()
-    let output = String(decoding: pipe.fileHandleForReading.readDataToEndOfFile(), as: UTF8.self)
-    ended.wait()
-    guard process.terminationStatus == 0 else { throw ShellError(output: output) }
+    let log = URL.temporaryDirectory.appending(path: "roster-shell-\(UUID())")
+    defer { try? FileManager.default.removeItem(at: log) }
+    let script = #"exec sqlite3 -bail -cmd ".timeout 5000" "$@" >"$0" 2>&1"#
+    let words: [String] = ["sh", "-c", script, log.path, url.path, sql]
+    let arguments = words.map { $0.withCString(strdup) }
+    let environment = ProcessInfo.processInfo.environment.map { "\($0)=\($1)".withCString(strdup) }
+    defer { for text in arguments + environment { free(text) } }
+    var (child, status) = (pid_t(), Int32(-1))
+    guard posix_spawn(&child, "/bin/sh", nil, nil, arguments + [nil], environment + [nil]) == 0
+    else {
+      throw ShellError(output: "It could not be started.")
+    }
+    while waitpid(child, &status, 0) < 0, errno == EINTR {}
+    let output = String(decoding: try Data(contentsOf: log), as: UTF8.self)
+    guard status == 0 else { throw ShellError(output: output) }
     return output.trimmingCharacters(in: .newlines)
   }
 #else

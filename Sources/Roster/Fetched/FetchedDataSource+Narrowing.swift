@@ -3,20 +3,20 @@ import RosterStore
 extension FetchedDataSource where M: TextSearchable {
   /// Each of its words must occur in a searched property. A blank term finds all.
   public var searchTerm: String {
-    get { term }
-    set { search(for: newValue, isAllowed: allowsSearching) }
+    get { status.term }
+    set { search(for: newValue, isAllowed: status.allowsSearching) }
   }
 
   /// Whether `searchTerm` applies. Default: true.
   public var allowsTextSearching: Bool {
-    get { allowsSearching }
-    set { search(for: term, isAllowed: newValue) }
+    get { status.allowsSearching }
+    set { search(for: status.term, isAllowed: newValue) }
   }
 
   private func search(for newTerm: String, isAllowed: Bool) {
-    let old: String = allowsSearching ? term : ""
+    let old: String = status.allowsSearching ? status.term : ""
     let new: String = isAllowed ? newTerm : ""
-    (term, allowsSearching) = (newTerm, isAllowed)
+    (status.term, status.allowsSearching) = (newTerm, isAllowed)
     if new != old { change { $0.search = { try .searching(new) } } }
   }
 }
@@ -24,10 +24,10 @@ extension FetchedDataSource where M: TextSearchable {
 extension FetchedDataSource where M: RelationshipFilterable {
   /// Lists only the rows related to this object. Nil shows all.
   public var relatedObject: M.Related? {
-    get { related as? M.Related }
+    get { status.related as? M.Related }
     set {
-      guard related != nil || newValue != nil else { return }
-      related = newValue
+      guard status.related != nil || newValue != nil else { return }
+      status.related = newValue
       change { $0.related = newValue.map(M.filter(relatedTo:)) }
     }
   }

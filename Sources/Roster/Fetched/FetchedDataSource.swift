@@ -7,7 +7,7 @@ import RosterStore
 ///
 /// It follows every write to the store, whoever makes it, at a cost that follows the size of the
 /// edit. Settings changed in one turn of the main actor make one query.
-@MainActor @Observable public final class FetchedDataSource<M: Model>: DataSource {
+@MainActor public final class FetchedDataSource<M: Model>: DataSource, Observable {
   /// The list as it stands. It does not change between two deliveries.
   public var snapshot: ListSnapshot<M> {
     _ = status.deliveries
@@ -25,49 +25,67 @@ import RosterStore
 
   /// Which rows are listed. It combines with the search and the related object by AND.
   public var filter: Filter<M>? {
-    didSet { if filter != nil || oldValue != nil { change { $0.filter = filter } } }
+    get { observedSettings.filter }
+    set { if settings.filter != nil || newValue != nil { change { $0.filter = newValue } } }
   }
 
   /// The order of the rows in each section.
   public var sort: [Sort<M>] {
-    didSet { if sort != oldValue { change { $0.sort = sort } } }
+    get { observedSettings.sort }
+    set { if newValue != settings.sort { change { $0.sort = newValue } } }
   }
 
   /// The sections, and their order.
-  public var grouping: Grouping<M>? { didSet { regroup() } }
+  public var grouping: Grouping<M>? {
+    get {
+      _ = observedSettings
+      return ownGrouping
+    }
+    set {
+      status.settingChanges += 1
+      ownGrouping = newValue
+      regroup()
+    }
+  }
 
   /// Whether `grouping` applies. Default: true.
-  public var allowsGrouping: Bool = true {
-    didSet { if allowsGrouping != oldValue { regroup() } }
+  public var allowsGrouping: Bool {
+    get { status.allowsGrouping }
+    set {
+      guard newValue != allowsGrouping else { return }
+      status.allowsGrouping = newValue
+      regroup()
+    }
   }
 
   /// Shows only the first so many rows, and stays full as rows come and go. Default: nil.
   public var limit: Int? {
-    didSet { if limit != oldValue { change { $0.limit = limit } } }
+    get { observedSettings.limit }
+    set { if newValue != settings.limit { change { $0.limit = newValue } } }
   }
 
   /// Whether `limit` keeps the last rows, as in a chat, and not the first. Default: false.
-  public var limitsFromEnd: Bool = false {
-    didSet { if limitsFromEnd != oldValue { change { $0.limitsFromEnd = limitsFromEnd } } }
+  public var limitsFromEnd: Bool {
+    get { observedSettings.limitsFromEnd }
+    set { if newValue != settings.limitsFromEnd { change { $0.limitsFromEnd = newValue } } }
   }
 
   /// With a `limit`, shows the rows around this one, as for a search hit in a chat. Default: nil.
   public var limitsAround: M.ID? {
-    didSet { if limitsAround != oldValue { change { $0.limitsAround = limitsAround } } }
+    get { observedSettings.limitsAround }
+    set { if newValue != settings.limitsAround { change { $0.limitsAround = newValue } } }
   }
 
-  var term: String = ""
-  var allowsSearching: Bool = true
-  var related: (any Model)?
-
-  private let status: ListStatus = .init()
-  @ObservationIgnored private var shown: ListSnapshot<M> = .init()
-  @ObservationIgnored private var settings: ListSettings<M>
-  @ObservationIgnored private var list: LiveList<M>?
-  @ObservationIgnored private var version: ListVersion<M>?
+  let status: ListStatus = .init()
+  /// Kept while `allowsGrouping` is off.
+  private var ownGrouping: Grouping<M>?
+  private var shown: ListSnapshot<M> = .init()
+  private var settings: ListSettings<M>
+  private var list: LiveList<M>?
+  private var version: ListVersion<M>?
   /// Whether the list is yet to hear of a change of settings.
-  @ObservationIgnored private var isOpenDue: Bool = false
-  @ObservationIgnored private var waiters: [(ticket: Int, CheckedContinuation<Void, any Error>)] =
+  private var isOpenDue: Bool = false
+  private var waiters: [(ticket: Int, CheckedContinuation<Void, any Error>)] =
     []
   private let observers: ListObservers<ListChanges> = .init()
 
@@ -76,11 +94,8 @@ import RosterStore
     _ type: M.Type, in controller: ModelController, where filter: Filter<M>? = nil,
     sort: [Sort<M>]? = nil, grouping: Grouping<M>? = nil
   ) {
-    let settings = ListSettings<M>(filter: filter, sort: sort, grouping: grouping)
-    self.settings = settings
-    self.filter = filter
-    self.sort = settings.sort
-    self.grouping = settings.grouping
+    settings = ListSettings<M>(filter: filter, sort: sort, grouping: grouping)
+    ownGrouping = settings.grouping
     list = controller.liveList { [weak self] in
       // Later, since a row may be read in the middle of a view's update.
       DispatchQueue.main.async { self?.rowErrorDidChange() }
@@ -139,9 +154,15 @@ import RosterStore
   }
 
   func change(_ edit: (inout ListSettings<M>) -> Void) {
+    status.settingChanges += 1
     edit(&settings)
     if !isLoading { status.isLoading = true }
     openSoon()
+  }
+
+  private var observedSettings: ListSettings<M> {
+    _ = status.settingChanges
+    return settings
   }
 
   private func rowErrorDidChange() {
@@ -150,7 +171,7 @@ import RosterStore
   }
 
   private func regroup() {
-    let next: Grouping<M>? = allowsGrouping ? grouping : nil
+    let next: Grouping<M>? = allowsGrouping ? ownGrouping : nil
     if !settings.isGrouped(by: next) { change { $0.grouping = next } }
   }
 

@@ -64,7 +64,8 @@ private final class LiveValue<T: Equatable & Sendable>: CommitFollower, @uncheck
     do {
       // The next read may touch other tables than the last.
       database.subscriptions.follow(nil, for: self)
-      try database.read(until: { self.hasEnded.current }) { context in
+      let shouldStop: () -> Bool = { [hasEnded] in hasEnded.current }
+      try database.read(until: shouldStop) { context in
         if let heads, try context.heads(of: heads.keys) == heads { return }
         let value: T = try StoreTransaction.read(in: context, read)
         heads = try context.heads(of: context.tablesRead)

@@ -4,9 +4,9 @@ import Foundation
 package struct ListVersion<M: Model>: Sendable {
   private let shown: LimitedOrder
   private let plan: ListPlan
-  private let pages: PageCache<M>
+  private let pages: PageCache
 
-  init(_ state: ListState<M>, pages: PageCache<M>) {
+  init(_ state: ListState<M>, pages: PageCache) {
     shown = state.shown
     plan = state.plan
     self.pages = pages
@@ -37,9 +37,12 @@ package struct ListVersion<M: Model>: Sendable {
   package func id(at position: Int) -> M.ID { shown.entry(at: position).id.typed(for: M.self) }
 
   /// Reads the page that holds a row, unless it is cached.
-  package func row(at position: Int) -> (element: M, isBlank: Bool) { pages.row(at: position) }
+  package func row(at position: Int) -> (element: M, isBlank: Bool) {
+    if let element = pages.rows.row(at: position, as: M.self) { return (element, false) }
+    return (plan.coding.blank(id: shown.entry(at: position).id.stored), true)
+  }
 
-  package func resolve<T>(_ references: [Reference<T>]) -> [T] { pages.resolve(references) }
+  package func resolve<T>(_ references: [Reference<T>]) -> [T] { pages.parents.resolve(references) }
 
   package func indexPath(of id: M.ID) -> IndexPath? {
     RowID(id, of: M.self).flatMap(shown.position(of:)).map(shown.indexPath)

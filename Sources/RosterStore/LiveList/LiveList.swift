@@ -28,7 +28,7 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
 
   // Only the running pass touches these.
   private var state: ListState<M>?
-  private var pages: PageCache<M>?
+  private var pages: PageCache?
   /// The states that it has gone through, until they are published.
   private var steps: [(state: ListState<M>, step: ListState<M>.Step)] = []
   private var reportedTicket: Int?
@@ -196,10 +196,12 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
         delta.update(rows.compactMap(state.shown.position(ofRow:)), in: state.shown)
       }
       if delta.isEmpty, let pages {
-        pages.advance(to: state)
+        pages.rows.advance(to: state.rows, cursors: state.cursors)
         continue
       }
-      let pages = PageCache<M>(state, store: store, rowErrors: rowErrors, latelyRead: latelyRead)
+      let pages = PageCache(
+        state.rows, cursors: state.cursors, store: store, rowErrors: rowErrors,
+        latelyRead: latelyRead)
       self.pages = pages
       if !delta.isEmpty { report.steps.append((delta, ListVersion(state, pages: pages))) }
     }

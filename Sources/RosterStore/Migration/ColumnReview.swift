@@ -43,7 +43,9 @@ struct ColumnReview {
         olderProgram: connection.path, model: "\(table.name).\(field.name)", harm: harm)
     }
     var didFill = false
-    try note(beforeLoss: { try refuseIfOlder("drop values") }) { row, value in
+    try note {
+      try refuseIfOlder("drop values")
+    } fill: { row, value in
       try refuseIfOlder("overwrite values")
       didFill = true
       try connection.run(table.sqlUpdate([table.sqlColumns[column]]), [value, .integer(row)])

@@ -31,19 +31,19 @@ extension TableQuery {
         sql += " LIMIT \(builder.bind(.integer(Int64(slice.limit ?? -1))))"
         sql += " OFFSET \(builder.bind(.integer(Int64(slice.offset))))"
       }
-      var models: [M] = []
-      try builder.withStatement(sql) { statement in
-        try RowDecoder.reusing(for: coding.fields) { decoder in
-          decoder.statement = statement
-          while try statement.step() {
-            if models.count & 7 == 0 { try context.connection.checkForStop() }
-            models.append(try coding.decode(with: decoder))
-            // Growing by doubling would take a large fetch a fifth of its time.
-            if models.count == 1024 { models.reserveCapacity(min(count, 1 << 20)) }
+      return try collecting { (models: inout [M]) in
+        try builder.withStatement(sql) { statement in
+          try RowDecoder.reusing(for: coding.fields) { decoder in
+            decoder.statement = statement
+            while try statement.step() {
+              if models.count & 7 == 0 { try context.connection.checkForStop() }
+              models.append(try coding.decode(with: decoder))
+              // Growing by doubling would take a large fetch a fifth of its time.
+              if models.count == 1024 { models.reserveCapacity(min(count, 1 << 20)) }
+            }
           }
         }
       }
-      return models
     }
     var models: [M] = parts.removeFirst()
     for part in parts { models += part }

@@ -130,11 +130,13 @@ struct TableSort: Sendable {
   func key(ofRow number: Int64, from statement: Statement, firstColumn: Int) -> SortKey {
     var parts: [SortKey.Part] = []
     parts.reserveCapacity(terms.count + 1)
-    for (index, term) in terms.enumerated() {
+    for index in terms.indices {
       var key: SQLValue = statement[firstColumn + index]
       // SQL compares UUIDs as they are, with a collation that ignores their case.
-      if term.property.codec?.kind == .uuid { key = ColumnKind.uuid.key(of: key) }
-      parts.append(SortKey.Part(value: .stored(key), isDescending: term.isDescending))
+      if case .text = key, terms[index].property.codec?.kind == .uuid {
+        key = ColumnKind.uuid.key(of: key)
+      }
+      parts.append(SortKey.Part(value: .stored(key), isDescending: terms[index].isDescending))
     }
     parts.append(SortKey.Part(value: .stored(.integer(number))))
     return SortKey(parts: parts)
@@ -142,24 +144,25 @@ struct TableSort: Sendable {
 
   /// Sorts in Swift. Returns what `keep` makes of each row that meets the condition, in order. Beside
   /// the sort's own columns, those rows hold only `columns`.
-  func sorted<T>(
+  func sorted<T: Sendable>(
     where condition: Condition?, reading columns: [Int] = [], in context: ReadContext,
     keep: (Row) throws -> T
   ) throws -> [T] {
     let builder = SQLBuilder(table, in: context)
     let values: String = table.sqlValues(only: columns + terms.flatMap(\.property.rootColumns))
     let select = "SELECT \(builder.root.row), \(values) FROM \(builder.root.from)"
-    var rows: [(key: SortKey, kept: T)] = []
-    try builder.each(select + builder.whereClause(condition) + clause(builder)) { statement in
-      try context.connection.checkForStop()
-      let row = Row(statement)
-      rows.append((try key(of: row, in: context), try keep(row)))
-    }
-    var comparisons = 0
-    try rows.sort { left, right in
-      comparisons += 1
-      if comparisons & 0x3FF == 0 { try context.connection.checkForStop() }
-      return left.key < right.key
+    let rows: [(key: SortKey, kept: T)] = try collecting { rows in
+      try builder.each(select + builder.whereClause(condition) + clause(builder)) { statement in
+        try context.connection.checkForStop()
+        let row = Row(statement)
+        rows.append((try key(of: row, in: context), try keep(row)))
+      }
+      var comparisons = 0
+      try rows.sort { left, right in
+        comparisons += 1
+        if comparisons & 0x3FF == 0 { try context.connection.checkForStop() }
+        return left.key < right.key
+      }
     }
     return rows.map(\.kept)
   }

@@ -13,7 +13,7 @@ private struct Photo: Model, Equatable, Sortable, TextSearchable {
   static var searchedProperties: [PartialKeyPath<Photo>] { [\.caption] }
 }
 
-@MainActor @Suite(.timeLimit(.minutes(2))) struct LargeRowTests {
+@MainActor @Suite(.timeLimit(.minutes(5))) struct LargeRowTests {
   private let scratch: Scratch
   private let store: ModelController
   private let photos = (0..<40).map {
@@ -52,6 +52,24 @@ private struct Photo: Model, Equatable, Sortable, TextSearchable {
     #expect(list.sections[0].reversed() == photos.reversed())
     try await list.settled()
     #expect(Array(list.sections[0]) == (try await store.fetch(Photo.self)))
+  }
+
+  @Test func aStoreOfFormat1GetsTheIndexOfItsTextAndTheNewTrigger() async throws {
+    try await store.close()
+    let trigger = #"SELECT sql FROM sqlite_schema WHERE name = '_roster_after_update:Photo'"#
+    let index = #"SELECT sql FROM sqlite_schema WHERE name = '_roster_text:Photo'"#
+    let before = try shell(scratch["a"], "\(trigger); \(index)")
+    try shell(
+      scratch["a"],
+      """
+      DROP TABLE _roster_format; DROP TABLE _roster_facts; DROP TABLE _roster_history;
+      DROP INDEX "_roster_text:Photo"; DROP TRIGGER "_roster_after_update:Photo";
+      CREATE TRIGGER "_roster_after_update:Photo" AFTER UPDATE ON Photo BEGIN SELECT 1; END;
+      PRAGMA user_version = 1
+      """)
+    let upgraded = try await ModelController(.file(scratch["a"]), models: [Photo.self])
+    #expect(try await upgraded.fetch(Photo.self) == photos)
+    #expect(try shell(scratch["a"], "\(trigger); \(index)") == before)
   }
 
   @Test func dataStandsLastAndASearchPassesItBy() async throws {

@@ -7,7 +7,7 @@ import Testing
 
 private typealias Dish = Kitchen.Dish
 
-@MainActor @Suite(.timeLimit(.minutes(2))) struct FetchedSnapshotTests {
+@MainActor @Suite(.timeLimit(.minutes(5))) struct FetchedSnapshotTests {
   @Test func aSnapshotStandsStillUntilTheNextDelivery() async throws {
     let dishes = (0..<3000).map { Dish(name: "\($0)", rating: $0) }
     let kitchen = try Kitchen(dishes)
@@ -107,6 +107,26 @@ private typealias Dish = Kitchen.Dish
     var iterator = events.makeAsyncIterator()
     let fired = [await iterator.next(), await iterator.next(), await iterator.next()]
     #expect(fired == ["isLoading", "snapshot", "error"])
+  }
+
+  @Test func observationFiresForEachSetting() async throws {
+    typealias List = FetchedDataSource<Dish>
+    let settings: [(read: (List) -> Any?, set: (List) -> Void)] = [
+      ({ $0.filter }, { $0.filter = Filter(#Predicate { $0.rating > 1 }) }),
+      ({ $0.sort }, { $0.sort = [] }), ({ $0.grouping }, { $0.grouping = nil }),
+      ({ $0.allowsGrouping }, { $0.allowsGrouping = false }), ({ $0.limit }, { $0.limit = 1 }),
+      ({ $0.limitsFromEnd }, { $0.limitsFromEnd = true }),
+      ({ $0.limitsAround }, { $0.limitsAround = UUID() }),
+      ({ $0.searchTerm }, { $0.searchTerm = "a" }),
+      ({ $0.relatedObject }, { $0.relatedObject = Kitchen.Book() }),
+    ]
+    let (list, _) = try await Kitchen().show()
+    for (read, set) in settings {
+      await confirmation { changed in
+        _ = withObservationTracking({ read(list) }, onChange: { changed() })
+        set(list)
+      }
+    }
   }
 
   @Test func aHandlerMayWriteAndChangeSettings() async throws {

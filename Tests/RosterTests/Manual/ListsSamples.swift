@@ -37,6 +37,7 @@ import Testing
     messages.grouping = .by(\.isRead) { $0 ? "Read" : "New" }
     messages.limit = 50
     messages.limitsFromEnd = true
+    messages.limitsAround = message.id
     try await messages.settled()
     let total = try await models.total(Message.self, where: messages.filter(forSection: 0))
     messages.relatedObject = person

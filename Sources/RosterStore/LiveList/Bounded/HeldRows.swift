@@ -25,19 +25,27 @@ struct HeldRows: Sendable {
     (first.map { $0 <= place } ?? true) && (last.map { place <= $0 } ?? true)
   }
 
-  /// Reads on until `limit` rows stand on each side of a position, or all that there are.
+  /// Reads on until there are `limit` rows around a position, or all that the list has. Where one
+  /// side ends short of its half, the other makes up for it.
   /// - Returns: How many rows it has put before that position.
   mutating func fill(
     around middle: Int, limit: Int, with seeker: RowSeeker, in context: ReadContext
   ) throws -> Int {
-    if last != nil, order.count - middle < limit {
-      try readOn(limit - (order.count - middle), backwards: false, with: seeker, in: context)
+    var (before, after): (Int, Int) = (middle, order.count - middle)
+    while true {
+      let half: Int = limit / 2
+      let wantedAfter: Int = limit - (first == nil ? min(before, half) : half)
+      let wantedBefore: Int = last == nil ? max(limit - after, half) : half
+      if last != nil, after < wantedAfter {
+        try readOn(wantedAfter - after, backwards: false, with: seeker, in: context)
+        after = order.count - before
+      } else if first != nil, before < wantedBefore {
+        try readOn(wantedBefore - before, backwards: true, with: seeker, in: context)
+        before = order.count - after
+      } else {
+        return before - middle
+      }
     }
-    let count: Int = order.count
-    if first != nil, middle < limit {
-      try readOn(limit - middle, backwards: true, with: seeker, in: context)
-    }
-    return order.count - count
   }
 
   /// Whether so many rows have arrived beyond the limit that it is time to let go of them.

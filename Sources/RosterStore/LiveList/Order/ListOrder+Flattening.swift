@@ -36,7 +36,7 @@ extension ListOrder {
   /// This order with more rows, themselves in order, before its first row or after its last.
   /// - Complexity: O(n).
   func adding(_ more: [PlacedRow], atStart: Bool) -> ListOrder {
-    var rows: RowList = flattened().loaded.rows
+    var rows: RowList = (edits.count == 0 ? self : flattened()).loaded.rows
     for placed in more { rows.append(placed.row, id: placed.id) }
     var groups: [(group: Group, count: Int)] = []
     func add(_ group: Group, count: Int) {

@@ -1,3 +1,5 @@
+import Foundation
+
 /// Deals rows that arrive in sort order into sections. Working out a group is slow beside reading
 /// an index entry, so it is done once for each value, whose rows make a pile.
 struct SectionBuilder {
@@ -94,8 +96,9 @@ struct SectionBuilder {
       if let found = periods[day]?.first(where: { $0.seconds.contains(seconds) }) {
         return found.pile
       }
-      let pile: Int32 = newPile(for: .stored(value))
-      if let period = grouping.period(around: seconds) {
+      let period: DateInterval? = grouping.period(around: seconds)
+      let pile: Int32 = newPile(of: grouping.group(of: period))
+      if let period {
         let start: Double = period.start.timeIntervalSinceReferenceDate
         periods[day, default: []].append((start..<start + period.duration, pile))
       }
@@ -109,7 +112,11 @@ struct SectionBuilder {
   }
 
   private mutating func newPile(for value: SortValue) -> Int32 {
-    groups.append(grouping.group(of: value))
+    newPile(of: grouping.group(of: value))
+  }
+
+  private mutating func newPile(of group: Group) -> Int32 {
+    groups.append(group)
     return Int32(groups.count - 1)
   }
 }

@@ -43,10 +43,14 @@ struct TableGrouping: Sendable {
         (locale.map { [.localized(letter, $0)] } ?? []) + [.stored(.blob(NaturalKey.of(letter)))]
       let group: Group = group(.stored(.text(letter)), keys: keys)
       return Group(key: SortKey(parts: [isLast] + group.key.parts), value: group.value)
-    case .period:
-      let start: SQLValue = value.stored?.number.flatMap(period)?.start.stored ?? .null
-      return group(.stored(start), keys: [.stored(start)])
+    case .period: return group(of: value.stored?.number.flatMap(period))
     }
+  }
+
+  /// The section of a period, or of the rows that have no date.
+  func group(of period: DateInterval?) -> Group {
+    let start: SQLValue = period?.start.stored ?? .null
+    return group(.stored(start), keys: [.stored(start)])
   }
 
   /// The period that holds a time. It drops the fraction, which `Calendar` may round into the next day.
