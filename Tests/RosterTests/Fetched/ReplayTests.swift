@@ -57,12 +57,13 @@ private typealias Book = Kitchen.Book
     let (list, table) = try await kitchen.show { $0.limit = 10 }
     for round in 0..<(seed == 0 ? 25 : 70) {
       let seen = table.batches.count
-      var mayReload = false
+      var mayReload = list.limit == nil
       for _ in 0..<replay.random.pick([1, 1, 3]) {
         switch replay.random.below(40) {
         case 0..<8:
           mayReload = replay.changeSetting(of: list) || mayReload
           if list.limit == nil { replay.changeLimit(of: list) }
+          mayReload = mayReload || list.limit == nil
         case 8..<16: replay.changeLimit(of: list)
         case 16..<20: try replay.editOutside(outsider)
         case 20:
@@ -80,7 +81,6 @@ private typealias Book = Kitchen.Book
       let expected = replay.expected.sections(from: table.rows.first?.first)
       try #require(table.rows == expected, "round \(round)")
       try #require(table.violations == [], "round \(round)")
-      mayReload = mayReload || list.limit == nil
       #expect(mayReload || !table.batches[seen...].contains { $0.isReload }, "round \(round)")
       for dish in table.rows.joined() {
         #expect(
