@@ -30,7 +30,8 @@ enum Concurrency {
       for task in tasks {
         do {
           updates += try await task.value
-        } catch let error as RosterError where [.closed, .suspended].contains(error.code) {}
+        } catch let error as RosterError where [.closed, .suspended].contains(error.code) {
+        } catch is CancellationError where task.isCancelled {}
       }
       let held = Usage.files.filter { $0.hasPrefix(scratch.url.path) }
       try check(held.isEmpty, "Closed, it still holds \(held)")
