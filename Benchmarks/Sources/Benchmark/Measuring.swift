@@ -92,7 +92,9 @@ extension FetchedDataSource {
   }
 
   /// Records the longest that a job had to wait for the main actor while `body` ran.
-  func watchingStalls(_ body: @MainActor () async throws -> Void) async rethrows {
+  func watchingStalls(as name: String = "stall", _ body: @MainActor () async throws -> Void)
+    async rethrows
+  {
     let watcher: Task<Double, Never> = Task.detached {
       var longest: Double = 0
       while !Task.isCancelled {
@@ -104,6 +106,6 @@ extension FetchedDataSource {
     }
     try await body()
     watcher.cancel()
-    record("stall", await watcher.value)
+    record(name, await watcher.value)
   }
 }

@@ -48,7 +48,14 @@ import Foundation
       row(
         "Photos: search", "search photos",
         [ratio("search photos", "of that without the data", over: "search captions", most: 3)]),
-      row("Longest stall of the main actor", "stall", [limit("stall", most: 1 / 60)]),
+      row(
+        "Chat: longest stall of the main actor", "chat stall", [limit("chat stall", most: 1 / 60)]),
+      row(
+        "Feeds: longest stall of the main actor", "feeds stall",
+        [limit("feeds stall", most: 1 / 60)]),
+      row(
+        "Photos: longest stall of the main actor", "photos stall",
+        [limit("photos stall", most: 1 / 60)]),
       row(
         "An edit during 60 slow reads", "edit, 60 slow reads",
         [edits("edit, 60 slow reads", beside: "busy", most: 5)]),
@@ -57,6 +64,7 @@ import Foundation
         [edits("edit, 60 cancelled reads", beside: "busy", most: 5)]),
       row("The last cancelled read to stop", "cancelling", [limit("cancelling", most: 0.05)]),
     ]
+    rows.append(row("An edit, between the slow reads", "edit beside busy"))
     printTable(["App", "Roster", "Raw", "Ratio (target)"], rows.compactMap { $0 })
 
     let jobs: [(label: String, name: String)] = [
@@ -84,7 +92,7 @@ import Foundation
 
   /// The median, or of waits the longest.
   private func value(_ name: String) -> Double {
-    figures[name, ["stall", "cancelling"].contains(name) ? 1 : 0.5]
+    figures[name, name.hasSuffix("stall") || name == "cancelling" ? 1 : 0.5]
   }
 
   private func format(_ value: Double, as name: String) -> String {

@@ -37,6 +37,8 @@ import Roster
   /// Runs `body` in turns with plain edits, so that a drift in the machine's speed falls on both.
   func besideEdits(_ name: String, rounds: Int = 10, _ body: () async throws -> Void) async throws {
     for _ in 0..<rounds {
+      // The first few find the caches cold, and would flatter `body`.
+      try await flat.editTitles(in: flatList, as: "warming up", count: 20)
       try await flat.editTitles(in: flatList, as: "edit beside \(name)", count: 20)
       try await body()
     }
@@ -62,6 +64,8 @@ import Roster
       for read in reads { read.cancel() }
       try await flat.editTitles(in: flatList, as: "edit, 60 cancelled reads", count: 5)
       for read in reads { figures.record("cancelling", await read.value - start) }
+      // Their rows are released in the background.
+      try await Task.sleep(for: .microseconds(size))
     }
   }
 }

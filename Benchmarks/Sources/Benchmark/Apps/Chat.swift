@@ -96,7 +96,7 @@ extension Message {
         try await list.settled()
       }
     }
-    try await figures.watchingStalls {
+    try await figures.watchingStalls(as: "chat stall") {
       for _ in 0..<20 { try await send(to: Chat.open(in: large), as: "watched send") }
     }
     for store in [large, small] { try await store.close() }

@@ -58,7 +58,7 @@ struct Article: Sortable, Groupable, Equatable {
     }
     try await measureEdits()
     try await measureOtherFeeds()
-    try await figures.watchingStalls {
+    try await figures.watchingStalls(as: "feeds stall") {
       let list: FetchedDataSource<Article> = try await open()
       for section in list.sections.prefix(200) {
         _ = section.prefix(20).map { list.resolve($0.feed) }

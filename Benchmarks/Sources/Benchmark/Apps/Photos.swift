@@ -70,7 +70,7 @@ struct Photo: Sortable, TextSearchable {
       }
     }
     let list: FetchedDataSource<Photo> = lists[0].list
-    try await figures.watchingStalls {
+    try await figures.watchingStalls(as: "photos stall") {
       list.searchTerm = ""
       try await list.settled()
       for row in 0..<count {
@@ -91,7 +91,7 @@ struct Photo: Sortable, TextSearchable {
     try await store.compact()
     let list = FetchedDataSource(Photo.self, in: store)
     try await list.settled()
-    try await figures.watchingStalls {
+    try await figures.watchingStalls(as: "photos stall") {
       try await figures.time("rate photos") { try await Photos.rate(in: store, list, stars: 3) }
     }
     figures.record("photos WAL", try apps.folder.size(of: "photos-wal"))

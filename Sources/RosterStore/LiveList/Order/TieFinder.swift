@@ -21,11 +21,15 @@ struct TieFinder {
     for index in 0..<columns.count {
       let (number, new): (SQLValue, UnsafeRawBufferPointer) = statement.parts(
         of: columns.lowerBound + index)
-      if !bytes[index].withUnsafeBytes({ compareBytes($0, new) == 0 }) {
-        isTie = false
-        bytes[index].replaceSubrange(0..<bytes[index].count, with: new)
+      let hasSameBytes: Bool = bytes[index].withUnsafeBytes { compareBytes($0, new) == 0 }
+      if hasSameBytes, number.order(numbers[index]) == 0 { continue }
+      (isTie, numbers[index]) = (false, number)
+      if bytes[index].count == new.count {
+        bytes[index].withUnsafeMutableBytes { $0.copyMemory(from: new) }
+      } else {
+        bytes[index].removeAll(keepingCapacity: true)
+        bytes[index].append(contentsOf: new)
       }
-      if number.order(numbers[index]) != 0 { (isTie, numbers[index]) = (false, number) }
     }
     guard !isTie else { return nil }
     defer { start = position }
