@@ -149,9 +149,9 @@ import RosterStore
   }
 
   /// The referenced rows as of `snapshot`, in order, without any that are missing.
-  public func resolve<T>(_ references: [Reference<T>]) -> [T] {
+  public func resolve<T>(_ references: some Collection<Reference<T>>) -> [T] {
     _ = snapshot
-    return version?.resolve(references) ?? []
+    return version?.resolve(Array(references)) ?? []
   }
 
   /// The rows of a section of `snapshot`, whatever the limit, for a header's total.

@@ -12,7 +12,7 @@ package struct Codec: Sendable {
   package let kind: ColumnKind
   /// The Swift type, without an optional around it.
   package let type: Any.Type
-  /// For a reference or an array of them, the model referred to.
+  /// For a reference, or an array or a set of them, the model referred to.
   package var target: (any Model.Type)?
   /// Throws `Misfit` where the value would not come back equal.
   package let encode: @Sendable (Any) throws -> SQLValue
@@ -109,9 +109,7 @@ package struct Codec: Sendable {
     let encoder: JSONEncoder = .nested
     let decoder: JSONDecoder = .nested
     let type = Unchecked<any Codable.Type>(T.self)
-    // An array of references is a relationship. A set of them, which has no order, is only a value.
-    let array: (any ListedCollection.Type)? = T.self as? any ListedCollection.Type
-    let element: Any.Type? = T.self is any SetAlgebra.Type ? nil : array?.elementType
+    let element: Any.Type? = (T.self as? any ListedCollection.Type)?.elementType
     return Codec(
       kind: .json, type: T.self, target: (element as? any AnyReference.Type)?.codec?.target,
       encode: { value in

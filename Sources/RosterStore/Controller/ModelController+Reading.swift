@@ -24,7 +24,7 @@ extension ModelController {
 
   /// The rows referred to, in the order given, without any that are missing.
   @_disfavoredOverload
-  public func fetch<M>(_ references: [Reference<M>]) async throws -> [M] {
+  public func fetch<M>(_ references: some Collection<Reference<M>> & Sendable) async throws -> [M] {
     try await read { try $0.fetch(references) }
   }
 

@@ -29,7 +29,7 @@ extension StoreTransaction {
 
   /// The rows referred to, in the order given, without any that are missing.
   @_disfavoredOverload
-  public func fetch<M>(_ references: [Reference<M>]) throws -> [M] {
+  public func fetch<M>(_ references: some Collection<Reference<M>>) throws -> [M] {
     try references.compactMap { try fetch(M.self, id: $0.id) }
   }
 

@@ -1,21 +1,83 @@
-/// The models that migrations have asked for and the store lacks. That is fine where the user has
-/// skipped the version that added one, and loses data where its name is mistyped.
+/// The models and properties that migrations have asked for and the store lacks. That is fine where
+/// the user has skipped the version that added one, and loses data where its name is mistyped.
 struct Absences {
   var transformed: Set<String> = []
   var fetched: Set<String> = []
-  /// Every model that a rename or a drop has named, which shows that it has existed.
-  var named: Set<String> = []
   var didDrop: Bool = false
+  /// By model, the properties that an `Old` declares and the store lacked.
+  var readProperties: [String: Set<String>] = [:]
+  /// Those of the migrations that have run in this upgrade.
+  var steps: [MigrationStep] = []
 
-  /// Throws for a name that nothing else knows. An empty fetch does harm only beside a drop.
-  func check(listed: [String]) throws {
-    let asked: Set<String> = didDrop ? transformed.union(fetched) : transformed
-    guard let name = asked.subtracting(named).subtracting(listed).min() else { return }
+  /// Throws for a name that nothing else knows. `stored` are the models that the store has now, and
+  /// `earlier` the migrations that it had had before.
+  func check(listed: [TableLayout], stored: [String: TableLayout], earlier: [Migration]) throws {
+    try checkModels(listed: listed.map(\.name))
+    for (model, properties) in readProperties.sorted(by: { $0.key < $1.key }) {
+      let names: [String] = allNames(of: model)
+      // The properties of a model that has been dropped may have gone to any other.
+      let current: TableLayout? = names.last.flatMap { stored[$0] }
+      func isHeir(_ model: String) -> Bool { current == nil || names.contains(model) }
+      let unknown: String? = properties.sorted().first { property in
+        !listed.contains { isHeir($0.name) && $0[property] != nil }
+          && !steps.contains { $0.names(property, where: isHeir) }
+          && !earlier.flatMap(Migrator.steps(of:)).contains { $0.names(property) { _ in true } }
+      }
+      guard let unknown else { continue }
+      let choices: String? = current?.columns.map(\.name).joined(separator: ", ")
+      throw RosterError(
+        .notFound,
+        """
+        A migration reads \(model).\(unknown), which neither the store, the program nor any rename, \
+        drop or New knows. The store has been left as it was. Check the name\
+        \(choices.map { ": the store has \($0)" } ?? ""). If only some versions had it, write: \
+        try migrator.drop(property: \(unknown.debugDescription), in: \(model.debugDescription))
+        """)
+    }
+  }
+
+  /// A model's name, and then those that renames have given it.
+  private func allNames(of model: String) -> [String] {
+    var names: [String] = [model]
+    for case .rename(let old, let new) in steps where old.property == nil && old.model == names.last
+    {
+      names.append(new)
+    }
+    return names
+  }
+
+  /// A rename or a drop shows that a model has existed. An empty fetch does harm only beside a drop.
+  private func checkModels(listed: [String]) throws {
+    var unknown: Set<String> = (didDrop ? transformed.union(fetched) : transformed).subtracting(
+      listed)
+    for step in steps {
+      switch step {
+      case .rename(let old, let new): unknown.subtract([old.model, old.renamed(new).model])
+      case .drop(let name): unknown.remove(name.model)
+      case .write, .execute: break
+      }
+    }
+    guard let name = unknown.min() else { return }
     throw RosterError(
       .notFound,
       """
       A migration reads the model "\(name)", which neither the store, the program nor any rename or \
       drop knows. The store has been left as it was. Check the name: the program has \(listed.joined(separator: ", ")).
       """)
+  }
+}
+
+extension MigrationStep {
+  /// Whether it names this property, of one of the models that pass a test.
+  fileprivate func names(_ property: String, where isMeant: (String) -> Bool) -> Bool {
+    switch self {
+    case .rename(let old, let new):
+      isMeant(old.model) && old.property != nil && [old.own, new].contains(property)
+    case .drop(let name): isMeant(name.model) && name.property == property
+    case .write(let type, let model):
+      isMeant(model) && (try? ModelCoding(type))?.fields.contains { $0.name == property } == true
+    case .execute(let sql):
+      sql.split { !$0.isLetter && !$0.isNumber && $0 != "_" }.contains { $0 == property }
+    }
   }
 }

@@ -1,13 +1,15 @@
 /// Makes sure that today's type reads the values of one column. As long as it reads the specimens
-/// just as they were noted, no row is looked at.
+/// just as they were noted, no other row is looked at.
 struct ColumnReview {
   private let table: Table
   private let column: Int
   private let connection: Connection
   private let facts: ColumnFacts
   private let conversion: ValueConversion
-  /// What today's type makes of the specimens. Nil if it cannot read one of them.
-  private let today: Set<Fact>?
+  /// What today's type makes of the specimens that it can read.
+  private let today: Set<Fact>
+  private let readsEverySpecimen: Bool
+  private let specimens: [SQLValue]
 
   /// `format1` is the column's record in a file of that format, which has no table of facts.
   init(
@@ -23,43 +25,67 @@ struct ColumnReview {
     let usage = LabelUsage(column: column, table: table, codec: field.codec, connection: connection)
     conversion = ValueConversion(
       field: field, model: coding.type, old: old, labelsInUse: usage.labels(of:))
-    let plain: Set<Fact>? = field.codec.plainFacts
-    let specimens: [SQLValue] = plain == nil && format1 == nil ? try facts.specimens() : []
-    today = try? specimens.reduce(plain ?? []) { $0.union(try field.codec.trace($1).trace.facts) }
+    var reader = SpecimenReader(column, of: table, as: field.codec, on: connection)
+    if field.codec.plainFacts == nil, format1 == nil { try reader.read(showing: facts) }
+    today = field.codec.plainFacts ?? reader.shown
+    readsEverySpecimen = !reader.hasFailed
+    specimens = reader.specimens
   }
 
-  var isNeeded: Bool { today != old.facts }
+  var isNeeded: Bool { !readsEverySpecimen || today != old.facts }
+
+  /// False where at most the list of an enum's cases differs, and no case that is stored.
+  var mayReadDifferently: Bool {
+    !readsEverySpecimen || !today.symmetricDifference(old.facts).allSatisfy(\.isListOfCases)
+  }
 
   private var old: KnownForm { conversion.old }
   private var field: Field { conversion.field }
 
-  /// Reads every value, fills in new properties, and notes the facts afresh.
+  /// Brings the facts up to date, and reads every value if it has to.
   func run() throws {
+    guard !mayReadDifferently else { return try readEveryValue() }
+    try facts.replaceListsOfCases(with: today.filter(\.isListOfCases))
+  }
+
+  /// Reads every value, fills in new properties, and notes the facts afresh.
+  func readEveryValue() throws {
     let history = History(connection: connection, model: table.name, property: field.name)
+    let nils = FilledNils(connection: connection)
     let returnsTo: Int64? = try history.first(where: isOutlineOfThisProgram)
     func refuseIfOlder(_ harm: String) throws {
       guard returnsTo != nil else { return }
       throw RosterError(
         olderProgram: connection.path, model: "\(table.name).\(field.name)", harm: harm)
     }
+    if returnsTo != nil {
+      try nils.restore(column: column, in: table) { (try? field.codec.decode($0)) != nil }
+    }
     var didFill = false
-    try note {
-      try refuseIfOlder("drop values")
-    } fill: { row, value in
-      try refuseIfOlder("overwrite values")
-      didFill = true
-      try connection.run(table.sqlUpdate([table.sqlColumns[column]]), [value, .integer(row)])
+    let plain: Set<Fact>? = field.codec.plainFacts
+    try facts.clear()
+    try facts.add(plain ?? [])
+    try scan(beforeLoss: { try refuseIfOlder("drop values") }) { row, value, outcome in
+      switch outcome {
+      case .filled(let filled, let trace, let overwritesNil):
+        try refuseIfOlder("overwrite values")
+        didFill = true
+        try connection.run(table.sqlUpdate([table.sqlColumns[column]]), [filled, .integer(row)])
+        if overwritesNil {
+          try nils.note(value, filledAs: filled, column: column, row: row, in: table)
+        }
+        try facts.note(ShownFacts(trace, of: filled), of: filled, inRow: row)
+      case .fits(let trace) where plain == nil:
+        try facts.note(ShownFacts(trace, of: value), of: value, inRow: row)
+      case .spoiled where plain == nil: try facts.note(value, inRow: row, as: field.codec)
+      default: break
+      }
     }
     if let returnsTo { return try history.goBack(to: returnsTo) }
     let outline: History.Outline = old.outline
     let isChanged: Bool =
       try !old.isFromFormat1 && !outline.isEmpty && KnownForm(facts.all()).outline != outline
     if didFill || isChanged { try history.leave(outline, didFill: didFill) }
-  }
-
-  /// Notes the facts afresh, and changes no value. Throws if one would have to change.
-  func renote() throws {
-    try note { _, _ in throw Misfit() }
   }
 
   /// For a file that cannot be written. Throws `obstacle` if a value would have to be filled.
@@ -70,18 +96,22 @@ struct ColumnReview {
     }
   }
 
-  private func note(
-    beforeLoss: () throws -> Void = {}, fill: (_ row: Int64, SQLValue) throws -> Void
-  ) throws {
-    let plain: Set<Fact>? = field.codec.plainFacts
-    try facts.clear()
-    try facts.add(plain ?? [])
-    try scan(beforeLoss: beforeLoss) { row, value, outcome in
-      switch outcome {
-      case .fits(let trace) where plain == nil: try facts.add(trace.facts, specimen: value)
-      case .filled(let filled, let trace):
-        try fill(row, filled)
-        try facts.add(trace.facts, specimen: filled)
+  /// For a program that only reads, and so may leave properties out. It throws if the specimens
+  /// would be read wrongly, and `obstacle` if they have yet to be given a new property.
+  func checkSpecimens(obstacle: RosterError) throws {
+    var conversion: ValueConversion = conversion
+    conversion.allowsGoneKeys = true
+    for specimen in specimens {
+      let isReadable: Bool = (try? field.codec.decode(specimen)) != nil
+      switch conversion.read(specimen) {
+      case .filled where !isReadable: throw obstacle
+      case .lost(let loss) where isReadable:
+        throw RosterError(
+          .needsMigration,
+          """
+          \(table.name).\(field.name)\(loss.path) \(loss.cause). Declare it as the app that writes \
+          \(connection.path) does.
+          """)
       default: break
       }
     }
@@ -96,7 +126,7 @@ struct ColumnReview {
     let knowsNothing: Bool = old.facts.isEmpty || (old.isFromFormat1 && field.codec.kind != .json)
     guard field.codec.target == nil, field.codec.plainFacts == nil || !knowsNothing else { return }
     let name: String = table.sqlColumns[column]
-    var seen: Set<SQLValue> = []
+    var seen: [SQLValue: ValueConversion.Outcome] = [:]
     try connection.each(
       """
       SELECT \(table.sqlRow), \(table.sqlColumns[table.id]), \(name) FROM \(table.sqlName) \
@@ -104,14 +134,13 @@ struct ColumnReview {
       """
     ) { row in
       let value: SQLValue = row[2]
-      guard !seen.contains(value) else { return }
-      let outcome: ValueConversion.Outcome = conversion.read(value)
+      let outcome: ValueConversion.Outcome = seen[value] ?? conversion.read(value)
       if case .lost(let loss) = outcome {
         try beforeLoss()
         throw MigrationRefusal.error(for: loss, in: field.name, of: table.name, id: row[1])
       }
       // Most columns of enums and small structs repeat a few values.
-      if case .fits = outcome, seen.count < 256, value.size < 200 { seen.insert(value) }
+      if case .fits = outcome, seen.count < 256, value.size < 200 { seen[value] = outcome }
       try body(row.integer(0), value, outcome)
     }
   }
@@ -119,7 +148,6 @@ struct ColumnReview {
   /// Whether the types that this program shares with a past outline are just as they were then, and
   /// the store has moved on in one of them.
   private func isOutlineOfThisProgram(_ past: History.Outline) -> Bool {
-    guard let today else { return false }
     let (mine, stored) = (KnownForm(today).outline, old.outline)
     let shared: [String] = mine.keys.filter { past[$0] != nil }
     return shared.allSatisfy { mine[$0] == past[$0] } && shared.contains { mine[$0] != stored[$0] }

@@ -14,16 +14,26 @@ struct History {
   /// After a named migration, the program that has it is the only one that can open the store.
   static func clear(on connection: Connection) throws {
     try connection.run("DELETE FROM \(Catalog.history)")
+    try FilledNils(connection: connection).clear()
+  }
+
+  /// The unique keys that the model has had, each spelt as in an outline.
+  func formerKeys() throws -> Set<String> {
+    Set(try outlines().flatMap { $0.outline["uniqueKeys"] ?? [] })
   }
 
   /// The number of the earliest form that passes a test.
   func first(where test: (Outline) -> Bool) throws -> Int64? {
+    try outlines().first { test($0.outline) }?.number
+  }
+
+  private func outlines() throws -> [(number: Int64?, outline: Outline)] {
     let sql =
       "SELECT number, form FROM \(Catalog.history) WHERE model = ? AND property IS ? ORDER BY 1"
-    return try connection.rows(sql, key).first { row in
-      (try? JSONDecoder().decode(Outline.self, from: Data((row[1].text ?? "").utf8))).map(test)
-        ?? false
-    }?[0].integer
+    return try connection.rows(sql, key).compactMap { row in
+      let json = Data((row[1].text ?? "").utf8)
+      return (try? JSONDecoder().decode(Outline.self, from: json)).map { (row[0].integer, $0) }
+    }
   }
 
   /// `didFill` says that the next form has given stored values a new property.
@@ -46,12 +56,13 @@ extension TableLayout {
   /// It leaves out indexes, sort and search, which any program may change.
   var outline: History.Outline {
     let described: [String] = columns.map { column in
-      let parts: [String?] = [
-        column.name, column.kind.rawValue, column.target, column.idKind?.rawValue,
-      ]
+      // Format 2 recorded no target for a set, and its outlines must still be recognized.
+      let relationship: [String?] =
+        column.isSet == true ? [] : [column.target, column.idKind?.rawValue]
+      let parts: [String?] = [column.name, column.kind.rawValue] + relationship
       return parts.compactMap { $0 }.joined(separator: " ") + (column.isOptional ? "?" : "")
     }
-    let keys: [String] = uniqueKeys.map { $0.sorted().joined(separator: ", ") }
+    let keys: [String] = uniqueKeys.map(TableLayout.spelling)
     return ["columns": described.sorted(), "id": [id], "uniqueKeys": keys.sorted()]
   }
 }

@@ -44,7 +44,8 @@ struct MigrationRefusal {
         continue
       }
       // After a transform, the references themselves are checked instead.
-      let isRetargeted: Bool = old.target != new.target && stored.rewrites[old.name] == nil
+      let isRetargeted: Bool =
+        old.target != new.target && stored.rewrites[old.name] == nil && !new.isSet(formerly: old)
       let hasOtherIDs: Bool =
         old.isList && new.isList && old.idKind != nil && old.idKind != new.idKind
       if old.kind != new.kind || isRetargeted || hasOtherIDs {
@@ -71,6 +72,19 @@ struct MigrationRefusal {
       ])
   }
 
+  /// A model is new, and the store has rows of one just like it, which the program does not list.
+  mutating func add(new name: String, resembling old: String) {
+    add(
+      """
+      \(name) is new, and looks like \(old), whose rows this program would no longer see. If both \
+      are meant to stay, list \(old) too. Otherwise say what became of it
+      """,
+      [
+        "try migrator.rename(model: \(old.debugDescription), to: \(name.debugDescription))",
+        "try migrator.drop(model: \(old.debugDescription))",
+      ])
+  }
+
   func throwIfNeeded(path: String) throws {
     guard !causes.isEmpty else { return }
     throw RosterError(
@@ -81,6 +95,17 @@ struct MigrationRefusal {
 
   private mutating func add(_ cause: String, _ lines: [String]) {
     causes.append("\(cause). Write:\n    " + lines.joined(separator: "\n  or:\n    "))
+  }
+}
+
+extension TableLayout {
+  /// Whether this model may be `old` under a new name: it has most of its properties, and more in
+  /// common with it than, say, a `name`.
+  func resembles(_ old: TableLayout) -> Bool {
+    let mine: [Column] = columns.filter { $0.name != id }
+    let theirs: [Column] = old.columns.filter { $0.name != old.id }
+    let shared: Int = theirs.count { self[$0.name]?.kind == $0.kind }
+    return shared * 2 > theirs.count && (shared > 1 || mine.count <= 2)
   }
 }
 

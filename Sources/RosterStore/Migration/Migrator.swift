@@ -7,7 +7,23 @@ public final class Migrator {
   /// What ended the transaction. Later steps would each commit alone.
   private var failure: (any Error)?
 
-  private init(_ schema: StoredSchema) { self.schema = schema }
+  /// The steps so far. Nil once the closure has returned.
+  private var steps: [MigrationStep]? = []
+  /// Whether there is no store to change, and the steps are only noted.
+  private let isDryRun: Bool
+
+  private init(_ schema: StoredSchema?) {
+    self.schema = schema
+    isDryRun = schema == nil
+  }
+
+  /// The steps that a migration takes when it finds no rows. If it throws because there are none,
+  /// that ends its steps, and is no reason to refuse a store.
+  static func steps(of migration: Migration) -> [MigrationStep] {
+    let migrator = Migrator(nil)
+    try? migration.steps(migrator)
+    return migrator.steps.take() ?? []
+  }
 
   static func run(_ migration: Migration, on schema: inout StoredSchema) throws {
     let migrator = Migrator(schema)
@@ -23,25 +39,32 @@ public final class Migrator {
       throw RosterError(error.code, "The migration \"\(migration.name)\" failed. \(error)")
     }
     schema = migrator.schema ?? schema
+    schema.absences.steps += migrator.steps.take() ?? []
   }
 
   /// Renames a property. A name that is in use is an error.
   public func rename(property old: String, to new: String, in model: String) throws {
-    try step { try $0.rename(property: old, to: new, in: model) }
+    try step(.rename(.init(model: model, property: old), to: new)) {
+      try $0.rename(property: old, to: new, in: model)
+    }
   }
 
-  /// Renames a model. References to it follow. A name that is in use is an error.
+  /// Renames a model. References to it follow. It is an error if both names have rows.
   public func rename(model old: String, to new: String) throws {
-    try step { try $0.rename(model: old, to: new) }
+    try step(.rename(.init(model: old), to: new)) { try $0.rename(model: old, to: new) }
   }
 
   /// Deletes a property's values for good.
   public func drop(property: String, in model: String) throws {
-    try step { try $0.drop(property: property, in: model) }
+    try step(.drop(.init(model: model, property: property))) {
+      try $0.drop(property: property, in: model)
+    }
   }
 
   /// Deletes a model's rows for good. No delete rule applies.
-  public func drop(model: String) throws { try step { try $0.drop(model: model) } }
+  public func drop(model: String) throws {
+    try step(.drop(.init(model: model))) { try $0.drop(model: model) }
+  }
 
   /// Reads every row of `model` as `Old`, and writes it back as `New`. Other columns stay.
   ///
@@ -50,23 +73,30 @@ public final class Migrator {
   public func transform<Old: Model, New: Model>(_ model: String, _ change: (Old) throws -> New)
     throws
   {
-    try step { try $0.transform(model, change) }
+    try step(.write(New.self, model: model)) { try $0.transform(model, change) }
   }
 
   /// Every row of `model`, read as `Old`. None where the store lacks the model.
   public func fetch<Old: Model>(_ type: Old.Type, from model: String) throws -> [Old] {
-    try step { try $0.fetch(type, from: model) }
+    var rows: [Old] = []
+    try step { rows = try $0.fetch(type, from: model) }
+    return rows
   }
 
   /// Adds a row. A table or a column that the store lacks is made first.
   public func add<New: Model>(_ row: New, to model: String) throws {
-    try step { try $0.add(row, to: model) }
+    try step(.write(New.self, model: model)) { try $0.add(row, to: model) }
   }
 
-  /// Runs SQL statements, as an outside writer would: no delete rule applies.
-  public func execute(_ sql: String) throws { try step { try $0.execute(sql) } }
+  /// Runs SQL statements, as an outside writer would: no delete rule applies. A new store gets the
+  /// indexes, triggers, views, tables and columns that they make too.
+  public func execute(_ sql: String) throws { try step(.execute(sql)) { try $0.execute(sql) } }
 
-  private func step<T>(_ body: (inout StoredSchema) throws -> T) throws -> T {
+  private func step(
+    _ note: MigrationStep? = nil, _ body: (inout StoredSchema) throws -> Void
+  ) throws {
+    if let note, !note.repeats(steps?.last) { steps?.append(note) }
+    if isDryRun, steps != nil { return }
     if let failure { throw failure }
     guard let before = schema else {
       throw RosterError(.misuse, "Use a migrator only in its own closure, one step at a time.")
@@ -77,9 +107,8 @@ public final class Migrator {
     defer { schema = after }
     try connection.run("SAVEPOINT migration")
     do {
-      let result: T = try body(&after)
+      try body(&after)
       try connection.run("RELEASE migration")
-      return result
     } catch {
       after = before
       if (try? connection.execute("ROLLBACK TO migration; RELEASE migration")) == nil {

@@ -14,7 +14,8 @@ struct StandInReader<Old: Model> {
     model = layout.name
     absent = coding.fields.indices.filter { !columns.contains(coding.fields[$0].name) }
     conversions = try coding.fields.enumerated().compactMap { index, field in
-      guard field.codec.kind == .json, field.codec.target == nil, layout[field.name]?.kind == .json
+      let isNestedOrEnum: Bool = field.codec.kind == .json || !field.codec.storedCases.isEmpty
+      guard isNestedOrEnum, field.codec.target == nil, layout[field.name]?.kind == field.codec.kind
       else { return nil }
       let old = KnownForm(try ColumnFacts(field.name, of: layout.name, on: connection).all())
       return (
@@ -23,13 +24,15 @@ struct StandInReader<Old: Model> {
     }
   }
 
+  var absentProperties: [String] { absent.map { coding.fields[$0].name } }
+
   /// `values` has one for each field. What the store lacks is taken from `Old()`.
   func model(from values: [SQLValue]) throws -> Old {
     var values = values
     for (field, conversion) in conversions where !values[field].isNull {
       switch conversion.read(values[field]) {
       case .fits, .spoiled: break
-      case .filled(let value, _): values[field] = value
+      case .filled(let value, _, _): values[field] = value
       case .lost(let loss):
         throw MigrationRefusal.error(
           for: loss, in: conversion.field.name, of: model, id: values[coding.id])

@@ -20,6 +20,8 @@ struct StoredModel {
   /// The table whose attachments are in the file. Nil once they have been dropped.
   var attached: Table?
   var hasLog: Bool = true
+  /// Whether the program brings back a layout that the file has had before.
+  var isReturning: Bool = false
   var rewrites: [String: Rewrite] = [:]
   var changedIDs: ChangedIDs?
   /// The reference columns of rows that migrations have added.

@@ -19,7 +19,8 @@ extension StoredSchema {
     do {
       defer { try? connection.execute("PRAGMA legacy_alter_table = OFF") }
       try connection.execute(
-        "PRAGMA legacy_alter_table = ON; ALTER TABLE \(table.sqlName) RENAME TO \(Self.spare)")
+        "PRAGMA legacy_alter_table = ON; ALTER TABLE \(table.sqlName) RENAME TO \(Connection.spareTable)"
+      )
     }
     try table.create(on: connection, others: added.others, constraints: added.constraints)
     let read: [String] =
@@ -28,13 +29,13 @@ extension StoredSchema {
     let written: [String] = names.map(\.quoted) + (table.hasIntegerID ? [] : [table.sqlRow])
     let insert: String = layout.sqlInsert(written)
     try connection.each(
-      "SELECT \(read.joined(separator: ", ")) FROM \(Self.spare) ORDER BY _rowid_"
+      "SELECT \(read.joined(separator: ", ")) FROM \(Connection.spareTable) ORDER BY _rowid_"
     ) { statement in
       var row: [SQLValue] = statement.values()
       try change(&row)
       try connection.run(insert, row)
     }
-    try connection.execute("DROP TABLE \(Self.spare)")
+    try connection.execute("DROP TABLE \(Connection.spareTable)")
     for sql in own { try connection.execute(sql) }
     models[table.name]?.layout = layout
   }

@@ -8,6 +8,7 @@ extension StoredSchema {
     let coding: ModelCoding = try coding(of: Old.self)
     let actual: [String] = try connection.columns(of: name).map(\.name)
     let reader = try StandInReader<Old>(coding, reading: layout, columns: actual, on: connection)
+    absences.readProperties[name, default: []].formUnion(reader.absentProperties)
     let columns: [String] = coding.fields.map { actual.contains($0.name) ? $0.name.quoted : "NULL" }
     var rows: [Old] = []
     try connection.each(
@@ -29,7 +30,9 @@ extension StoredSchema {
       }
       if layout[field.name]?.target != nil { models[name]?.addedReferences.insert(field.name) }
       let facts = ColumnFacts(field.name, of: name, on: connection)
-      if field.codec.plainFacts == nil { try facts.note(values[index], as: field.codec) }
+      if field.codec.plainFacts == nil {
+        try facts.note(values[index], inRow: nil, as: field.codec)
+      }
     }
     try connection.run(layout.sqlInsert(coding.fields.map(\.name.quoted)), values)
   }

@@ -21,6 +21,7 @@ extension StoredSchema {
     let targets: [Int] = new.fields.compactMap { after.column(named: $0.name) }
     let reader = try StandInReader<Old>(
       old, reading: before.layout, columns: actual, on: connection)
+    absences.readProperties[name, default: []].formUnion(reader.absentProperties)
     let oldKind: ColumnKind = before.idKind
     let newKind: ColumnKind = after.idKind
     let earlier: StoredModel.ChangedIDs? = model.changedIDs
@@ -39,7 +40,9 @@ extension StoredSchema {
       let read: Old = try reader.model(from: sources.map { $0.map { stored[$0] } ?? .null })
       let written: [SQLValue] = try new.encode(change(read), with: encoder)
       try new.checkReadable(written)
-      for field in traced { try facts[field].note(written[field], as: new.fields[field].codec) }
+      for field in traced {
+        try facts[field].note(written[field], inRow: nil, as: new.fields[field].codec)
+      }
       for (column, value) in zip(targets, written) { row[column] = value }
       after.canonicalize(&row)
       changed.formUnion(targets.filter { row[$0] != stored[$0] })

@@ -22,7 +22,6 @@ struct StoredSchema {
   }
 
   mutating func rename(property old: String, to new: String, in name: String) throws {
-    absences.named.insert(name)
     guard old != new, try has(old, in: name) else { return }
     let others: [String] = try connection.columns(of: name).map(\.name).filter { $0 != old }
     try check(new, isFreeAmong: others, of: "The properties of \(name)")
@@ -34,7 +33,6 @@ struct StoredSchema {
   }
 
   mutating func drop(property: String, in name: String) throws {
-    absences.named.insert(name)
     guard try has(property, in: name) else { return }
     guard models[name]?.layout.id != property else {
       throw RosterError(.misuse, "\(name).\(property) is the id. Change it with `transform`.")
@@ -45,21 +43,38 @@ struct StoredSchema {
   }
 
   mutating func rename(model old: String, to new: String) throws {
-    absences.named.formUnion([old, new])
     guard old != new, let columns = models[old]?.layout.columns else { return }
+    // A release without this rename has made a table under the new name. An empty one gives way.
+    if models[new] != nil, try !hasRows(old) {
+      try drop(model: old)
+      return retarget(old, to: new)
+    }
+    if models[new] != nil, try !hasRows(new) { try drop(model: new) }
+    guard models[new] == nil else {
+      throw RosterError(
+        .duplicate,
+        """
+        \(old) cannot be renamed, since the store has rows of \(new) too. To merge them, `fetch` \
+        those of \(old), `add` them to \(new), and drop \(old).
+        """)
+    }
     try check(new, isFreeAmong: tableNames().filter { $0 != old }, of: "The models")
     try detach(old)
-    // By way of a third name, since to SQLite a change of case is no change.
-    try connection.execute(
-      """
-      ALTER TABLE \(old.quoted) RENAME TO \(StoredSchema.spare);
-      ALTER TABLE \(StoredSchema.spare) RENAME TO \(new.quoted)
-      """)
+    try connection.rename(table: old, to: new)
     for column in columns {
       try ColumnFacts(column.name, of: old, on: connection).rename(to: column.name, of: new)
     }
     models[new] = models.removeValue(forKey: old)
     models[new]?.layout.name = new
+    retarget(old, to: new)
+  }
+
+  func hasRows(_ model: String) throws -> Bool {
+    try connection.first("SELECT 1 FROM \(model.quoted)") != nil
+  }
+
+  /// Has the references to one model lead to another.
+  private mutating func retarget(_ old: String, to new: String) {
     for (name, model) in models {
       for (index, column) in model.layout.columns.enumerated() where column.target == old {
         models[name]?.layout.columns[index].target = new
@@ -68,7 +83,6 @@ struct StoredSchema {
   }
 
   mutating func drop(model name: String) throws {
-    absences.named.insert(name)
     guard let model = models[name] else { return }
     try forget(model: name)
     // The rows go first, or dropping each derived column would rewrite them.
@@ -79,8 +93,11 @@ struct StoredSchema {
   mutating func execute(_ sql: String) throws {
     connection.setTriggers(enabled: true)
     defer { connection.setTriggers(enabled: false) }
-    try connection.run(script: sql) { tables in
-      for name in tables { try detach(name) }
+    try connection.run(script: sql) { changes in
+      for (name, updated) in changes where models[name] != nil {
+        try detach(name)
+        for column in updated { try ColumnFacts(column, of: name, on: connection).forgetCases() }
+      }
     }
     for (name, model) in models where model.attached == nil { try reconcileLayout(of: name) }
   }
@@ -111,9 +128,6 @@ struct StoredSchema {
       .compactMap { $0[0].text }
   }
 
-  /// A name for a table on its way to another.
-  static let spare: String = "\(TableLayout.prefix)spare"
-
   private mutating func forget(_ property: String, in name: String) throws {
     try ColumnFacts(property, of: name, on: connection).clear()
     models[name]?.forget(property)
@@ -127,10 +141,10 @@ struct StoredSchema {
 
   /// Why SQLite would refuse to alter a table, if a view or a trigger names something that is gone.
   func brokenReference() throws -> RosterError? {
-    try connection.execute("CREATE TABLE \(StoredSchema.spare) (x)")
-    defer { try? connection.execute("DROP TABLE \(StoredSchema.spare)") }
+    try connection.execute("CREATE TABLE \(Connection.spareTable) (x)")
+    defer { try? connection.execute("DROP TABLE \(Connection.spareTable)") }
     do {
-      try connection.execute("ALTER TABLE \(StoredSchema.spare) RENAME COLUMN x TO y")
+      try connection.execute("ALTER TABLE \(Connection.spareTable) RENAME COLUMN x TO y")
       return nil
     } catch let error as RosterError where error.code == .sqlite {
       return error

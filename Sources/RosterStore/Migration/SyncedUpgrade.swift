@@ -61,7 +61,8 @@ struct SyncedUpgrade {
     guard let layout else { throw refusal(of: table.name, "renamed or dropped") }
     for old in ([table.id] + table.syncedColumns).map({ table.columns[$0] }) {
       let new: TableLayout.Column? = layout[old.name]
-      guard new?.kind == old.kind, new?.target == old.target, layout.id == table.layout.id else {
+      let keepsTarget: Bool = new?.target == old.target || new?.isSet(formerly: old) == true
+      guard new?.kind == old.kind, keepsTarget, layout.id == table.layout.id else {
         throw refusal(
           of: "\(table.name).\(old.name)",
           "renamed, retyped or dropped. Keep it, and add a new property")

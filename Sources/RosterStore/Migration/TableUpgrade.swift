@@ -4,6 +4,8 @@ struct TableUpgrade {
   let coding: ModelCoding
   let stored: StoredModel
   let connection: Connection
+  /// The unique keys that the model has had before.
+  let formerKeys: Set<String>
 
   private var newColumns: [Int] {
     table.columns.indices.filter { stored.layout[table.columns[$0].name] == nil }
@@ -21,8 +23,10 @@ struct TableUpgrade {
         """)
     }
     do {
+      if stored.isReturning { try restoreNils() }
+      try checkNewSets()
       try completeRows(filling: added.filter { !coding.defaults[$0].isNull }, checking: adopted)
-      try table.attach(on: connection)
+      try table.attach(on: connection, formerKeys: formerKeys)
       if stored.attached == nil, !table.uniqueJSON.isEmpty {
         try table.markForRepair(on: connection)
       }
@@ -37,8 +41,9 @@ struct TableUpgrade {
   }
 
   /// Only references that the upgrade made, or made required, must lead somewhere. One that an
-  /// outside writer left dangling may stay.
+  /// outside writer or another build left dangling may stay.
   func checkReferences(in context: ReadContext) throws {
+    guard !stored.isReturning else { return }
     for index in table.references where !table.columns[index].isList {
       let column: TableLayout.Column = table.columns[index]
       if let old = stored.layout[column.name] {
@@ -65,6 +70,29 @@ struct TableUpgrade {
     }
   }
 
+  private func restoreNils() throws {
+    for (index, column) in table.columns.enumerated()
+    where column.isOptional && stored.layout[column.name]?.isOptional == false {
+      try FilledNils(connection: connection).restore(column: index, in: table, where: \.isNull)
+    }
+  }
+
+  /// Throws unless each column that becomes a set of references holds ids of that kind, each once.
+  private func checkNewSets() throws {
+    for (index, column) in table.columns.enumerated() where column.isSet == true {
+      guard let old = stored.layout[column.name], old.isSet != true else { continue }
+      let sql =
+        "SELECT \(table.sqlColumns[table.id]), \(table.sqlColumns[index]) FROM \(table.sqlName)"
+      try connection.each(sql) { row in
+        guard let ids = row[1].listed else { return }
+        let set = (try? coding.fields[index].codec.decode(row[1])) as? any Collection
+        guard set?.count != ids.count else { return }
+        let loss = ValueConversion.Loss(path: "", cause: "would lose part of its value")
+        throw MigrationRefusal.error(for: loss, in: column.name, of: table.name, id: row[0])
+      }
+    }
+  }
+
   /// Fills new columns and meets new requirements, in one pass, or none if no value can change.
   private func completeRows(filling filled: [Int], checking adopted: [Int]) throws {
     let hasNewKeys: Bool = table.layout.uniqueKeys != stored.layout.uniqueKeys
@@ -77,6 +105,8 @@ struct TableUpgrade {
       !stored.layout.uniqueKeys.joined().contains(table.columns[$0].name)
     }
     let recorder = FactRecorder(connection)
+    let nils = FilledNils(connection: connection)
+    let wereOptional: [Int] = table.layout.columns { stored.layout[$0.name]?.isOptional == true }
     let derivedFrom = Set<Int>(table.derivedColumns.flatMap(\.sources) + table.references)
     let encoder = RowEncoder(coding.fields)
     try connection.each("\(table.sqlSelect) ORDER BY \(table.sqlRow)") { statement in
@@ -95,16 +125,17 @@ struct TableUpgrade {
         values[column] = coding.fields[column].codec.canonicalJSON(values[column])
       }
       for column in missing + adopted where table.traced.contains(column) {
-        try recorder.note(values, column: column, in: table)
+        try recorder.note(values, column: column, ofRow: row.number, in: table)
+      }
+      for column in missing where wereOptional.contains(column) {
+        try nils.note(.null, filledAs: values[column], column: column, row: row.number, in: table)
       }
       let changed: [Int] = values.indices.filter { values[$0] != row.values[$0] }
       guard !changed.isEmpty else { return }
       let sql: String = table.sqlUpdate(changed.map { table.sqlColumns[$0] })
       try connection.run(sql, changed.map { values[$0] } + [.integer(row.number)])
       guard changed.contains(where: derivedFrom.contains) else { return }
-      try connection.run(
-        "INSERT OR IGNORE INTO \(Catalog.repairs) VALUES (?, ?)",
-        [.text(table.name), .integer(row.number)])
+      try table.markForRepair(row: .integer(row.number), on: connection)
     }
   }
 

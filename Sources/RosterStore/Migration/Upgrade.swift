@@ -16,24 +16,30 @@ struct Upgrade {
       guard try isNeeded() else { return }
       // To an app's own triggers, a row that only changes its form has not been edited.
       connection.setTriggers(enabled: false)
-      let recounts: Bool = try changesTables()
+      let isNew: Bool = try FileFormat.version(of: connection) == 0
+      // An enum that reads its stored cases differently may change what a summary counts.
+      let recounts: Bool = try changesTables() || reviews().contains(where: \.mayReadDifferently)
       if recounts { try detachFollowers() }
+      let formerKeys: [String: Set<String>] = try formerKeys()
       let synced = try SyncedUpgrade(connection)
       var schema: StoredSchema =
         try hasMigrationsToRun() ? synced.watching(runMigrations) : runMigrations()
-      try refuseLosses(in: schema)
+      try refuseLosses(in: &schema)
       try reviewValues(in: schema)
-      let upgrades: [TableUpgrade] = try upgradeTables(in: &schema)
+      try addTables(to: schema, replaying: isNew ? migrations : [])
+      let upgrades: [TableUpgrade] = try upgradeTables(in: &schema, formerKeys: formerKeys)
+      // Only the newest build has the migration, so no other will want these nils back.
+      if schema.hasMigrated { try FilledNils(connection: connection).clear() }
       try synced.finish()
       if recounts { try attachFollowers() }
       // Other connections look again only when the schema's version rises, and so does this one.
-      try connection.execute("CREATE TABLE \(StoredSchema.spare) (x)")
+      try connection.execute("CREATE TABLE \(Connection.spareTable) (x)")
       catalog.lastFill.exchange(nil)
       try writer.reader.begin()
       for upgrade in upgrades { try upgrade.checkReferences(in: writer.reader) }
       try writer.repair()
       try writer.finish()
-      try connection.execute("DROP TABLE \(StoredSchema.spare)")
+      try connection.execute("DROP TABLE \(Connection.spareTable)")
     }
   }
 
@@ -42,7 +48,7 @@ struct Upgrade {
   func checkReadable(despite obstacle: RosterError) throws {
     try connection.transaction(writing: false) {
       guard try !changesTables() else { throw obstacle }
-      for review in try reviews() where review.isNeeded {
+      for review in try reviews() where review.mayReadDifferently {
         try review.runWithoutWriting(obstacle: obstacle)
       }
     }
@@ -85,6 +91,15 @@ struct Upgrade {
     }
   }
 
+  /// By model, the unique keys that its rows may break: another build has dropped them meanwhile.
+  private func formerKeys() throws -> [String: Set<String>] {
+    guard try FileFormat.version(of: connection) >= 2 else { return [:] }
+    return try Catalog.layouts(on: connection).mapValues { layout in
+      try History(connection: connection, model: layout.name).formerKeys()
+        .union(Table(layout).brokenKeys(on: connection).map(TableLayout.spelling))
+    }
+  }
+
   /// One for each column of each listed table, which the file must have.
   private func reviews() throws -> [ColumnReview] {
     let isFormat1: Bool = try FileFormat.version(of: connection) == 1
@@ -115,36 +130,50 @@ struct Upgrade {
       try History.clear(on: connection)
       schema.hasMigrated = true
     }
-    try schema.absences.check(listed: catalog.tables.map(\.name))
+    try schema.absences.check(
+      listed: catalog.tables.map(\.layout), stored: schema.models.mapValues(\.layout),
+      earlier: migrations.filter { done.contains($0.name) })
     return schema
   }
 
-  private func refuseLosses(in schema: StoredSchema) throws {
+  private func refuseLosses(in schema: inout StoredSchema) throws {
     var refusal = MigrationRefusal()
     let names: [String] = try schema.tableNames()
+    let unlisted: [TableLayout] = schema.models.values.map(\.layout)
+      .filter { layout in !catalog.tables.contains { $0.name == layout.name } }
+      .sorted { $0.name < $1.name }
     for table in catalog.tables {
       if let stored = schema.models[table.name] {
-        if !schema.hasMigrated { try updateHistory(of: stored, for: table) }
+        if !schema.hasMigrated, try updateHistory(of: stored, for: table) {
+          schema.models[table.name]?.isReturning = true
+        }
         refusal.compare(stored, with: table.layout)
       } else if let other = names.first(where: { $0.lowercased() == table.name.lowercased() }) {
         refusal.add(taken: table.name, by: other, isModel: schema.models[other] != nil)
+      } else {
+        for old in unlisted where try table.layout.resembles(old) && schema.hasRows(old.name) {
+          refusal.add(new: table.name, resembling: old.name)
+        }
       }
     }
     try refusal.throwIfNeeded(path: connection.path)
   }
 
   /// Records the layout that the file leaves behind, or refuses an older program that would do harm.
-  private func updateHistory(of stored: StoredModel, for table: Table) throws {
+  /// Returns whether the program brings back a layout that the file has had before.
+  private func updateHistory(of stored: StoredModel, for table: Table) throws -> Bool {
     let (old, new) = (stored.layout.outline, table.layout.outline)
-    guard old != new else { return }
+    guard old != new else { return false }
     let history = History(connection: connection, model: table.name)
     guard let earlier = try history.first(where: { $0 == new }) else {
-      return try history.leave(old)
+      try history.leave(old)
+      return false
     }
     if let harm = try harm(of: table, to: stored) {
       throw RosterError(olderProgram: connection.path, model: table.name, harm: harm)
     }
     try history.goBack(to: earlier)
+    return true
   }
 
   private func harm(of table: Table, to stored: StoredModel) throws -> String? {
@@ -176,20 +205,29 @@ struct Upgrade {
         }
         let review = try ColumnReview(column, of: table, on: connection)
         let mayBeRewritten: Bool = stored?.attached == nil && table.traced.contains(column)
-        if review.isNeeded || mayBeRewritten { try review.run() }
+        if mayBeRewritten {
+          try review.readEveryValue()
+        } else if review.isNeeded {
+          try review.run()
+        }
       }
     }
   }
 
-  private func upgradeTables(in schema: inout StoredSchema) throws -> [TableUpgrade] {
+  /// Makes the tables that the file lacks.
+  private func addTables(to schema: StoredSchema, replaying migrations: [Migration]) throws {
+    let new: [Table] = catalog.tables.filter { schema.models[$0.name] == nil }
+    for table in new { try table.create(on: connection, withDerivedColumns: true) }
+    try MigrationReplay.run(migrations, on: connection)
+    for table in new { try table.attach(on: connection) }
+  }
+
+  private func upgradeTables(in schema: inout StoredSchema, formerKeys: [String: Set<String>])
+    throws -> [TableUpgrade]
+  {
     var upgrades: [TableUpgrade] = []
     for table in catalog.tables {
-      guard var stored = schema.models[table.name] else {
-        try table.create(on: connection, withDerivedColumns: true)
-        try table.attach(on: connection)
-        continue
-      }
-      guard !stored.isUpToDate(for: table) else { continue }
+      guard var stored = schema.models[table.name], !stored.isUpToDate(for: table) else { continue }
       let actual: [String] = try connection.columns(of: table.name, withGenerated: true).map(\.name)
       let adopted: [Int] = table.columns.indices.filter {
         stored.layout[table.columns[$0].name] == nil && actual.contains(table.columns[$0].name)
@@ -202,7 +240,8 @@ struct Upgrade {
         stored.attached = nil
       }
       let upgrade = TableUpgrade(
-        table: table, coding: try table.listedCoding(), stored: stored, connection: connection)
+        table: table, coding: try table.listedCoding(), stored: stored, connection: connection,
+        formerKeys: formerKeys[table.name] ?? [])
       try upgrade.run(adopted: adopted)
       upgrades.append(upgrade)
     }
@@ -211,7 +250,7 @@ struct Upgrade {
       let table = Table(stored.layout)
       guard !stored.isUpToDate(for: table) else { continue }
       try stored.attached?.detach(keepingFor: table, on: connection)
-      try table.attach(on: connection)
+      try table.attach(on: connection, formerKeys: formerKeys[name] ?? [])
     }
     return upgrades
   }

@@ -9,7 +9,7 @@ struct ValueConversion {
   enum Outcome {
     case fits(Trace)
     /// It lacked new properties, and has been given their `init()` values.
-    case filled(SQLValue, Trace)
+    case filled(SQLValue, Trace, overwritesNil: Bool)
     case spoiled
     case lost(Loss)
   }
@@ -37,6 +37,8 @@ struct ValueConversion {
   let old: KnownForm
   /// Whether a number may be read as a date, say. In a `transform`, that is the user's own choice.
   var allowsOtherKinds: Bool = false
+  /// Whether the type may pass over a property, as in a program that only reads.
+  var allowsGoneKeys: Bool = false
   /// For a format 1 store: the labels that a type reads a value under in some row, or does not always
   /// ask for. Format 1 may have missed those, but they are not new.
   var labelsInUse: (_ type: String) -> Set<String> = { _ in [] }
@@ -68,6 +70,7 @@ struct ValueConversion {
           isFilled || !trace.contains(Trace.unread) ? nil : try? field.codec.encode(value)
         scope.findsGoneKeys = again.map { !field.codec.isSame(stored, $0) } ?? true
       }
+      if allowsGoneKeys { scope.findsGoneKeys = false }
       if let outcome = objection(to: trace, in: scope) { return outcome }
       return isFilled ? try rewrite(value, read: trace) : .fits(trace)
     } catch let fault as FillingDecoder.Fault {
@@ -89,7 +92,7 @@ struct ValueConversion {
     let written: Trace = try field.codec.trace(stored).trace
     guard let dropped = read.facts.subtracting(written.facts).first(where: \.isUnknownToItsType)
     else {
-      return .filled(stored, written)
+      return .filled(stored, written, overwritesNil: old.wasNil(filledIn: read, at: old.root))
     }
     let cause =
       "needs a new property filled in, which would drop what \(dropped.owner) does not know"
@@ -101,6 +104,13 @@ struct ValueConversion {
     var scope = scope
     let place: KnownForm.Place = scope.place
     guard !place.isEmpty, !(old.isFromFormat1 && trace.isEnum) else { return nil }
+    if let today = trace.storedCase, let name = old.caseMisread(as: today, at: place) {
+      let cause = """
+        holds the case \(name), stored as \(today.form), which would now be read as \(today.name). \
+        Give each case the raw value that it was stored with, and a new case a new one
+        """
+      return .lost(Loss(path: scope.path, cause: cause))
+    }
     if !allowsOtherKinds, scope.findsOtherKinds, !place.contains(trace.name) {
       if trace.isLossy, !old.isFromFormat1 {
         return .lost(Loss(path: scope.path, cause: "would lose part of its value"))

@@ -43,6 +43,25 @@ extension Filter {
     -> Filter<M>
   { leads(Property(references), to: filter.condition) }
 
+  /// The rows whose set holds `target`.
+  public static func related<T>(_ references: KeyPath<M, Set<Reference<T>>>, to target: T)
+    -> Filter<M>
+  { refers(Property(references), to: Reference(target)) }
+
+  /// The rows whose set holds this reference.
+  public static func related<T>(
+    _ references: KeyPath<M, Set<Reference<T>>>, to target: Reference<T>
+  )
+    -> Filter<M>
+  { refers(Property(references), to: target) }
+
+  /// The rows whose set holds at least one row which `filter` takes.
+  public static func related<T>(
+    _ references: KeyPath<M, Set<Reference<T>>>, where filter: Filter<T>
+  )
+    -> Filter<M>
+  { leads(Property(references), to: filter.condition) }
+
   private static func refers<T>(_ property: Property, to target: Reference<T>) -> Filter<M> {
     Filter(.unresolved(.refers(property, target.id)))
   }

@@ -1,4 +1,4 @@
-/// A typed id. `Reference<T>?` is a to-one relationship, `[Reference<T>]` an ordered to-many one.
+/// A typed id. `Reference<T>?` is a to-one relationship, and an array or a set of them a to-many one.
 public struct Reference<Target: Model>: Codable, Hashable, Sendable {
   /// The id of the row referred to.
   public let id: Target.ID

@@ -22,6 +22,10 @@ final class ReadContext: DerivationContext {
   private(set) var hasSearchIndexes: Bool = false
   /// The tables with a unique index of an app's own. A `REPLACE` on one removes a row unlogged.
   private(set) var tablesWithAppKeys: Set<String> = []
+  /// By model, the unique keys that stored rows break, and that the writer enforces from here on.
+  private(set) var brokenKeys: [String: [[String]]] = [:]
+  /// The models that have any `FilledNils`.
+  private(set) var modelsWithFilledNils: Set<String> = []
   private var verifiedVersion: Int64?
 
   init(_ connection: Connection, catalog: Catalog) {
@@ -76,6 +80,8 @@ final class ReadContext: DerivationContext {
     let keys = "SELECT 1 FROM pragma_index_list(?) WHERE \"unique\" AND \(own)"
     tablesWithAppKeys = Set(
       try tables.keys.filter { try connection.first(keys, [.text($0)]) != nil })
+    brokenKeys = try tables.mapValues { try $0.brokenKeys(on: connection) }.filter { !$1.isEmpty }
+    modelsWithFilledNils = try FilledNils(connection: connection).models()
     // Roster's triggers are for outside writers, and only cost time here. An app's own must fire.
     connection.setTriggers(enabled: hasAppTriggers)
     verifiedVersion = version

@@ -2,8 +2,9 @@ import RosterSQLite
 
 extension Connection {
   /// Runs an app's own statements inside the current transaction, which they cannot end.
-  /// Before each, `willChange` hears of the tables that it, or a trigger that it fires, writes.
-  func run(script: String, willChange: (Set<String>) throws -> Void) throws {
+  /// Before each, `willChange` hears of the tables that it, or a trigger that it fires, writes, each
+  /// with the columns that it updates.
+  func run(script: String, willChange: ([String: Set<String>]) throws -> Void) throws {
     guard !script.utf8.contains(0) else { throw RosterError(.misuse, "The SQL holds a NUL.") }
     try script.withCString { start in
       var rest: UnsafePointer<CChar>? = start
@@ -19,9 +20,19 @@ extension Connection {
     }
   }
 
+  /// Cuts a script at each semicolon that ends a statement.
+  static func statements(in script: String) -> [String] {
+    var statements: [String] = [""]
+    for scalar in script.unicodeScalars {
+      statements[statements.count - 1].unicodeScalars.append(scalar)
+      if scalar == ";", sqlite3_complete(statements.last) == 1 { statements.append("") }
+    }
+    return statements
+  }
+
   /// Prepares a statement to learn what it writes. A failure to prepare is left for the real run,
   /// as `willChange` may remove its cause.
-  private func tablesChanged(by sql: UnsafePointer<CChar>) throws -> Set<String> {
+  private func tablesChanged(by sql: UnsafePointer<CChar>) throws -> [String: Set<String>] {
     let review = StatementReview()
     sqlite3_set_authorizer(
       handle,
@@ -41,14 +52,15 @@ extension Connection {
 
 /// What SQLite's authorizer reports of one statement.
 private final class StatementReview {
-  var tables: Set<String> = []
+  var tables: [String: Set<String>] = [:]
   var objection: String?
 
   func hear(_ action: Int32, _ first: String?, _ second: String?) -> Int32 {
     let name: String = first ?? ""
     switch action {
-    case SQLITE_INSERT, SQLITE_UPDATE, SQLITE_DELETE, SQLITE_DROP_TABLE: tables.insert(name)
-    case SQLITE_ALTER_TABLE: tables.insert(second ?? "")
+    case SQLITE_UPDATE: tables[name, default: []].insert(second ?? "")
+    case SQLITE_INSERT, SQLITE_DELETE, SQLITE_DROP_TABLE: tables[name] = tables[name] ?? []
+    case SQLITE_ALTER_TABLE: tables[second ?? ""] = tables[second ?? ""] ?? []
     case SQLITE_TRANSACTION, SQLITE_SAVEPOINT:
       objection = "A migration is one transaction already. Leave out BEGIN, COMMIT and the like."
     case SQLITE_PRAGMA

@@ -1,76 +1,212 @@
-/// What the file knows of the values in one column. For a struct or an enum, each fact comes with a
-/// specimen: a copy of the first value that showed it. Opening reads these, and not the rows.
+/// What the file knows of the values in one column, and where each of these facts can be seen again.
+/// Opening reads those few specimens, and not every row.
+///
+/// A specimen is one of the column's own rows, so that nothing of a value outlives it. Only an enum
+/// case with no payload is copied, as it holds nothing of a user's.
 final class ColumnFacts {
+  /// Some rows that show a fact.
+  private struct Witnesses {
+    static let most: Int = 16
+
+    var rows: [Int64] = []
+    /// Whether no other row shows the fact, so that it goes with the last of these.
+    var areAll: Bool = true
+
+    var isFull: Bool { rows.count == Witnesses.most }
+  }
+
   private let connection: Connection
   private let key: [SQLValue]
   private var known: Set<Fact>?
-  /// Some short values that have been noted, so that a bulk write traces each case of an enum once.
+  /// A fact has none if it follows from the type alone, or from a copied specimen.
+  private var witnesses: [Fact: Witnesses] = [:]
+  /// At least the rows in `witnesses`.
+  private var witnessRows: Set<Int64> = []
+  /// Some short values that have nothing more to add, so that a bulk write traces each once.
   private var seen: Set<SQLValue> = []
 
-  private static let rows: String = "\(Catalog.facts) WHERE model = ? AND property = ?"
+  private static let ofColumn: String = "model = ? AND property = ?"
+  private static let ofFact: String = "\(ofColumn) AND owner = ? AND label = ? AND holds = ?"
 
   init(_ property: String, of model: String, on connection: Connection) {
     self.connection = connection
     key = [.text(model), .text(property)]
   }
 
+  // MARK: Reading
+
+  @discardableResult
   func all() throws -> Set<Fact> {
     if let known { return known }
     var facts: Set<Fact> = []
-    try connection.each("SELECT owner, label, holds FROM \(ColumnFacts.rows)", key) { row in
-      facts.insert(
-        Fact(owner: row[0].text ?? "", label: row[1].text ?? "", holds: row[2].text ?? ""))
+    try connection.each("SELECT * FROM \(Catalog.facts) WHERE \(Self.ofColumn)", key) { row in
+      let fact = Fact(owner: row[2].text ?? "", label: row[3].text ?? "", holds: row[4].text ?? "")
+      facts.insert(fact)
+      // In a file of format 2 there is no such column, and SQLite gives NULL for it.
+      guard let packed = row[6].blob else { return }
+      var unpacker = Unpacker(packed)
+      var rows: [Int64] = []
+      while let number = try? unpacker.number() { rows.append(number) }
+      witnesses[fact] = Witnesses(rows: rows, areAll: row.integer(7) == 1)
+      witnessRows.formUnion(rows)
     }
     known = facts
     return facts
   }
 
-  func specimens() throws -> [SQLValue] {
-    try connection.rows("SELECT specimen FROM \(ColumnFacts.rows) AND specimen NOTNULL", key).map {
-      $0[0]
+  /// The specimens that are copies.
+  func copies() throws -> [SQLValue] {
+    let sql = "SELECT specimen FROM \(Catalog.facts) WHERE \(Self.ofColumn) AND specimen NOTNULL"
+    return try connection.rows(sql, key).map { $0[0] }
+  }
+
+  /// The integer keys of some rows that showed a fact when they were written.
+  func rows(showing fact: Fact) throws -> [Int64] {
+    try all()
+    return witnesses[fact]?.rows ?? []
+  }
+
+  // MARK: Recording
+
+  /// Records facts that need no row: they follow from the type, or from the one `copy`.
+  func add(_ facts: Set<Fact>, copy: SQLValue = .null) throws {
+    let known: Set<Fact> = try all()
+    var specimen: SQLValue = copy
+    for fact in facts where !known.contains(fact) || witnesses[fact] != nil {
+      try store(fact, specimen: specimen)
+      specimen = .null
     }
   }
 
-  /// Records those of `facts` that are new. One copy of the specimen serves them all.
-  func add(_ facts: Set<Fact>, specimen: SQLValue = .null) throws {
-    let new: Set<Fact> = facts.subtracting(try all())
-    for (index, fact) in new.enumerated() {
-      try connection.run(
-        "INSERT INTO \(Catalog.facts) VALUES (?, ?, ?, ?, ?, ?)",
-        key + [
-          .text(fact.owner), .text(fact.label), .text(fact.holds), index == 0 ? specimen : .null,
-        ])
-    }
-    known?.formUnion(new)
+  /// Records what a row's value shows. `row` is nil where its key is not known yet.
+  /// `isReplacement` says that the row no longer has the value that it had.
+  func note(_ value: SQLValue, inRow row: Int64?, as codec: Codec, isReplacement: Bool = false)
+    throws
+  {
+    try all()
+    let former: Int64? = isReplacement && row.map(witnessRows.contains) == true ? row : nil
+    guard former != nil || !seen.contains(value) else { return }
+    let shown: ShownFacts = codec.shownFacts(in: value)
+    if let former { try withdraw(row: former, keeping: shown.facts) }
+    try note(shown, of: value, inRow: row)
   }
 
-  /// Records what a stored value shows. One that the type cannot read shows nothing.
-  func note(_ value: SQLValue, as codec: Codec) throws {
-    guard !value.isNull, !seen.contains(value), let trace = try? codec.trace(value).trace else {
-      return
+  /// The same, for a value that has been read already.
+  func note(_ shown: @autoclosure () -> ShownFacts, of value: SQLValue, inRow row: Int64?) throws {
+    guard !seen.contains(value) else { return }
+    let shown: ShownFacts = shown()
+    var isExhausted = true
+    if shown.isBareCase {
+      try add(shown.facts, copy: value)
+    } else {
+      for fact in shown.facts where try addWitness(row, of: fact) { isExhausted = false }
     }
-    if seen.count < 256, value.size < 200 { seen.insert(value) }
-    try add(trace.facts, specimen: value)
+    if isExhausted, seen.count < 256, value.size < 200 { seen.insert(value) }
   }
+
+  /// Takes a row off the facts that it no longer shows. A fact goes with its last row.
+  func withdraw(row: Int64, keeping shown: Set<Fact> = []) throws {
+    try all()
+    guard witnessRows.contains(row) else { return }
+    for (fact, old) in witnesses where old.rows.contains(row) && !shown.contains(fact) {
+      let new = Witnesses(rows: old.rows.filter { $0 != row }, areAll: old.areAll)
+      try new.rows.isEmpty && new.areAll ? remove(fact) : store(fact, witnesses: new)
+    }
+    seen = []
+  }
+
+  /// Returns whether the fact will want to hear of further rows.
+  private func addWitness(_ row: Int64?, of fact: Fact) throws -> Bool {
+    guard var found = try witnesses[fact] ?? (all().contains(fact) ? nil : Witnesses()) else {
+      return false
+    }
+    if found.isFull, !found.areAll { return false }
+    if let row, found.rows.contains(row) { return true }
+    if let row, !found.isFull {
+      found.rows.append(row)
+      witnessRows.insert(row)
+    } else {
+      guard found.areAll else { return false }
+      found.areAll = false
+    }
+    try store(fact, witnesses: found)
+    return true
+  }
+
+  private func store(_ fact: Fact, specimen: SQLValue = .null, witnesses new: Witnesses? = nil)
+    throws
+  {
+    var packer = Packer()
+    for row in new?.rows ?? [] { packer.put(row) }
+    let evidence: [SQLValue] = new.map { [.blob(packer.bytes), SQLValue($0.areAll)] } ?? []
+    try connection.run(
+      "REPLACE INTO \(Catalog.facts) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+      arguments(for: fact) + [specimen] + evidence)
+    known?.insert(fact)
+    witnesses[fact] = new
+  }
+
+  private func remove(_ fact: Fact) throws {
+    try connection.run("DELETE FROM \(Catalog.facts) WHERE \(Self.ofFact)", arguments(for: fact))
+    known?.remove(fact)
+    witnesses[fact] = nil
+  }
+
+  private func arguments(for fact: Fact) -> [SQLValue] {
+    key + [.text(fact.owner), .text(fact.label), .text(fact.holds)]
+  }
+
+  // MARK: Migrating
 
   func clear() throws {
-    try connection.run("DELETE FROM \(ColumnFacts.rows)", key)
-    (known, seen) = ([], [])
+    try connection.run("DELETE FROM \(Catalog.facts) WHERE \(Self.ofColumn)", key)
+    known = []
+    witnesses = [:]
+    seen = []
   }
 
   func rename(to property: String, of model: String) throws {
     try connection.run(
-      "UPDATE \(Catalog.facts) SET model = ?, property = ? WHERE model = ? AND property = ?",
+      "UPDATE \(Catalog.facts) SET model = ?, property = ? WHERE \(Self.ofColumn)",
       [.text(model), .text(property)] + key)
   }
 
-  /// Drops each specimen that no row holds any more. Its facts stay, and ask for a review.
-  func dropStaleSpecimens(column: Int, of table: Table) throws {
-    try connection.run(
-      """
-      UPDATE \(Catalog.facts) AS fact SET specimen = NULL WHERE model = ? AND property = ? \
-      AND specimen NOTNULL AND NOT EXISTS \
-      (SELECT 1 FROM \(table.sqlName) AS t WHERE t.\(table.sqlColumns[column]) = fact.specimen)
-      """, key)
+  /// Puts an enum's raw values of today in the place of those that are recorded.
+  func replaceListsOfCases(with lists: [Fact]) throws {
+    for old in try all() where old.isListOfCases && !lists.contains(old) {
+      guard let new = lists.first(where: { $0.owner == old.owner }) else {
+        try remove(old)
+        continue
+      }
+      try connection.run(
+        "UPDATE OR REPLACE \(Catalog.facts) SET holds = ?6 WHERE \(Self.ofFact)",
+        arguments(for: old) + [.text(new.holds)])
+    }
+    known = nil
+    witnesses = [:]
+    let known: Set<Fact> = try all()
+    try add(Set(lists).subtracting(known))
+  }
+
+  /// Forgets which case each stored form stood for, as the app's own SQL is about to renumber them.
+  func forgetCases() throws {
+    for fact in try all() where fact.isListOfCases || fact.holds.hasPrefix("=") { try remove(fact) }
+  }
+
+  /// Format 2 copied every specimen. This puts a row that has the value in the place of each copy,
+  /// unless the column holds just an enum's cases.
+  func replaceCopiesWithRows(column: Int, of table: Table) throws {
+    let facts: Set<Fact> = try all()
+    let copies: [SQLValue] = try copies()
+    let holdsCases: Bool =
+      table.columns[column].kind != .json && facts.contains { $0.holds.hasPrefix("=") }
+    guard !copies.isEmpty, !holdsCases else { return }
+    let sql = "SELECT \(table.sqlRow) FROM \(table.sqlName) WHERE \(table.sqlColumns[column]) = ?"
+    let rows: [Int64] = try copies.compactMap { try connection.integer(sql, [$0]) }
+    // Which of the rows shows which fact was not recorded, so each fact gets a share of them.
+    for (index, fact) in facts.enumerated() {
+      let share: [Int64] = index < rows.count ? [rows[index]] : []
+      try store(fact, witnesses: Witnesses(rows: share, areAll: false))
+    }
   }
 }

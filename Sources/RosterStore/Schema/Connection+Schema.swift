@@ -13,6 +13,22 @@ extension Connection {
     }
   }
 
+  /// A name for a table on its way to another.
+  static let spareTable: String = "\(TableLayout.prefix)spare"
+
+  /// By way of a third name, since to SQLite a change of case is no change.
+  func rename(table old: String, to new: String) throws {
+    try execute(
+      """
+      ALTER TABLE \(old.quoted) RENAME TO \(Connection.spareTable);
+      ALTER TABLE \(Connection.spareTable) RENAME TO \(new.quoted)
+      """)
+  }
+
+  func hasTable(_ name: String) throws -> Bool {
+    try first("SELECT 1 FROM sqlite_schema WHERE name = ?", [.text(name)]) != nil
+  }
+
   /// The quoted name of each table, index, view and trigger.
   func schemaNames() throws -> Set<String> {
     Set(try rows("SELECT name FROM sqlite_schema").compactMap { $0[0].text?.quoted })

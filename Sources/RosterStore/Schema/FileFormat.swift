@@ -1,6 +1,6 @@
 /// The marks by which a file is known as a store, and the tables that every store has.
 enum FileFormat {
-  static let version: Int64 = 2
+  static let version: Int64 = 3
   /// "Rstr".
   static let applicationID: Int64 = 0x5273_7472
 
@@ -51,18 +51,39 @@ enum FileFormat {
           WITHOUT ROWID;
         """)
     }
-    if found < 2 { try addFormat2(on: connection) }
+    if found < 2 {
+      try addToFormat1(on: connection)
+    } else if found < 3 {
+      try addToFormat2(on: connection)
+    }
+    try connection.run("UPDATE \(Catalog.format) SET version = ?", [.integer(version)])
     try connection.execute(
       "PRAGMA application_id = \(applicationID); PRAGMA user_version = \(version)")
   }
 
-  private static func addFormat2(on connection: Connection) throws {
+  private static func addToFormat2(on connection: Connection) throws {
+    try connection.execute(
+      """
+      ALTER TABLE \(Catalog.facts) ADD COLUMN rows BLOB;
+      ALTER TABLE \(Catalog.facts) ADD COLUMN areAll INTEGER
+      """)
+    for layout in try Catalog.recordedLayouts(on: connection) {
+      let table = Table(layout, deriving: [])
+      let present: [String] = try connection.columns(of: table.name).map(\.name)
+      for (index, column) in layout.columns.enumerated() where present.contains(column.name) {
+        try ColumnFacts(column.name, of: table.name, on: connection)
+          .replaceCopiesWithRows(column: index, of: table)
+      }
+    }
+  }
+
+  private static func addToFormat1(on connection: Connection) throws {
     try connection.execute(
       """
       CREATE TABLE \(Catalog.format) (version INTEGER NOT NULL);
-      INSERT INTO \(Catalog.format) VALUES (2);
+      INSERT INTO \(Catalog.format) VALUES (\(version));
       CREATE TABLE \(Catalog.facts) (model TEXT, property TEXT, owner TEXT, label TEXT, holds TEXT,
-        specimen, UNIQUE (model, property, owner, label, holds));
+        specimen, rows BLOB, areAll INTEGER, UNIQUE (model, property, owner, label, holds));
       CREATE TABLE \(Catalog.history) (number INTEGER PRIMARY KEY, model TEXT, property TEXT,
         form TEXT, filled INTEGER);
       """)

@@ -28,7 +28,7 @@ package enum SyncTables {
   package static let sqlIsOfModel: String = "name >= ?1 || '/' AND name < ?1 || '0'"
 
   static func create(on connection: Connection) throws {
-    guard try !exist(on: connection) else { return }
+    guard try !connection.hasTable(models) else { return }
     try connection.execute(
       """
       CREATE TABLE \(models) (name TEXT PRIMARY KEY) WITHOUT ROWID;
@@ -46,13 +46,10 @@ package enum SyncTables {
 
   /// The models that are synced.
   static func names(on connection: Connection) throws -> Set<String> {
-    guard try exist(on: connection) else { return [] }
+    guard try connection.hasTable(models) else { return [] }
     return Set(try connection.rows("SELECT name FROM \(models)").compactMap { $0[0].text })
   }
 
-  private static func exist(on connection: Connection) throws -> Bool {
-    try connection.first("SELECT 1 FROM sqlite_schema WHERE name = ?", [.text(models)]) != nil
-  }
 }
 
 extension Table {

@@ -25,8 +25,9 @@ extension Table {
   }
 
   /// Adds the attachments that are missing, and records the layout. If one of them holds derived
-  /// values, every row is left awaiting repair.
-  func attach(on connection: Connection) throws {
+  /// values, every row is left awaiting repair. Rows may break those unique keys that are among
+  /// `formerKeys`, by their spelling.
+  func attach(on connection: Connection, formerKeys: Set<String> = []) throws {
     let present: [String] = try connection.columns(of: name).map(\.name.quoted)
     let newColumns: [String] = derivedColumns.map(\.name).filter { !present.contains($0) }
     for column in newColumns {
@@ -34,13 +35,43 @@ extension Table {
     }
     let names: Set<String> = try connection.schemaNames()
     for attachment in attachments where !names.contains(attachment.name) {
-      try connection.execute(attachment.sql)
+      do {
+        try connection.execute(attachment.sql)
+      } catch let error as RosterError where error.code == .duplicate {
+        guard let key = uniqueKeysByIndex[attachment.name],
+          formerKeys.contains(TableLayout.spelling(ofKey: key))
+        else { throw error }
+        let columns: String = key.map(\.quoted).joined(separator: ", ")
+        try connection.execute("CREATE INDEX \(attachment.name) ON \(sqlName) (\(columns))")
+      }
     }
     try startLog(on: connection)
     if !newColumns.isEmpty || derivedAttachments.contains(where: { !names.contains($0.name) }) {
       try markForRepair(on: connection)
     }
     try Catalog.record(layout, on: connection)
+  }
+
+  /// The unique keys that stored rows broke when their index was made, so that it enforces nothing.
+  func brokenKeys(on connection: Connection) throws -> [[String]] {
+    guard !layout.uniqueKeys.isEmpty else { return [] }
+    let sql = "SELECT name FROM pragma_index_list(?) WHERE NOT \"unique\""
+    return try connection.rows(sql, [.text(name)]).compactMap {
+      uniqueKeysByIndex[$0[0].text?.quoted ?? ""]
+    }
+  }
+
+  private var uniqueKeysByIndex: [String: [String]] {
+    var keys: [String: [String]] = [:]
+    for (number, key) in layout.uniqueKeys.enumerated() {
+      keys[layout.attachmentName("unique\(hasIntegerID ? number : number + 1)")] = key
+    }
+    return keys
+  }
+
+  func markForRepair(row: SQLValue, on connection: Connection) throws {
+    try connection.run(
+      "INSERT OR IGNORE INTO \(Catalog.repairs) VALUES (?, ?)", [.text(name), row])
   }
 
   /// Leaves every row awaiting repair.

@@ -81,6 +81,7 @@ extension TableLayout.Column {
       name: field.name, kind: field.codec.kind, isOptional: field.isOptional,
       target: field.codec.target?.modelName,
       onDelete: field.codec.target == nil ? nil : isRequired ? .deny : .nullify,
-      idKind: field.codec.kind == .json ? field.codec.target?.idCodec?.kind : nil)
+      idKind: field.codec.kind == .json ? field.codec.target?.idCodec?.kind : nil,
+      isSet: field.codec.target != nil && TypeInfo.of(field.codec.type).isSet ? true : nil)
   }
 }

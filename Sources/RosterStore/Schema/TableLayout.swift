@@ -10,11 +10,19 @@ struct TableLayout: Codable, Equatable, Sendable {
     var onDelete: DeleteAction?
     /// For an array of references, the kind of their ids.
     var idKind: ColumnKind?
+    /// True for a set of references, which is kept like an array of them. Otherwise nil.
+    var isSet: Bool?
     /// Only in format 1: for a JSON column, the kind at each path inside it.
     var nested: [String: String]?
 
-    /// Whether it is an array of references.
+    /// Whether it is an array or a set of references.
     var isList: Bool { target != nil && kind == .json }
+
+    /// Whether this is a set of references, and `stored` may be that set from before it was a
+    /// relationship.
+    func isSet(formerly stored: Column) -> Bool {
+      isSet == true && stored.kind == .json && stored.target == nil
+    }
     /// Whether it sorts by a derived key.
     var hasKey: Bool { kind.hasKey && target == nil }
     /// The column in which that key is stored, if an index needs it.
@@ -64,8 +72,13 @@ struct TableLayout: Codable, Equatable, Sendable {
 
   /// The nested values that are part of a unique key.
   var uniqueJSONColumns: [Int] {
-    columns { $0.kind == .json && !$0.isList && uniqueKeys.joined().contains($0.name) }
+    columns {
+      $0.kind == .json && (!$0.isList || $0.isSet == true) && uniqueKeys.joined().contains($0.name)
+    }
   }
+
+  /// The one spelling of a unique key, whatever the order of its columns.
+  static func spelling(ofKey key: [String]) -> String { key.sorted().joined(separator: ", ") }
 
   subscript(name: String) -> Column? { columns.first { $0.name == name } }
 

@@ -7,23 +7,33 @@ final class FactRecorder: RowObserver {
   init(_ connection: Connection) { self.connection = connection }
 
   func willWrite(_ change: RowChange) {}
+
   func didRollBack(_ count: Int) { tables = [] }
 
   func didWrite(_ change: RowChange) throws {
-    guard let values = change.new else { return }
     for column in change.table.traced where change.touches(column) {
-      try note(values, column: column, in: change.table)
+      if let values = change.new {
+        try note(values, column: column, ofRow: change.row, in: change.table, isReplacement: true)
+      } else {
+        try facts(of: change.table)[column]?.withdraw(row: change.row)
+      }
     }
   }
 
   func didRepair(_ row: Row, in table: Table) throws {
-    for column in table.traced { try note(row.values, column: column, in: table) }
+    for column in table.traced {
+      try note(row.values, column: column, ofRow: row.number, in: table)
+    }
   }
 
   /// Notes the value of one of the table's `traced` columns.
-  func note(_ values: [SQLValue], column: Int, in table: Table) throws {
+  func note(
+    _ values: [SQLValue], column: Int, ofRow row: Int64, in table: Table,
+    isReplacement: Bool = false
+  ) throws {
     guard let codec = table.coding?.fields[column].codec else { return }
-    try facts(of: table)[column]?.note(values[column], as: codec)
+    try facts(of: table)[column]?.note(
+      values[column], inRow: row, as: codec, isReplacement: isReplacement)
   }
 
   private func facts(of table: Table) -> [Int: ColumnFacts] {

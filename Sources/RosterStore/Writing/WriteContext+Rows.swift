@@ -9,6 +9,7 @@ extension WriteContext {
   /// Inserts values that have been prepared, and found to be readable. With no `key`, the row goes
   /// after all that it ties with. An integer id is its own key.
   func insert(checked values: [SQLValue], into table: Table, key: Int64? = nil) throws {
+    if !reader.brokenKeys.isEmpty { try checkBrokenKeys(in: values, of: table, change: nil) }
     do {
       try connection.withStatement(table.sqlInsert) { statement in
         try statement.bind(values)
@@ -64,6 +65,7 @@ extension WriteContext {
     }
     if changes.count > 1 { try withoutTriggers { try changes.forEach(vacateUniqueKeys) } }
     for change in changes {
+      try checkBrokenKeys(in: change.new ?? [], of: change.table, change: change)
       let derived: [DerivedColumn] = change.table.derivedColumns.filter {
         $0.sources.contains(where: change.touches)
       }
@@ -112,6 +114,11 @@ extension WriteContext {
     for data in change.table.derived { try data.apply(change, in: reader) }
     for column in change.table.references where change.touches(column) {
       try notePendingReferences(in: column, of: change)
+    }
+    guard change.old != nil, reader.modelsWithFilledNils.contains(change.table.name) else { return }
+    let nils = FilledNils(connection: connection)
+    for column in change.table.columns.indices where change.touches(column) {
+      try nils.forget(column: column, row: .integer(change.row), in: change.table)
     }
   }
 

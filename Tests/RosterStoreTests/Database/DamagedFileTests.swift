@@ -63,8 +63,8 @@ import Testing
   }
 
   @Test func aNewerFormatIsRefusedUntouched() async throws {
-    try shell(url, "PRAGMA user_version = 3")
-    try await expectRefusal(.newerStore, naming: "version 3")
+    try shell(url, "PRAGMA user_version = 4")
+    try await expectRefusal(.newerStore, naming: "version 4")
   }
 
   @Test(arguments: ["DELETE", "WAL"])

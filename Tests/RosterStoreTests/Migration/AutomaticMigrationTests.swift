@@ -43,7 +43,11 @@ struct AutomaticMigrationTests {
       var wood = "pine"
     }
     #expect(try await app.rows(New.self).map(\.wood) == ["oak", "pine"])
-    #expect(try await app.rows(Item.self).map(\.wood) == ["oak", "pine"])
+    #expect(try await app.rows(Item.self).map(\.wood) == ["oak", nil])
+    // A migration says that the required property is the newer one, so its values are final.
+    let final = Migration("final") { _ in }
+    #expect(try await app.rows(New.self, final).map(\.wood) == ["oak", "pine"])
+    #expect(try await app.rows(Item.self, final).map(\.wood) == ["oak", "pine"])
   }
 
   @Test func aChangedSortOrSearchCoversOldRows() async throws {

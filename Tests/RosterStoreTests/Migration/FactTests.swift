@@ -33,16 +33,30 @@ struct FactTests {
 
   @Test func anUnchangedStoreNeedsNoLockAndNoRowEvenOnceItsFirstRowsAreGone() async throws {
     let store = try app.open([Page.self])
-    let pages = (0..<3).map { Page(id: $0, mood: .cross, blocks: [Block(note: "\($0)")]) }
+    let pages = (0..<300).map { Page(id: $0, mood: .cross, blocks: [Block(note: "\($0)")]) }
     try await store.add(contentsOf: pages)
-    try await store.delete(Page.self, id: 0)
+    try await store.delete(Page.self, where: #Predicate { $0.id < 100 })
     try await store.close()
     #expect(try opensUnchanged(Page.self))
     // A scan would refuse this row, which was put in without a trace.
     let hidden = try Connection(path: app.url.path)
     hidden.setTriggers(enabled: false)
-    try hidden.execute(#"UPDATE Item SET blocks = '[{"mood":"calm","note":1}]', count = 1 << 40"#)
+    try hidden.execute(
+      #"UPDATE Item SET blocks = '[{"mood":"calm","note":1}]', count = 1 << 40 WHERE id = 200"#)
     #expect(try opensUnchanged(Page.self))
+  }
+
+  @Test func aRareFactGoesWithItsLastRowAndCostsTheNextOpeningNothing() async throws {
+    let store = try app.open([Page.self])
+    try await store.add(contentsOf: (0..<300).map { Page(id: $0, blocks: [Block()]) })
+    for id in 100..<200 {
+      try await store.update(Page.self, id: id) { $0.blocks[0].mood = .cross }
+      if id < 199 { try await store.update(Page.self, id: id) { $0.blocks[0].mood = .calm } }
+    }
+    let rare = "SELECT count(*) FROM _roster_facts WHERE holds = '=cross'"
+    #expect(try opensUnchanged(Page.self) && app.sql(rare) == "1")
+    try await store.delete(Page.self, id: 199)
+    #expect(try opensUnchanged(Page.self) && app.sql(rare) == "0")
   }
 
   @Test func factsDoNotGrowWithRowsOrWithTheirOptionalsOrKeys() async throws {
@@ -57,7 +71,7 @@ struct FactTests {
       return Sheet(id: id, cells: ["key \(id)": wide])
     }
     try await app.open([Sheet.self]).add(contentsOf: sheets)
-    #expect(try app.sql("SELECT count(*), count(specimen) FROM _roster_facts") == "17|7")
+    #expect(try app.sql("SELECT count(*), count(specimen) FROM _roster_facts") == "17|0")
   }
 
   @Test func aTypeIsNeverDecodedFromMadeUpValues() async throws {

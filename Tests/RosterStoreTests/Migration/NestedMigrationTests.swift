@@ -128,6 +128,7 @@ struct NestedMigrationTests {
         "past|Array<Parsed>||array", "past|Dictionary<UUID, Int>|[]|integer Int",
         "past|Dictionary<UUID, Int>|[]|uuid UUID", "past|Dictionary<UUID, Int>||array",
         "past|Mood/calm||=calm", "past|Mood/calm||text String",
+        #"past|Mood|cases|{"calm":"calm","cross":"cross"}"#,
         "past|Odd|.counts|Dictionary<UUID, Int>", "past|Odd|.mood|Mood/calm", "past|Odd|.mood|null",
         "past|Odd|.parsed|Array<Parsed>", "past|Odd|.shape|Shape/circle", "past|Odd|.url|null",
         "past|Odd||object", "past|Shape/circle.circle|._0|real Double",
@@ -135,6 +136,8 @@ struct NestedMigrationTests {
         "past|Shape/circle||object", "past|||Array<Odd>",
       ])
     #expect(
-      try app.sql("SELECT specimen = past FROM _roster_facts, Item WHERE specimen NOTNULL") == "1")
+      try app.sql(
+        "SELECT DISTINCT quote(specimen), hex(rows), areAll FROM _roster_facts WHERE property = 'past'"
+      ) == "NULL|00|1")
   }
 }

@@ -31,7 +31,7 @@ import Testing
     let version = try shell(scratch["store"], "PRAGMA schema_version")
     try await Version1.open(scratch["store"]).close()
     #expect(
-      try shell(scratch["store"], "PRAGMA user_version; PRAGMA schema_version") == "2\n\(version)")
+      try shell(scratch["store"], "PRAGMA user_version; PRAGMA schema_version") == "3\n\(version)")
     #expect(try shell(scratch["store"], rows) == before)
   }
 
@@ -49,7 +49,7 @@ import Testing
     #expect(try await store.fetch(Book.self) == books)
     try await store.add(Book(title: "New"))
     #expect(
-      try shell(scratch["loaded"], "PRAGMA user_version; PRAGMA application_id") == "2\n1383298162")
+      try shell(scratch["loaded"], "PRAGMA user_version; PRAGMA application_id") == "3\n1383298162")
   }
 
   @Test func itsStoredKeysAgreeWithNewOnes() async throws {

@@ -23,6 +23,21 @@ extension Codec {
     }
   }
 
+  /// What a stored value shows of this type. As a rule, one that the type cannot read shows nothing.
+  func shownFacts(in stored: SQLValue) -> ShownFacts {
+    guard !stored.isNull else { return ShownFacts() }
+    if let trace = try? trace(stored).trace { return ShownFacts(trace, of: stored) }
+    // A later version of an enum may read it as some `.unknown`, and filters must then know of it.
+    guard !storedCases.isEmpty, stored.size < 200 else { return ShownFacts() }
+    return ShownFacts(facts: [Fact(owner: "", label: "unreadable", holds: "")], isBareCase: true)
+  }
+
+  /// What an enum with raw values writes. Empty for any other type.
+  var storedCases: Set<SQLValue> {
+    guard kind != .json, let cases = TypeInfo.of(type).cases else { return [] }
+    return Set(cases.rawValues.values)
+  }
+
   private static let decoder: JSONDecoder = .nested
 
   private func traceScalar(_ stored: SQLValue) throws -> (value: Any, trace: Trace) {
@@ -42,6 +57,20 @@ extension Codec {
     if trace.kind == nil { trace.add(Trace(.of(raw))) }
     if type == Float.self, let number = stored.number { trace.isLossy = !number.fitsFloat }
     return (value, trace)
+  }
+}
+
+/// What one stored value shows of its type.
+struct ShownFacts {
+  var facts: Set<Fact> = []
+  /// Whether the value is no more than an enum's case.
+  var isBareCase: Bool = false
+}
+
+extension ShownFacts {
+  init(_ trace: Trace, of stored: SQLValue) {
+    facts = trace.facts
+    isBareCase = trace.isBareCase && stored.size < 200 && !trace.contains(Trace.unread)
   }
 }
 

@@ -47,7 +47,10 @@ extension FillingDecoder {
       trace.isLossy = dictionary.pairs.count < Set(trace.keysRead).count
       // Keys that are enum cases go through no decoder.
       func noteKey(_ key: some Any) {
-        if let name = caseName(of: key) { trace.add(Trace("key/\(name)")) }
+        guard caseName(of: key) != nil else { return }
+        let ofKey = Trace(.of(type(of: key)))
+        ofKey.noteCase(of: key) { (key as? any CodingKeyRepresentable)?.codingKey.stringValue }
+        trace.add(ofKey)
       }
       for pair in dictionary.pairs { _openExistential(pair.key, do: noteKey) }
     }

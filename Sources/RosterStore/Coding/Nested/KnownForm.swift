@@ -37,6 +37,9 @@ struct KnownForm {
     return outline.mapValues { $0.sorted() }
   }
 
+  /// What one type has held under a label.
+  func names(under label: String, of owner: String) -> Set<String> { edges[owner]?[label] ?? [] }
+
   /// The place under a key or an index. Empty if nothing was ever there.
   func place(of key: String, in place: Place) -> Place {
     var names: Set<String> = []
@@ -71,6 +74,15 @@ struct KnownForm {
       ? wasRead(place)
       : trace.parts.contains {
         wasRead($0.trace, at: $0.key.map { self.place(of: $0, in: place) } ?? place)
+      }
+  }
+
+  /// Whether this trace has filled in a key that was an optional of the old type.
+  func wasNil(filledIn trace: Trace, at place: Place) -> Bool {
+    trace.name == Trace.filled
+      ? place.contains(Trace.null)
+      : trace.parts.contains {
+        wasNil(filledIn: $0.trace, at: $0.key.map { self.place(of: $0, in: place) } ?? place)
       }
   }
 

@@ -14,6 +14,15 @@ final class Trace {
     var property: String?
   }
 
+  /// An enum case with no payload, which is stored as one scalar.
+  struct StoredCase {
+    let name: String
+    /// The scalar, as text.
+    let form: String
+    /// The enum's cases, where they can be listed.
+    let all: EnumCases?
+  }
+
   static let object: String = "object"
   static let array: String = "array"
   /// The type asks whether there is a value, so it does without one.
@@ -29,6 +38,10 @@ final class Trace {
   /// For a scalar.
   private(set) var kind: ColumnKind?
   private(set) var isCollection: Bool = false
+  /// Whether it is an enum case with no payload.
+  private(set) var isBareCase: Bool = false
+  private(set) var storedCase: StoredCase?
+  private var type: TypeInfo?
   /// Whether the type kept less than it read: a `Float` of a `Double`, or a set of an array.
   var isLossy: Bool = false
   /// Whether the type did more than read its own properties, each as its own type. It is worked out
@@ -37,7 +50,12 @@ final class Trace {
 
   init(_ name: String = "") { self.name = name }
 
-  init(_ type: TypeInfo) { (name, kind, isCollection) = (type.name, type.kind, type.isCollection) }
+  init(_ type: TypeInfo) {
+    self.type = type
+    name = type.name
+    kind = type.kind
+    isCollection = type.isCollection
+  }
 
   /// All that a value of this type can show, if that follows from the type alone: scalars, and
   /// optionals and collections of them. Nil for any other type.
@@ -89,7 +107,9 @@ final class Trace {
   func noteCase<T>(of value: T, stored: () -> String?) {
     guard let name = caseName(of: value) else { return }
     self.name += "/\(name)"
-    guard isEnum, let stored = stored(), Mirror(reflecting: value).children.isEmpty else { return }
+    isBareCase = isEnum && (type?.cases != nil || Mirror(reflecting: value).children.isEmpty)
+    guard isBareCase, let stored = stored() else { return }
+    storedCase = StoredCase(name: name, form: stored, all: type?.cases)
     add(Trace("=\(stored)"))
   }
 
@@ -97,7 +117,7 @@ final class Trace {
   func compare(withPropertiesOf value: Any) {
     var types: [String: String] = [:]
     for (label, child) in Mirror(reflecting: value).children {
-      types[label ?? ""] = TypeInfo.of(withoutOptional(type(of: child))).name
+      types[label ?? ""] = TypeInfo.of(withoutOptional(Swift.type(of: child))).name
     }
     let isPlain: Bool = parts.allSatisfy { part in
       let name: String = part.trace.name
@@ -125,6 +145,9 @@ final class Trace {
   }
 
   private func collectFacts(as owner: String, into facts: inout Set<Fact>) {
+    if let type, let rawValues = storedCase?.all?.recorded {
+      facts.insert(Fact(owner: type.name, label: EnumCases.label, holds: rawValues))
+    }
     for part in parts {
       let name: String = part.trace.name.isEmpty ? owner + part.label : part.trace.name
       facts.insert(Fact(owner: owner, label: part.label, holds: name))

@@ -9,6 +9,8 @@ final class TypeInfo: Sendable {
   let isCollection: Bool
   let isDictionary: Bool
   let isSet: Bool
+  /// For an enum with no payloads.
+  let cases: EnumCases?
 
   private static let known: Locked<[ObjectIdentifier: TypeInfo]> = .init([:])
 
@@ -32,5 +34,8 @@ final class TypeInfo: Sendable {
     isCollection = type is any StandardCollection.Type
     isDictionary = type is any KeyedCollection.Type
     isSet = isCollection && type is any SetAlgebra.Type
+    func listCases<T>(_ type: T.Type) -> EnumCases? { EnumCases(of: type) }
+    cases =
+      kind == nil && !(type is any AnyOptional.Type) ? _openExistential(type, do: listCases) : nil
   }
 }

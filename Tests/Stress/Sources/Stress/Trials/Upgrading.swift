@@ -36,7 +36,7 @@ import Support
     let store = try Version1.open(url)
     try await checkWhole(store, copies: copies)
     try await store.close()
-    try check(try shell(url, "PRAGMA user_version") == "2", "Not upgraded")
+    try check(try shell(url, "PRAGMA user_version") == "3", "Not upgraded")
     try checkIntegrity(of: url)
   }
 
@@ -81,7 +81,7 @@ import Support
         url,
         "SELECT user_version, (SELECT count(*) FROM sqlite_schema WHERE name = '_roster_facts') FROM pragma_user_version"
       )
-      try check(["1|0", "2|1"].contains(state), "Half upgraded: \(state)")
+      try check(["1|0", "3|1"].contains(state), "Half upgraded: \(state)")
       if state == "1|0" { undone += 1 }
       try await checkUpgrades(url, copies: copies)
     }
@@ -108,7 +108,7 @@ import Support
 
     chmod(url.path, 0o644)
     try await store.add(Version1.Values(id: -1))
-    try check(try shell(url, "PRAGMA user_version") == "2", "Written without its upgrade")
+    try check(try shell(url, "PRAGMA user_version") == "3", "Written without its upgrade")
     try await checkWhole(store, copies: 1)
     try await store.close()
   }
