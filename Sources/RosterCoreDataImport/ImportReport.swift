@@ -5,6 +5,7 @@ public struct ImportReport: Sendable {
   /// Of those, how many had an id that was already stored. The stored rows were left as they were.
   public internal(set) var alreadyStored: Int = 0
   /// Each entity and attribute that holds data and that no mapping took, as `Entity` or
-  /// `Entity.attribute`. A relationship is here too if it leads to a row that was not imported.
+  /// `Entity.attribute`. A relationship is here too if it leads to a row that was not imported, or
+  /// if it has an order that was not kept.
   public internal(set) var leftBehind: [String] = []
 }

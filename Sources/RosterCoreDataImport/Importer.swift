@@ -36,7 +36,7 @@ final class Importer {
     }
     for plan in plans {
       report.rows[plan.mapping.entity] = plan.family.rowCount
-      try each(of: plan, fields: Array(plan.origins.indices)) { row in
+      try each(of: plan, fields: Array(plan.origins.indices), by: plan.order) { row in
         let isNew: Bool = try transaction.addIfAbsent(values(of: row, plan), to: plan.mapping.model)
         if !isNew { report.alreadyStored += 1 }
         advance()
@@ -55,14 +55,17 @@ final class Importer {
     var elements: [String: SQLValue] = [:]
   }
 
-  private func each(of plan: EntityPlan, fields: [Int], _ body: (Row) throws -> Void) throws {
+  private func each(
+    of plan: EntityPlan, fields: [Int], by order: String? = nil, _ body: (Row) throws -> Void
+  ) throws {
     let read: [(field: Int, column: Column)] = fields.flatMap { field in
       plan.origins[field].columns.map { (field, $0) }
     }
     let list: String = (["Z_PK"] + read.map(\.column.sqlName.quoted)).joined(separator: ", ")
     let family: EntityFamily = plan.family
+    let keys: String = order.map { "\($0.quoted), Z_PK" } ?? "Z_PK"
     try source.connection.each(
-      "SELECT \(list) FROM \(family.table.sqlName.quoted) WHERE +\(family.sqlTest) ORDER BY Z_PK"
+      "SELECT \(list) FROM \(family.table.sqlName.quoted) WHERE +\(family.sqlTest) ORDER BY \(keys)"
     ) { statement in
       var row = Row(key: statement.integer(0))
       for (index, (field, column)) in read.enumerated() {

@@ -16,7 +16,8 @@ extension ModelController {
       let plans: [EntityPlan] = try planner.plans()
       let importer = try Importer(source)
       var report: ImportReport = try importer.run(plans, in: transaction, progress: progress)
-      report.leftBehind = try Set(report.leftBehind + source.leftBehind(by: plans)).sorted()
+      let unread: [String] = try source.leftBehind(by: plans) + source.ordersLeftBehind(by: plans)
+      report.leftBehind = Set(report.leftBehind + unread).sorted()
       return report
     }
   }

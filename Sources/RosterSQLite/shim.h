@@ -1,5 +1,8 @@
+#include <errno.h>
+#include <fcntl.h>
 #include <sqlite3.h>
 #include <stddef.h>
+#include <stdio.h>
 
 // Swift cannot call a variadic C function.
 static inline int roster_db_config(sqlite3 *db, int option, int value) {
@@ -19,4 +22,20 @@ static inline int roster_wal_lock(sqlite3 *db, int slot, int count, int action) 
   int status = sqlite3_file_control(db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
   if (status != SQLITE_OK) return status;
   return file->pMethods->xShmLock(file, slot, count, action | SQLITE_SHM_EXCLUSIVE);
+}
+
+// Glibc hides this too.
+#if defined(__linux__) && !defined(F_OFD_SETLK)
+#define F_OFD_SETLK 37
+#endif
+
+// Locks or unlocks the bytes on which SQLite keeps a database's shared lock. Returns 0, or errno.
+// The lock belongs to this descriptor, and not to the process.
+static inline int roster_lock_shared_range(int descriptor, int type) {
+#ifdef F_OFD_SETLK
+  struct flock range = {.l_type = type, .l_whence = SEEK_SET, .l_start = 0x40000002, .l_len = 510};
+  return fcntl(descriptor, F_OFD_SETLK, &range) == 0 ? 0 : errno;
+#else
+  return EINVAL;
+#endif
 }

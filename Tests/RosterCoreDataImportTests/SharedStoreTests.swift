@@ -117,6 +117,67 @@ struct SharedStoreTests {
     #expect(all["32"]?.parent?.id == "3")
   }
 
+  @Test(arguments: [true, false]) func childrenKeepTheirOrderThroughTheirParent(hasModel: Bool)
+    async throws
+  {
+    struct Child: Model {
+      var id = ""
+      var parent: Reference<Child>?
+      var favoriteFolders: Set<Reference<Child>> = []
+    }
+    let models = try openStore(Child.self)
+    let report = try await models.importCoreData(
+      from: copy("bookmarks", hasModel: hasModel),
+      entities: [.init("BookmarkEntity", to: Child.self, attributes: ["id": "uuid"])])
+    for (parent, ids) in [
+      ("bookmarks_root", ["1", "2", "3", "4", "5"]), ("3", ["31", "32", "33"]),
+    ] {
+      let children = try await models.fetch(
+        Child.self, where: .related(\.parent, to: Reference(id: parent)))
+      #expect(children.map(\.id) == ids)
+    }
+    #expect(report.leftBehind.contains("BookmarkEntity.favorites"))
+    #expect(!report.leftBehind.contains { $0.hasSuffix(".children") || $0.hasSuffix(".parent") })
+  }
+
+  @Test func anOrderThatIntegerIDsCannotKeepIsReported() async throws {
+    struct Child: Model {
+      var id = 0
+      var parent: Reference<Child>?
+    }
+    let report = try await openStore(Child.self).importCoreData(
+      from: copy("bookmarks"), entities: [.init("BookmarkEntity", to: Child.self)])
+    #expect(report.leftBehind.contains("BookmarkEntity.children"))
+  }
+
+  @Test func aPropertyThatWouldStayBlankBesideUnreadDataIsRefused() async throws {
+    struct Named: Model {
+      var id = ""
+      var name = ""
+      var url: String?
+    }
+    struct Filed: Model {
+      var id = ""
+      var folder: Reference<Filed>?
+    }
+    let url = try copy("bookmarks")
+    let models = try openStore(Named.self, Filed.self)
+    await models.expectRefusal(
+      .invalidValue, naming: #"["name": "title"]"#, #"leavingOut: ["title"]"#, from: url,
+      [.init("BookmarkEntity", to: Named.self, attributes: ["id": "uuid"])])
+    await models.expectRefusal(
+      .invalidValue, naming: #"["folder": "parent"]"#, from: url,
+      [.init("BookmarkEntity", to: Filed.self, attributes: ["id": "uuid"])])
+    #expect(try await models.total(Named.self) == 0)
+    let report = try await models.importCoreData(
+      from: url,
+      entities: [
+        .init("BookmarkEntity", to: Named.self, attributes: ["id": "uuid"], leavingOut: ["title"])
+      ])
+    #expect(
+      report.rows == ["BookmarkEntity": 10] && report.leftBehind.contains("BookmarkEntity.title"))
+  }
+
   @Test func aMappingThatContradictsTheStoreIsRefused() async throws {
     let url = try copy("cars")
     let models = try openStore(Person.self, Car.self, Color.self)

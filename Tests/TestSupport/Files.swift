@@ -29,3 +29,15 @@ public func sharedData(_ path: String) -> URL? {
   let url = projectRoot.deletingLastPathComponent().appending(path: "shared/data/\(path)")
   return FileManager.default.fileExists(atPath: url.path) ? url : nil
 }
+
+/// A file's permission bits.
+public func permissions(of url: URL) throws -> Int? {
+  try FileManager.default.attributesOfItem(atPath: url.path)[.posixPermissions] as? Int
+}
+
+/// Waits for something that announces itself by no event. The suite's time limit ends the wait.
+public func eventually(
+  isolation: isolated (any Actor)? = #isolation, _ condition: () async throws -> Bool
+) async throws {
+  while try await !condition() { try await Task.sleep(for: .milliseconds(50)) }
+}

@@ -26,6 +26,8 @@ struct EntityPlan {
   /// The attribute or relationship that each field asks for.
   let names: [String]
   var origins: [Origin] = []
+  /// The column by which the rows are added, ahead of their keys.
+  var order: String?
 
   init(_ mapping: EntityMapping, in source: SourceStore) throws {
     let coding = try ModelCoding(mapping.model)
@@ -53,6 +55,9 @@ struct EntityPlan {
     (self.mapping, self.family, self.coding, self.names) = (mapping, family, coding, names)
   }
 
+  func leavesOut(_ name: String) -> Bool {
+    mapping.leftOut.contains { $0.uppercased() == name.uppercased() }
+  }
   func isNamedByMapping(_ field: Int) -> Bool { mapping.attributes.values.contains(names[field]) }
 
   func label(of field: Int) -> String { "\(mapping.entity).\(names[field])" }

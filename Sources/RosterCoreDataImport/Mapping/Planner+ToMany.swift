@@ -84,7 +84,7 @@ extension Planner {
 
 extension EntityFamily {
   /// Reads a to-one column backwards: the row that it names owns the rows that name it.
-  fileprivate func link(_ column: Column) -> KeyColumns {
+  func link(_ column: Column) -> KeyColumns {
     let order: String? = table.sqlColumns.first {
       $0 == "Z_FOK_\(column.name)" || $0 == "Z_FOK_\(column.sqlName)"
     }

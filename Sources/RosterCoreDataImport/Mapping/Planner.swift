@@ -12,15 +12,19 @@ struct Planner {
   }
 
   func plans() throws -> [EntityPlan] {
-    try drafts.map { draft in
+    let plans: [EntityPlan] = try drafts.map { draft in
       var plan: EntityPlan = draft
       plan.origins = try draft.names.indices.map { try origin(of: $0, in: draft) }
+      plan.order = try source.order(of: plan)
       return plan
     }
+    try refuseOversights(in: plans)
+    return plans
   }
 
   private func origin(of field: Int, in plan: EntityPlan) throws -> EntityPlan.Origin {
     let name: String = plan.names[field]
+    guard !plan.leavesOut(name) else { return .nothing }
     let codec: Codec = plan.coding.fields[field].codec
     let placed: [PlacedProperty] = try placed(field, in: plan)
     if placed.contains(where: { !$0.elements.isEmpty }), codec.target == nil {

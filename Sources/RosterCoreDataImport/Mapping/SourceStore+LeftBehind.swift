@@ -1,33 +1,28 @@
 import RosterStore
 
+/// A column that holds data in the rows of a mapped entity, and that no plan reads.
+struct UnreadColumn {
+  /// The entity's number.
+  let entity: Int64
+  let column: Column
+  /// The attribute's or the relationship's.
+  let name: String
+  /// The same, after that of the mapping's entity.
+  let label: String
+}
+
 extension SourceStore {
   /// The entities, attributes and relationships that hold data and that no plan reads.
   func leftBehind(by plans: [EntityPlan]) throws -> [String] {
-    let linked = Set(
-      plans.flatMap(\.origins).flatMap { origin -> [[String]] in
-        guard case .toMany(let query, _) = origin else { return [] }
-        return query.parts.map { [$0.table, $0.owner] }
-      })
-    var names: [String] = []
+    var names: [String] = unreadColumns(beside: plans).map(\.label)
     for table in tables {
-      for entity in table.entities {
-        guard let usage = table.usage[entity.number] else { continue }
-        let takers: [EntityPlan] = plans.filter { $0.family.numbers.contains(entity.number) }
-        guard let taker = takers.first else {
+      for entity in table.entities where table.usage[entity.number] != nil {
+        if !plans.contains(where: { $0.family.numbers.contains(entity.number) }) {
           names.append(entity.name)
-          continue
-        }
-        let taken: [Column] = takers.flatMap(\.origins).flatMap(\.columns)
-        for column in usage.filled
-        where !taken.contains(column) && !linked.contains([table.sqlName, column.sqlName]) {
-          let name: String = taker.family.spelling(of: column.name)
-          let declared: [CachedProperty] = taker.family.properties(named: name)
-          if declared.contains(where: { isInverseRead($0, plans) }) { continue }
-          names.append("\(taker.mapping.entity).\(name)")
         }
       }
     }
-    let linkedTables = Set(linked.map { $0[0] })
+    let linkedTables = Set<String>(links(in: plans).map(\.table))
     for plan in plans {
       for side in joinSides(of: plan.family) where !linkedTables.contains(side.table) {
         let sql = """
@@ -39,6 +34,36 @@ extension SourceStore {
       }
     }
     return names
+  }
+
+  func unreadColumns(beside plans: [EntityPlan]) -> [UnreadColumn] {
+    let linked = Set<[String]>(links(in: plans).map { [$0.table, $0.owner] })
+    var unread: [UnreadColumn] = []
+    for table in tables {
+      for entity in table.entities {
+        let takers: [EntityPlan] = plans.filter { $0.family.numbers.contains(entity.number) }
+        guard let usage = table.usage[entity.number], let taker = takers.first else { continue }
+        let taken: [Column] = takers.flatMap(\.origins).flatMap(\.columns)
+        for column in usage.filled
+        where !taken.contains(column) && !linked.contains([table.sqlName, column.sqlName]) {
+          let name: String = taker.family.spelling(of: column.name)
+          let declared: [CachedProperty] = taker.family.properties(named: name)
+          if declared.contains(where: { isInverseRead($0, plans) }) { continue }
+          unread.append(
+            UnreadColumn(
+              entity: entity.number, column: column, name: name,
+              label: "\(taker.mapping.entity).\(name)"))
+        }
+      }
+    }
+    return unread
+  }
+
+  /// The columns that plans read as to-many relationships.
+  private func links(in plans: [EntityPlan]) -> [KeyColumns] {
+    plans.flatMap(\.origins).flatMap { origin -> [KeyColumns] in
+      if case .toMany(let query, _) = origin { query.parts } else { [] }
+    }
   }
 
   /// Whether a plan reads the relationship's other end, which brings over the same links.

@@ -71,6 +71,15 @@ private final class TemporaryFolder {
 
   deinit { try? FileManager.default.removeItem(at: url) }
 
+  private static let suffixes: [String] = ["", "-wal", "-journal"]
+
+  private func changeDates(of store: URL) -> [Date?] {
+    TemporaryFolder.suffixes.map {
+      (try? FileManager.default.attributesOfItem(atPath: store.path + $0))?[.modificationDate]
+        as? Date
+    }
+  }
+
   /// Copies the store and returns the copy's path. Its logs come too, since they may hold rows.
   func takeStore(at source: URL) throws -> String {
     let files = FileManager.default
@@ -84,11 +93,17 @@ private final class TemporaryFolder {
       }
       try files.createDirectory(
         at: url, withIntermediateDirectories: true, attributes: [.posixPermissions: 0o700])
-      for suffix in ["", "-wal", "-journal"] where files.fileExists(atPath: source.path + suffix) {
+      let before: [Date?] = changeDates(of: source)
+      for suffix in TemporaryFolder.suffixes where files.fileExists(atPath: source.path + suffix) {
         // The copy of a link would be a link, and SQLite would write through it.
         let file = URL(filePath: source.path + suffix).resolvingSymlinksInPath()
         try files.copyItem(atPath: file.path, toPath: path + suffix)
         try files.setAttributes([.posixPermissions: 0o600], ofItemAtPath: path + suffix)
+      }
+      guard changeDates(of: source) == before else {
+        throw RosterError(
+          .busy,
+          "\(source.path) was written while it was being copied. Import it once Core Data is idle.")
       }
     } catch let error as CocoaError {
       throw RosterError(

@@ -13,7 +13,8 @@ extension ModelController {
 extension Database {
   fileprivate func backUp(to url: URL) throws {
     // As a read, so that closing or suspending the store waits for it.
-    try readers.peek { _ in
+    try readers.peek { context in
+      try refuseToBlank(url, from: context)
       let draft = try DraftFile(for: url, from: file)
       defer { withExtendedLifetime(draft) {} }
       let target: URL = draft.target
@@ -34,6 +35,7 @@ extension Database {
       if hasLog, let existing = try? Connection(path: target.path),
         (try? existing.integer("PRAGMA schema_version")) != nil
       {
+        try draft.protectTarget()
         try existing.replaceContents(with: Connection(path: draft.path))
         // What it held before would stay in its log's file.
         existing.lockWait = 1
@@ -45,14 +47,39 @@ extension Database {
     }
   }
 
+  /// Opening a path that has no file makes a new store. To back that up over one with rows is a slip.
+  private func refuseToBlank(_ url: URL, from context: ReadContext) throws {
+    let heads: [String: Int64] = try context.heads(of: context.tables.keys)
+    let isUnwritten: Bool = heads.values.allSatisfy {
+      $0.isMultiple(of: 1 << LogEntry.generationShift)
+    }
+    guard isUnwritten, try !context.hasRows(in: context.tables.values) else { return }
+    do {
+      let target: ReadContext = try StoreFile.readAnyStore(at: url)
+      guard try target.hasRows(in: target.tables.values) else { return }
+    } catch let error as RosterError where ![.damaged, .newerStore, .busy].contains(error.code) {
+      return
+    }
+    throw RosterError(
+      .misuse,
+      """
+      \(file.url.path) is a new store that has never had a row, and backing it up would erase the \
+      rows in \(url.path). Check its path, or remove that file first.
+      """)
+  }
+
   private func writeCopy(to path: String) throws {
-    let copy = ReadContext(try Connection(path: path), catalog: catalog)
+    let copy = ReadContext(try Connection(path: path), catalog: try .empty())
     // A connection of its own, as `VACUUM` cannot run inside a transaction.
     try file.connect().connection.run("VACUUM INTO ?", [.text(path)])
     // Out of WAL mode, the copy can be read where nothing can be written, as in an app's bundle.
     try copy.connection.execute(
       "PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
     try copy.connection.transaction(writing: true) {
+      // Format 2 has copies of deleted values among its facts.
+      if try FileFormat.version(of: copy.connection) == 2 {
+        try FileFormat.upgrade(on: copy.connection)
+      }
       try copy.begin()
       try WriteContext(copy, observers: []).forgetOldValues()
     }

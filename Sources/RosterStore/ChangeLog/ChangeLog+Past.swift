@@ -1,10 +1,12 @@
 /// Reads rows as they were at a cursor: from the log where they have been written since, and from
-/// the table where they have not. After a bulk write, or where the log has been trimmed, a row may be
-/// newer, but it is always one that was committed.
+/// the table where they have not. After a bulk write, or where the log has been trimmed or has
+/// forgotten its values, a row may be newer, but it is always one that was committed.
 extension ChangeLog {
   /// Nil if there was no such row.
   func values(ofRow row: Int64, before changes: Changes) throws -> [SQLValue]? {
-    guard let entry = try changes.rows[row].flatMap(entry) else { return try current(row) }
+    guard let entry = try changes.rows[row].flatMap(entry),
+      entry.kind == .wasPresent || entry.kind == .wasAbsent
+    else { return try current(row) }
     let mayLackEntries: Bool = !changes.isComplete || !changes.bulkEntries.isEmpty
     if mayLackEntries, !entry.omitted.isEmpty { return try current(row) }
     return try values(in: entry, ofRow: row, among: changes, now: current(row))

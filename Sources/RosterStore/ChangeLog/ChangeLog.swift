@@ -40,6 +40,8 @@ struct ChangeLog {
 
   let table: Table
   let connection: Connection
+  /// The table as the file has it, where that differs. It decides what an entry's bits mean.
+  var stored: Table?
 
   /// Adds an entry, and returns its number. `omitted` are columns that `values` holds and it does not.
   @discardableResult
@@ -79,7 +81,7 @@ struct ChangeLog {
       if number != changes.head + 1 { changes.isComplete = false }
       changes.head = number
       switch LogEntry(rawValue: entry.integer(1)) {
-      case .wasAbsent, .wasPresent:
+      case .wasAbsent, .wasPresent, .forgotten:
         let row: Int64 = entry.integer(2)
         if changes.rows[row] == nil {
           changes.rows[row] = number
@@ -94,15 +96,17 @@ struct ChangeLog {
 
   /// One entry. Nil once it has been trimmed.
   func entry(_ number: Int64) throws -> Entry? {
-    let sql = "SELECT * FROM \(table.sqlLog) WHERE _roster_number = ?"
-    return try connection.withStatement(sql) { statement in
+    try connection.withStatement(table.sqlSelectFromLog) { statement in
       try statement.bind([.integer(number)])
       guard try statement.step() else { return nil }
-      let bits: Int64 = statement.integer(1)
-      let omitted: [Int] = table.omissible.enumerated()
+      let bits: Int64 = statement.integer(0)
+      var omitted: [Int] = (stored ?? table).omissible.enumerated()
         .filter { bit, _ in bits >> (LogEntry.firstOmissionBit + bit) & 1 == 1 }.map(\.element)
+      if let stored {
+        omitted = omitted.compactMap { table.column(named: stored.columns[$0].name) }
+      }
       return Entry(
-        kind: LogEntry(rawValue: bits & 255), row: statement[2], values: statement.values(from: 3),
+        kind: LogEntry(rawValue: bits & 255), row: statement[1], values: statement.values(from: 2),
         omitted: omitted)
     }
   }
@@ -136,7 +140,34 @@ struct ChangeLog {
     return point >= first ?? head ? point : nil
   }
 
-  /// Drops every old value. A list that has read the last entry goes on, and any other reloads.
+  func hasOldValues(through point: Int64) throws -> Bool {
+    let sql = "SELECT 1 FROM \(table.sqlLog) WHERE \(ChangeLog.sqlHasOldValues)"
+    return try connection.first(sql, [.integer(point)]) != nil
+  }
+
+  /// Blanks the old values up to an entry. A list that has yet to read them still learns which rows
+  /// were written. But an id of text may be private too, so it goes with its row, and that list reloads.
+  func forgetOldValues(through point: Int64) throws {
+    let id: String = table.sqlColumns[table.id]
+    func forget(_ columns: [String], as kind: LogEntry, where test: String) throws {
+      let changes: [String] = ["_roster_entry = \(kind.rawValue)"] + columns.map { "\($0) = NULL" }
+      try connection.run(
+        """
+        UPDATE \(table.sqlLog) AS log SET \(changes.joined(separator: ", ")) \
+        WHERE \(ChangeLog.sqlHasOldValues) AND \(test)
+        """, [.integer(point)])
+    }
+    if table.idKind == .text {
+      let isGone = "NOT EXISTS (SELECT 1 FROM \(table.sqlName) AS t WHERE t.\(id) = log.\(id))"
+      try forget(table.sqlColumns, as: .reload, where: isGone)
+    }
+    try forget(table.sqlColumns.filter { $0 != id }, as: .forgotten, where: "1")
+  }
+
+  private static let sqlHasOldValues: String =
+    "_roster_number <= ? AND _roster_entry & 255 = \(LogEntry.wasPresent.rawValue)"
+
+  /// Drops every entry. A list that has read the last entry goes on, and any other reloads.
   func clear() throws {
     let head: Int64 = try head()
     try trim(through: head)

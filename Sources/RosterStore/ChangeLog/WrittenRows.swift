@@ -45,6 +45,7 @@ struct WrittenRows {
     let all: Range<Int> = log.table.columns.indices
     var columns: Set<Int> = bulk.contains(row) ? bulkColumns : []
     guard let entry = try changes.rows[row].flatMap(log.entry) else { return (columns, nil) }
+    if entry.kind == .forgotten { return (Set(all), entry.values[log.table.id]) }
     let old: [SQLValue]? = try log.values(in: entry, ofRow: row, among: changes, now: now)
     if let old, let now, trustsOldValues, old[log.table.id] == now[log.table.id] {
       columns.formUnion(all.filter { old[$0] != now[$0] })

@@ -21,7 +21,19 @@ package final class ModelCoding: Sendable {
     } catch let error as FieldError {
       throw RosterError(.invalidModel, "\(name).\(error.name) cannot be stored: \(error.reason).")
     }
-    guard Mirror(reflecting: M()).children.contains(where: { $0.label == "id" }),
+    let labels: [String] = Mirror(reflecting: M()).children.compactMap(\.label).filter {
+      !$0.isEmpty
+    }
+    guard !labels.isEmpty || fields.isEmpty else {
+      throw RosterError(
+        .invalidModel,
+        """
+        Swift's reflection shows no property names of \(name), and Roster needs them. Build its module \
+        without -disable-reflection-names and -disable-reflection-metadata (in Xcode, set Reflection \
+        Metadata Level to All), and give it no `customMirror`.
+        """)
+    }
+    guard labels.contains("id"),
       let id = FieldProbe<M>(keyPath: \M.id, fields: fields, defaults: defaults).match,
       [.integer, .text, .uuid].contains(fields[id].codec.kind)
     else {
@@ -153,8 +165,9 @@ package final class ModelCoding: Sendable {
     }
   }
 
-  /// The row with `init()` values in place of those that do not fit, to filter and sort it by.
-  func decodeLeniently(_ values: [SQLValue]) -> any Model {
+  /// The row with `init()` values in place of those that do not fit, for a list to show, filter and
+  /// sort. Nil if the model's `init(from:)` rejects even that.
+  func decodeLeniently(_ values: [SQLValue]) -> (any Model)? {
     if let model = try? type.init(from: RowDecoder(fields, values: values)) { return model }
     let usable: [SQLValue] = fields.indices.map { index in
       let value: SQLValue = values[index]
@@ -162,7 +175,7 @@ package final class ModelCoding: Sendable {
         value.isNull ? fields[index].isOptional : (try? fields[index].codec.decode(value)) != nil
       return fits ? value : defaults[index]
     }
-    return (try? type.init(from: RowDecoder(fields, values: usable))) ?? type.init()
+    return try? type.init(from: RowDecoder(fields, values: usable))
   }
 
   /// The `init()` value, with this id.

@@ -8,16 +8,32 @@ public final class ModelController: Sendable {
   let database: Database
 
   /// Opens the store, making or migrating it as needed.
-  public init(
+  public convenience init(
     _ location: StoreLocation, models: [any Model.Type], migrations: [Migration] = [],
     durability: Durability = .full
   ) async throws {
-    let opening = Outcome<Database>()
-    DispatchQueue(label: "Roster.open", qos: .userInitiated).async {
-      opening.finish {
-        try Database(location, models: models, migrations: migrations, durability: durability)
-      }
+    try await self.init {
+      try Database(location, models: models, migrations: migrations, durability: durability)
     }
+  }
+
+  /// Opens a store that exists, and never changes it: for a widget. Writes throw `readOnly`.
+  ///
+  /// Each model may have any subset of the stored properties. What it declares besides, such as a sort
+  /// or a search, is worked out without the file's help where the file has none. Throws
+  /// `needsMigration` while the store lacks a property, or has not had each of `migrations`.
+  public convenience init(
+    reading location: StoreLocation, models: [any Model.Type], migrations: [Migration] = []
+  ) async throws {
+    try await self.init {
+      try Database(
+        location, models: models, migrations: migrations, durability: .relaxed, onlyReads: true)
+    }
+  }
+
+  private init(opening open: @escaping @Sendable () throws -> Database) async throws {
+    let opening = Outcome<Database>()
+    DispatchQueue(label: "Roster.open", qos: .userInitiated).async { opening.finish(with: open) }
     database = try await opening.value()
   }
 
@@ -69,6 +85,22 @@ public final class ModelController: Sendable {
   /// Finishes the writes already asked for and lets go of the file. Later calls throw.
   public func close() async throws {
     try await database.outlastOrigin()
+    await stop(forGood: true)
+  }
+
+  /// Closes the controller, and removes every file of the store. While another has it open, this
+  /// throws `busy`, and the controller carries on.
+  public func erase() async throws {
+    try database.writer.checkMayWrite()
+    try await database.outlastOrigin()
+    let wasOpen: Bool = database.isOpen
+    await stop(forGood: false)
+    do {
+      try await database.onReadingThread { [file = database.file] in try file.erase() }
+    } catch {
+      if wasOpen { resume() }
+      throw error
+    }
     await stop(forGood: true)
   }
 

@@ -55,6 +55,7 @@ extension StoreTransaction {
         table.canonicalize(&values)
         table.canonicalizeNested(&values)
         if let found = try writer.connection.row(sql, columns.map { values[$0] }) {
+          try writer.standIns.refuse(values, replacing: found.values, in: table)
           _ = try writer.update(found, in: table) { try merge(&$0, model) }
         } else {
           try coding.validate(model)

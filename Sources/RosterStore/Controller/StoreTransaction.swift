@@ -66,7 +66,12 @@ public final class StoreTransaction {
   }
 
   private func lend<T>(to body: (StoreTransaction) throws -> T) rethrows -> T {
-    defer { (reader, writer) = (nil, nil) }
+    reader?.refusesUnreadableRows = true
+    defer {
+      reader?.refusesUnreadableRows = false
+      reader = nil
+      writer = nil
+    }
     return try body(self)
   }
 }

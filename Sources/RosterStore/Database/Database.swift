@@ -11,24 +11,24 @@ final class Database: Sendable {
   let loadQueue: ReaderQueue = .init()
   let catchUpQueue: ReaderQueue = .init()
   let subscriptions: Subscriptions = .init()
-  private let regionWatcher: RegionWatcher
+  let regionWatcher: RegionWatcher
   private let isTemporary: Bool
   private let status: Locked<StoreStatus> = .init(.open)
 
   init(
     _ location: StoreLocation, models: [any Model.Type], migrations: [Migration],
-    durability: Durability
+    durability: Durability, onlyReads: Bool = false
   ) throws {
-    let catalog = try Catalog(
-      models: models, migrationNames: migrations.map(\.name), deriving: Table.derivedKinds,
-      resolve: { try $0.condition(on: $1) })
-    let file = StoreFile(url: try location.prepare(), catalog: catalog, durability: durability)
+    let catalog = try Catalog(models: models, migrations: migrations, onlyReads: onlyReads)
+    let file = StoreFile(
+      url: try onlyReads ? location.url() : location.prepare(), catalog: catalog,
+      migrations: migrations, durability: durability)
     self.file = file
     regionWatcher = RegionWatcher { [subscriptions] in subscriptions.wake() }
     isTemporary = location.isTemporary
     writer = Writer(file: file, subscriptions: subscriptions)
     readers = ReaderPool(status: status, connect: file.connect, canReuse: file.canReuse)
-    try writer.open(migrations: migrations)
+    try writer.queue.sync(execute: writer.open)
   }
 
   deinit { removeIfTemporary() }
@@ -129,7 +129,7 @@ final class Database: Sendable {
   func stop(forGood: Bool, done: @escaping @Sendable () -> Void) {
     status.withLock { if $0 != .closed { $0 = forGood ? .closed : .suspended } }
     readers.drain(thenOn: writer.queue) { [self] in
-      if !isOpen { writer.disconnect() }
+      if !isOpen { writer.disconnect(forGood: forGood) }
       if forGood {
         removeIfTemporary()
         subscriptions.wake()

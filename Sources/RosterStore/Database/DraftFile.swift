@@ -11,28 +11,41 @@ final class DraftFile {
   let target: URL
   private let url: URL
   private let descriptor: Int32
+  private let mode: mode_t
 
-  /// Makes an empty draft, which is as private as the file that it replaces, or else as the store.
-  init(for url: URL, from store: StoreFile) throws {
-    self.url = url
-    target = try StoreLocation.file(url).prepare().resolvingSymlinksInPath()
-    path = target.deletingLastPathComponent().path + "/.roster-\(UUID())"
-    let (own, targetPath): (String, String) = (
-      store.url.resolvingSymlinksInPath().path, target.path
-    )
-    guard !([""] + DraftFile.logSuffixes).contains(where: { isSameFile(own + $0, targetPath) })
-    else {
+  /// Makes an empty draft, which is as private as the store, and as the file that it replaces.
+  convenience init(for url: URL, from store: StoreFile) throws {
+    let target: URL = try StoreLocation.file(url).prepare().resolvingSymlinksInPath()
+    guard !store.isOwnFile(target.path) else {
       throw RosterError(.misuse, "\(url.path) is the store's own file. Choose another place.")
     }
     var status = stat()
-    if stat(targetPath, &status) != 0 {
-      stat(own, &status)
-    } else if status.st_mode & S_IFMT != S_IFREG {
-      throw RosterError(.cannotOpen, "\(url.path) cannot be written: it is a folder or a device.")
+    var mode: mode_t = stat(store.realPath, &status) == 0 ? status.st_mode & 0o666 : 0
+    if stat(target.path, &status) == 0 {
+      guard status.st_mode & S_IFMT == S_IFREG else {
+        throw RosterError(.cannotOpen, "\(url.path) cannot be written: it is a folder or a device.")
+      }
+      mode &= status.st_mode
     }
+    let path: String = target.deletingLastPathComponent().path + "/.roster-\(UUID())"
+    try self.init(for: url, path: path, mode: mode | 0o600)
+  }
+
+  init(for url: URL, path: String, mode: mode_t) throws {
+    self.url = url
+    self.path = path
+    self.mode = mode
+    target = url.resolvingSymlinksInPath()
     descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600)
     guard descriptor >= 0 else { throw DraftFile.lastError(writing: url) }
-    fchmod(descriptor, status.st_mode & 0o666 | 0o600)
+    fchmod(descriptor, mode)
+  }
+
+  /// Gives the draft's permissions to a database that is to be overwritten in place.
+  func protectTarget() throws {
+    for suffix in [""] + DraftFile.logSuffixes where chmod(target.path + suffix, mode) != 0 {
+      guard errno == ENOENT else { throw DraftFile.lastError(writing: url) }
+    }
   }
 
   deinit {
@@ -70,9 +83,18 @@ final class DraftFile {
   }
 }
 
-private func isSameFile(_ first: String, _ second: String) -> Bool {
-  var (left, right) = (stat(), stat())
-  return first == second
-    || stat(first, &left) == 0 && stat(second, &right) == 0
-      && (left.st_dev, left.st_ino) == (right.st_dev, right.st_ino)
+/// A store in a draft, open and ready to be copied over another.
+final class StagedStore {
+  /// Nil once it has been closed, which has to happen before the draft's files go.
+  private var connection: Connection?
+  private let draft: DraftFile
+
+  init(connection: Connection, draft: DraftFile) {
+    self.connection = connection
+    self.draft = draft
+  }
+
+  deinit { connection = nil }
+
+  func copy(over target: Connection) throws { try connection.map(target.replaceContents) }
 }

@@ -16,8 +16,9 @@ struct Maintenance {
     return pages >= Maintenance.walLimit && mayTryAgain
   }
 
-  /// `freesSpace` gives the WAL's room back to the disk, whatever its size. Returns whether every log
-  /// is trimmed. A checkpoint that fails loses nothing, and the next write tries it again.
+  /// Moves the WAL into the store's file, so that the file alone has every row. `freesSpace` also gives
+  /// the WAL's room back to the disk. Returns whether every log is trimmed. A checkpoint that fails
+  /// loses nothing, and the next write tries it again.
   mutating func run(_ context: ReadContext, subscriptions: Subscriptions, freesSpace: Bool) -> Bool
   {
     let connection: Connection = context.connection
@@ -25,12 +26,44 @@ struct Maintenance {
     // Reads that overlap keep the WAL from starting again unless the writer outwaits them.
     connection.lockWait = min(0.05 * Double(max(lengths, 1)), 1)
     let didTrim: Bool = trimLogs(context, subscriptions)
-    if freesSpace || connection.walPages >= Maintenance.walLimit / 16 {
+    if freesSpace || connection.walStatus?.st_size ?? 0 > 0 {
       let empties: Bool = freesSpace || lengths > 1
       let didRestart: Bool? = try? empties ? connection.emptyWAL() : connection.checkpoint()
       blockedAt = didRestart == true ? 0 : connection.walPages
     }
     return didTrim
+  }
+
+  /// Blanks the values that the logs keep of replaced and deleted rows, but for those that a list of
+  /// `subscriptions` has yet to get past. Returns whether it has left none.
+  func forgetOldValues(_ context: ReadContext, keepingFor subscriptions: Subscriptions?) throws
+    -> Bool
+  {
+    let connection: Connection = context.connection
+    connection.lockWait = 1
+    var isComplete = true
+    var due: [(log: ChangeLog, point: Int64)] = []
+    try connection.transaction(writing: false) {
+      try context.verify()
+      // The earlier formats have no entry for that.
+      guard context.format == FileFormat.version else { return }
+      for table in context.tables.values {
+        let log: ChangeLog = context.log(of: table)
+        let head: Int64 = try log.head()
+        guard try log.hasOldValues(through: head) else { continue }
+        let point: Int64 = min(head, subscriptions?.oldestCursor(in: table.name) ?? head)
+        if point < head { isComplete = false }
+        if try log.hasOldValues(through: point) { due.append((log, point)) }
+      }
+    }
+    guard !due.isEmpty else { return isComplete }
+    try connection.transaction(writing: true) {
+      for (log, point) in due { try log.forgetOldValues(through: point) }
+    }
+    // Their bytes are in the WAL too. If a reader is in the way, they go when it next starts again.
+    connection.lockWait = 0.05
+    _ = try? connection.emptyWAL()
+    return isComplete
   }
 
   /// Trims every log in the file, since whoever wrote one may have ended without trimming it.

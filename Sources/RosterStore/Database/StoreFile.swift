@@ -2,18 +2,17 @@ import Foundation
 
 /// Opens connections to one store.
 struct StoreFile: Sendable {
-  /// KiB of page cache for each connection.
-  static let cacheSize: Int = 8192
-
   let url: URL
   let catalog: Catalog
+  let migrations: [Migration]
   let durability: Durability
   /// With links followed, as SQLite does to place the `-wal` file.
-  private let realPath: String
+  let realPath: String
 
-  init(url: URL, catalog: Catalog, durability: Durability) {
+  init(url: URL, catalog: Catalog, migrations: [Migration], durability: Durability) {
     self.url = url
     self.catalog = catalog
+    self.migrations = migrations
     self.durability = durability
     realPath = url.resolvingSymlinksInPath().path
   }
@@ -23,6 +22,8 @@ struct StoreFile: Sendable {
   /// Another connection to a store that has been opened.
   func connect() throws -> ReadContext {
     let connection = try Connection(path: url.path, frozenAt: frozenAt)
+    connection.leavesLogAlone = catalog.onlyReads
+    try connection.claimFile()
     try configure(connection)
     return ReadContext(connection, catalog: catalog)
   }
@@ -42,46 +43,92 @@ struct StoreFile: Sendable {
   }
 
   /// The first connection. It makes or migrates the store, and leaves any other file untouched.
-  /// A store that cannot be written opens without its upgrade, if it can be read as it is.
-  func open(migrations: [Migration]) throws -> (context: ReadContext, isUpgraded: Bool) {
+  /// A store opens without its upgrade if that can wait, or if it cannot be written and can be read
+  /// as it is.
+  func open() throws -> (context: ReadContext, isUpgraded: Bool) {
+    let context = ReadContext(try firstConnection(), catalog: catalog)
+    let upgrade = Upgrade(writer: writeContext(around: context), migrations: migrations)
+    if catalog.onlyReads {
+      try upgrade.checkSpecimens()
+      return (context, isUpgraded: true)
+    }
+    var isUpgraded = false
+    do {
+      if try !upgrade.canWait() {
+        try upgrade.run()
+        isUpgraded = true
+      }
+    } catch let error as RosterError where [.readOnly, .diskFull].contains(error.code) {
+      try upgrade.checkReadable(despite: error)
+    }
+    try context.connection.transaction(writing: false, context.verify)
+    context.connection.setCheckpointOnClose(true)
+    return (context, isUpgraded)
+  }
+
+  /// Brings the file in line with the program's models, if it is not.
+  func upgrade(_ context: ReadContext) throws {
+    try Upgrade(writer: writeContext(around: context), migrations: migrations).run()
+  }
+
+  /// Opens a store to read it, whichever models it has.
+  static func readAnyStore(at url: URL) throws -> ReadContext {
+    try StoreFile(
+      url: StoreLocation.file(url).url(), catalog: .empty(), migrations: [], durability: .relaxed
+    ).open().context
+  }
+
+  /// Whether a path leads to the store's file, or to one that SQLite keeps beside it.
+  func isOwnFile(_ path: String) -> Bool {
+    ([""] + DraftFile.logSuffixes).contains { isSameFile(realPath + $0, path) }
+  }
+
+  private func firstConnection() throws -> Connection {
     let hadLog: Bool = walSize > 0
+    let isNew: Bool = size() == nil
+    if catalog.onlyReads, isNew, errno == ENOENT {
+      throw RosterError(.notFound, "There is no store at \(url.path). Check the path.")
+    }
     // SQLite takes a file of one byte for an empty database, and deletes an empty one's WAL.
     if size() == 1 {
       throw RosterError(.notAStore, "\(url.path) is not a database. Check the path.")
     }
     if hadLog, size() == 0 { throw RosterError(damaged: url.path) }
-    let connection = try Connection(path: url.path, creates: true, frozenAt: frozenAt)
+    let connection = try Connection(path: url.path, creates: !catalog.onlyReads, frozenAt: frozenAt)
+    // SQLite gives the files beside it the same permissions.
+    if isNew { chmod(url.path, 0o600) }
+    connection.leavesLogAlone = catalog.onlyReads
     connection.setCheckpointOnClose(!hadLog)
+    try connection.claimFile()
     try connection.transaction(writing: false) {
-      guard try FileFormat.version(of: connection) > 0, walSize == 0 else { return }
+      let format: Int64 = try FileFormat.version(of: connection)
+      if catalog.onlyReads, format == 0 {
+        throw RosterError(.notAStore, "\(url.path) is empty, and no store. Check the path.")
+      }
+      guard format > 0, walSize == 0 else { return }
       // SQLite would read the missing end of the last page as zeros.
       let page = Int(try connection.integer("PRAGMA page_size") ?? 1)
       guard (size() ?? 0).isMultiple(of: page) else { throw RosterError(damaged: url.path) }
     }
     try configure(connection)
-    if !connection.isReadOnly { try useWriteAheadLog(connection) }
-    let context = ReadContext(connection, catalog: catalog)
-    let upgrade = Upgrade(writer: writeContext(around: context), migrations: migrations)
-    var isUpgraded = true
-    do {
-      try upgrade.run()
-    } catch let error as RosterError where [.readOnly, .diskFull].contains(error.code) {
-      try upgrade.checkReadable(despite: error)
-      isUpgraded = false
+    if !connection.isReadOnly, !catalog.onlyReads {
+      try useWriteAheadLog(connection)
+      try connection.claimFile()
     }
-    try connection.transaction(writing: false, context.verify)
-    connection.setCheckpointOnClose(true)
-    return (context, isUpgraded)
+    return connection
   }
 
   private func configure(_ connection: Connection) throws {
     let isFull: Bool = durability == .full
+    // In KiB. A widget may use little memory.
+    let cacheSize: Int = catalog.onlyReads ? 1024 : 8192
     try connection.execute(
       """
       PRAGMA synchronous = \(isFull ? "FULL" : "NORMAL"); PRAGMA fullfsync = \(isFull);
-      PRAGMA checkpoint_fullfsync = ON; PRAGMA cache_size = -\(StoreFile.cacheSize);
+      PRAGMA checkpoint_fullfsync = ON; PRAGMA cache_size = -\(cacheSize);
       PRAGMA journal_size_limit = \(Maintenance.walLimit * Maintenance.pageSize * 5 / 4);
       PRAGMA temp_store = MEMORY; PRAGMA legacy_alter_table = OFF; PRAGMA foreign_keys = OFF;
+      PRAGMA secure_delete = ON;
       """)
   }
 
@@ -114,4 +161,11 @@ struct StoreFile: Sendable {
     var status: stat = stat()
     return stat(realPath + suffix, &status) == 0 ? Int(status.st_size) : nil
   }
+}
+
+private func isSameFile(_ first: String, _ second: String) -> Bool {
+  var (left, right) = (stat(), stat())
+  return first == second
+    || stat(first, &left) == 0 && stat(second, &right) == 0
+      && (left.st_dev, left.st_ino) == (right.st_dev, right.st_ino)
 }

@@ -10,10 +10,10 @@ public struct StoreLocation: Sendable {
 
   private let kind: Kind
 
-  /// At this URL. Missing folders are made.
+  /// At this URL. Missing folders are made, and only its owner can read a new file.
   public static func file(_ url: URL) -> StoreLocation { StoreLocation(kind: .file(url)) }
 
-  /// In the app's own Application Support folder.
+  /// In the app's own Application Support folder, where only its owner can read it.
   public static func named(_ name: String) -> StoreLocation { StoreLocation(kind: .named(name)) }
 
   /// A private file that goes away with the controller: for tests and previews.
@@ -25,19 +25,30 @@ public struct StoreLocation: Sendable {
   func prepare() throws -> URL {
     let url: URL = try url()
     let folder: URL = url.deletingLastPathComponent()
+    let isPrivate: Bool = if case .file = kind { false } else { true }
     do {
       try FileManager.default.createDirectory(
         at: folder, withIntermediateDirectories: true,
-        attributes: isTemporary ? [.posixPermissions: 0o700] : nil)
+        attributes: isPrivate ? [.posixPermissions: 0o700] : nil)
     } catch {
       throw RosterError(
         (error as? CocoaError)?.code == .fileWriteOutOfSpace ? .diskFull : .cannotOpen,
         "The folder \(folder.path) cannot be made: \(error.localizedDescription)")
     }
+    if isPrivate {
+      // They may be there already, with wider permissions.
+      for path in [folder.path, url.path] + DraftFile.logSuffixes.map({ url.path + $0 }) {
+        var status = stat()
+        if stat(path, &status) == 0, status.st_mode & 0o077 != 0 {
+          chmod(path, status.st_mode & 0o700)
+        }
+      }
+    }
     return url
   }
 
-  private func url() throws -> URL {
+  /// The file's URL. Nothing is made.
+  func url() throws -> URL {
     switch kind {
     case .file(let url):
       guard url.isFileURL else { throw RosterError(.cannotOpen, "\(url) is not a file URL.") }

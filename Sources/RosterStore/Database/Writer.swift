@@ -22,13 +22,15 @@ final class Writer: @unchecked Sendable {
 
   // Only `queue` touches these.
   private var context: ReadContext?
-  /// Set while the store awaits the upgrade that could not be written as it opened.
-  private var pendingMigrations: [Migration]?
+  /// Set while the file has to be brought in line with the models before it is written.
+  private var awaitsUpgrade: Bool = false
   private var maintenance: Maintenance = .init()
   private var poll: (any DispatchSourceTimer)?
   private var dataVersion: Int64?
   private var writes: Int = 0
   private var awaitsIdle: Bool = false
+  /// Counts the calls of `forgetSoon`, of which only the last takes effect.
+  private var forgetRequests: Int = 0
 
   init(file: StoreFile, subscriptions: Subscriptions) {
     self.file = file
@@ -52,32 +54,38 @@ final class Writer: @unchecked Sendable {
       Origin(writer: ObjectIdentifier(self), number: writes), operation: body)
   }
 
-  func open(migrations: [Migration]) throws {
-    let (context, isUpgraded) = try file.open(migrations: migrations)
+  func open() throws {
+    let (context, isUpgraded) = try file.open()
     self.context = context
-    pendingMigrations = isUpgraded ? nil : migrations
+    awaitsUpgrade = !isUpgraded
     // A program that always ends straight after its write never gets to do this afterwards.
     if file.walSize >= Maintenance.walLimit * Maintenance.pageSize { maintain(freesSpace: true) }
+    maintainWhenIdle()
+  }
+
+  /// Throws for a controller that only reads.
+  func checkMayWrite() throws {
+    guard file.catalog.onlyReads else { return }
+    throw RosterError(
+      .readOnly, "\(file.url.path) was opened with `init(reading:)`, which never changes a store.")
   }
 
   func write<T>(
     lockWait: Double = Limits.lockWait, followers: [any WriteFollower] = [],
     _ body: (WriteContext) throws -> T
   ) throws -> T {
+    try checkMayWrite()
     let context: ReadContext = try connected()
     writes += 1
     running.withLock { $0 = (Thread.current, writes) }
     defer { running.withLock { $0 = nil } }
+    defer { maintainWhenIdle() }
     context.connection.lockWait = lockWait
     let log = LogRecorder(context.connection)
     let writer: WriteContext = file.writeContext(around: context, log: log)
     let result: T
     do {
-      if let pendingMigrations {
-        try Upgrade(writer: file.writeContext(around: context), migrations: pendingMigrations).run()
-        self.pendingMigrations = nil
-      }
-      result = try context.connection.transaction(writing: true) {
+      result = try upgradedTransaction(in: context) {
         try writer.run(observedBy: followers.compactMap { $0.observer(of: context) }, body)
       }
     } catch {
@@ -89,12 +97,50 @@ final class Writer: @unchecked Sendable {
     // An app's own triggers may have written any table.
     subscriptions.wake(context.hasAppTriggers ? nil : writer.changedTables, digests: log.digests)
     if maintenance.isUrgent(context) { queue.async { self.maintain(onlyIfUrgent: true) } }
-    maintainWhenIdle()
     return result
+  }
+
+  /// A write transaction on a file that is laid out as this program declares. Another program with
+  /// other indexes or rules may have had it meanwhile, and may again between the upgrade and the write.
+  private func upgradedTransaction<T>(in context: ReadContext, _ body: () throws -> T) throws -> T {
+    for _ in 0..<10 {
+      if awaitsUpgrade {
+        try file.upgrade(context)
+        awaitsUpgrade = false
+        subscriptions.wake()
+      }
+      let result: T? = try context.connection.transaction(writing: true) {
+        try context.verify()
+        awaitsUpgrade = !context.otherLayouts.isEmpty || context.format < FileFormat.version
+        return awaitsUpgrade ? nil : .some(try body())
+      }
+      if let result { return result }
+    }
+    throw RosterError(busy: file.url.path)
+  }
+
+  /// Puts what `stage` makes in the place of all that the store holds, in one transaction.
+  func replaceStore(with stage: (_ live: ReadContext) throws -> StagedStore) throws {
+    try checkMayWrite()
+    let context: ReadContext = try connected()
+    context.connection.lockWait = Limits.lockWait
+    writes += 1
+    do {
+      try context.connection.transaction(writing: false, context.verify)
+      try stage(context).copy(over: context.connection)
+    } catch {
+      recover(from: error.rosterCode, on: context.connection)
+      throw error
+    }
+    file.catalog.lastFill.exchange(nil)
+    subscriptions.wake()
+    // What the store held before would stay in the WAL.
+    maintain(freesSpace: true)
   }
 
   /// Leaves no byte of a deleted or replaced value in the store's files, and no unused space.
   func compact() throws {
+    try checkMayWrite()
     let context: ReadContext = try connected()
     let connection: Connection = context.connection
     connection.lockWait = Limits.lockWait
@@ -131,9 +177,12 @@ final class Writer: @unchecked Sendable {
   }
 
   /// Lets go of the file. The next write connects again.
-  func disconnect() {
+  func disconnect(forGood: Bool) {
     setPolling(false)
+    // A failure loses nothing, and the next opening tries again.
+    try? catchUpDerivedData()
     maintain()
+    forgetOldValues(keepingFor: forGood ? nil : subscriptions)
     dropConnection()
   }
 
@@ -169,13 +218,14 @@ final class Writer: @unchecked Sendable {
       guard version != dataVersion else { return }
       dataVersion = version
       subscriptions.wake()
+      forgetSoon()
     } catch {
       subscriptions.report(error, affecting: nil)
     }
   }
 
   private func maintainWhenIdle() {
-    guard !awaitsIdle else { return }
+    guard !awaitsIdle, !file.catalog.onlyReads else { return }
     awaitsIdle = true
     queue.asyncAfter(deadline: .now() + 0.5) { [weak self, writes] in
       guard let self else { return }
@@ -184,11 +234,35 @@ final class Writer: @unchecked Sendable {
       // A failure loses nothing: the rows stay noted, and the next idle moment tries again.
       try? catchUpDerivedData()
       maintain()
+      forgetSoon()
+    }
+  }
+
+  /// Other processes' lists need the logs' old values until they have seen a commit, so this waits
+  /// several times as long as they take to look.
+  private func forgetSoon() {
+    forgetRequests += 1
+    queue.asyncAfter(deadline: .now() + 1.5) { [weak self, writes, forgetRequests] in
+      guard let self, self.writes == writes, self.forgetRequests == forgetRequests else { return }
+      if !forgetOldValues(keepingFor: subscriptions) { forgetSoon() }
+    }
+  }
+
+  /// Returns false if it is worth another try.
+  @discardableResult
+  private func forgetOldValues(keepingFor subscriptions: Subscriptions?) -> Bool {
+    guard let context, !file.catalog.onlyReads else { return true }
+    do {
+      return try maintenance.forgetOldValues(context, keepingFor: subscriptions)
+    } catch {
+      return error.rosterCode != .busy
     }
   }
 
   private func catchUpDerivedData() throws {
-    guard let context else { return }
+    guard let context, context.otherLayouts.isEmpty, !awaitsUpgrade, !file.catalog.onlyReads else {
+      return
+    }
     let behind: [Table] = try context.tables.values.filter { table in
       try table.derived.contains { try $0.isBehind(byMoreThan: 0, on: context.connection) }
     }
@@ -197,7 +271,8 @@ final class Writer: @unchecked Sendable {
   }
 
   private func maintain(onlyIfUrgent: Bool = false, freesSpace: Bool = false) {
-    guard let context, !onlyIfUrgent || maintenance.isUrgent(context) else { return }
+    guard let context, !file.catalog.onlyReads else { return }
+    guard !onlyIfUrgent || maintenance.isUrgent(context) else { return }
     let didTrim: Bool = maintenance.run(
       context, subscriptions: subscriptions, freesSpace: freesSpace)
     if !didTrim, !subscriptions.isEmpty { maintainWhenIdle() }

@@ -7,7 +7,8 @@ extension Bundle {
       throw RosterError(.notFound, "There is no \"\(filename)\" in the bundle \(bundlePath).")
     }
     return try JSONFile(url: url).read(with: .readingISODates) {
-      try FillingDecoder($0, rules: FillingDecoder.Rules(takesEmptyTextForNil: true)).decode(type)
+      var reader = TolerantReader(FillingDecoder.Rules(takesEmptyTextForNil: true))
+      return try reader.decode(type, from: $0)
     }
   }
 }

@@ -45,13 +45,21 @@ struct JSONExport<M: Model> {
     }
   }
 
-  /// Throws unless an import would make this very model of it. A type's own `Codable` may not.
+  /// Writes each nil as `null`, since an import keeps a stored value where a key is missing. A type's
+  /// own `Codable` may not take that, and its nils are then left out as it has them.
   private func json(of model: M) throws -> Data {
+    try (try? json(of: model, writesNil: true)) ?? json(of: model, writesNil: false)
+  }
+
+  /// Throws unless an import would make this very model of it. A type's own `Codable` may not.
+  private func json(of model: M, writesNil: Bool) throws -> Data {
     let values: [SQLValue] = try coding.encode(model)
     var culprit: String = ""
     do {
       let data = Data(
-        try encoder.nestedText(of: Exported(value: model, filledKeys: filledKeys)).utf8)
+        try encoder.nestedText(
+          of: Exported(value: model, filledKeys: filledKeys, writesNil: writesNil)
+        ).utf8)
       let imported: M = try FillingDecoder.read(data, with: decoder) {
         try FillingDecoder($0, rules: JSONImport<M>.rules(for: nil)).decode(M.self)
       }
@@ -73,10 +81,11 @@ struct JSONExport<M: Model> {
   }
 }
 
-/// Encodes a value as it would itself, but for its dates, and for a nil that an import would fill.
+/// Encodes a value as it would itself, but for its dates and its nils.
 private struct Exported: Encodable {
   let value: Any
   let filledKeys: FilledKeys
+  let writesNil: Bool
 
   func encode(to encoder: any Encoder) throws {
     let type: Any.Type = type(of: value)
@@ -88,8 +97,8 @@ private struct Exported: Encodable {
     }
     try value.encode(
       to: RelayEncoder(
-        base: encoder, wrap: { Exported(value: $0, filledKeys: filledKeys) },
-        nullKeys: filledKeys.missing(from: value)))
+        base: encoder, wrap: { Exported(value: $0, filledKeys: filledKeys, writesNil: writesNil) },
+        nullKeys: filledKeys.missing(from: value), writesNil: writesNil))
   }
 }
 

@@ -1,6 +1,6 @@
 import Foundation
 
-/// A JSON file whose every failure names the file, the item and the key.
+/// JSON from a file or from memory, whose every failure names its source, the item and the key.
 struct JSONFile {
   /// An item's place in the array or the object that holds it.
   enum Item: CustomStringConvertible {
@@ -15,10 +15,22 @@ struct JSONFile {
     }
   }
 
-  let url: URL
+  private let name: String
+  private var data: Data = .init()
+
+  init(url: URL) throws {
+    name = url.isFileURL ? url.path : url.absoluteString
+    data = try contents(of: url)
+    try check(size: data.count)
+  }
+
+  init(data: Data) throws {
+    name = "The JSON"
+    self.data = data
+    try check(size: data.count)
+  }
 
   func read<T>(with decoder: JSONDecoder, _ body: @escaping (any Decoder) throws -> T) throws -> T {
-    let data: Data = try contents()
     do {
       return try FillingDecoder.read(data, with: decoder, body)
     } catch {
@@ -50,7 +62,7 @@ struct JSONFile {
   ) -> RosterError {
     let path: String = key.map { $0.intValue.map { "[\($0)]" } ?? ".\($0.stringValue)" }.joined()
     let parts: [String?] = [
-      url.isFileURL ? url.path : url.absoluteString, item?.description,
+      name, item?.description,
       path.isEmpty ? nil : "key \"\(path.trimmingPrefix("."))\"",
     ]
     return RosterError(code, "\(parts.compactMap { $0 }.joined(separator: ", ")): \(cause)")
@@ -62,7 +74,7 @@ struct JSONFile {
   }
 
   /// Reads the file in pieces, because a pipe or a device has no size to ask for.
-  private func contents() throws -> Data {
+  private func contents(of url: URL) throws -> Data {
     guard url.isFileURL else { throw failure("it is not a file URL.", code: .cannotOpen) }
     var data = Data()
     var size: Int = (try? url.resourceValues(forKeys: [.fileSizeKey]).fileSize) ?? 0
@@ -84,12 +96,16 @@ struct JSONFile {
         isFolder.boolValue ? "it is a folder." : "it cannot be read. \(error.localizedDescription)",
         code: .cannotOpen)
     }
+    if size > 0 { try check(size: size) }
+    return data
+  }
+
+  private func check(size: Int) throws {
     guard size <= Limits.jsonFileSize else {
       throw failure(
         "it is past the limit of \(Limits.jsonFileSize >> 20) MiB. Split it into smaller files.",
         code: .limitExceeded)
     }
-    guard !data.isEmpty else { throw failure("it is empty.") }
-    return data
+    guard size > 0 else { throw failure("it is empty.") }
   }
 }

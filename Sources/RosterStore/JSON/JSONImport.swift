@@ -5,6 +5,8 @@ struct JSONImport<M: Model>: Sendable {
   private typealias Entry = (item: JSONFile.Item, model: M)
 
   private let file: JSONFile
+  private let path: String?
+  private let decoder: JSONDecoder?
   private let entries: [Entry]
 
   /// The rules by which a model is read. `decoder` is the app's own, if it has passed one.
@@ -16,6 +18,8 @@ struct JSONImport<M: Model>: Sendable {
 
   init(_ file: JSONFile, at path: String?, for table: Table, decoder: JSONDecoder?) throws {
     self.file = file
+    self.path = path
+    self.decoder = decoder
     entries = try file.read(with: decoder ?? .readingISODates) { root in
       let items = JSONItems(file: file, root: root, properties: table.columns.map(\.name))
       return try JSONImport.entries(items, at: path, for: table, decoder: decoder)
@@ -34,7 +38,7 @@ struct JSONImport<M: Model>: Sendable {
   /// Returns how many there were. Without `checksReferences`, that is left to the write's end.
   func save(in table: Table, with writer: WriteContext, checksReferences: Bool) throws -> Int {
     var references: [(item: JSONFile.Item, pending: WriteContext.PendingReference)] = []
-    for (item, model) in entries {
+    for (item, model) in try entriesOverStoredRows(of: table, in: writer.reader) {
       let known: Int = writer.pendingReferences.count
       do {
         try releasingTemporaries { try writer.save(model, in: table) }
@@ -56,12 +60,47 @@ struct JSONImport<M: Model>: Sendable {
     return entries.count
   }
 
+  /// Reads each item whose row is stored again, so that a missing key keeps that row's value.
+  private func entriesOverStoredRows(of table: Table, in context: ReadContext) throws -> [Entry] {
+    guard
+      try entries.contains(where: { try context.hasRow(withID: M.storedID($0.model.id), in: table) }
+      )
+    else { return entries }
+    let coding: ModelCoding = try table.listedCoding()
+    return try file.read(with: decoder ?? .readingISODates) { root in
+      var reader = TolerantReader(JSONImport.rules(for: decoder))
+      var merged: [Entry] = []
+      try JSONItems(file: file, root: root, properties: table.columns.map(\.name)).visit(at: path) {
+        item, value in
+        var model: M = entries[merged.count].model
+        // The save refuses a row that cannot be read.
+        if let row = try context.row(withID: M.storedID(model.id), in: table),
+          let stored: M = try? coding.decode(row.values)
+        {
+          model = try JSONImport.model(from: value, over: stored, as: item, in: file, with: &reader)
+        }
+        merged.append((item, model))
+      }
+      return merged
+    }
+  }
+
+  private static func model(
+    from value: any Decoder, over initial: M?, as item: JSONFile.Item, in file: JSONFile,
+    with reader: inout TolerantReader
+  ) throws -> M {
+    do {
+      return try reader.decode(M.self, from: value, initialValue: initial)
+    } catch let fault as FillingDecoder.Fault {
+      throw file.failure(fault, in: item, depth: value.codingPath.count)
+    }
+  }
+
   private static func entries(
     _ items: JSONItems, at path: String?, for table: Table, decoder: JSONDecoder?
   ) throws -> [Entry] {
-    let rules: FillingDecoder.Rules = rules(for: decoder)
+    var reader = TolerantReader(rules(for: decoder))
     var entries: [Entry] = []
-    var hasMatch = false
     var strangeKeys: [String] = []
     try items.visit(at: path) { item, value in
       guard let keys = value.objectKeys else {
@@ -76,16 +115,11 @@ struct JSONImport<M: Model>: Sendable {
         }
         initial = model
       }
-      let filling = FillingDecoder(value, rules: rules) { initial }
-      do {
-        entries.append((item, try filling.decode(M.self)))
-      } catch let fault as FillingDecoder.Fault {
-        throw items.file.failure(fault, in: item, depth: value.codingPath.count)
-      }
-      hasMatch = hasMatch || filling.hasReadKey
+      let model: M = try model(from: value, over: initial, as: item, in: items.file, with: &reader)
+      entries.append((item, model))
       if strangeKeys.isEmpty { strangeKeys = keys }
     }
-    guard hasMatch || strangeKeys.isEmpty else {
+    guard reader.hasReadKey || strangeKeys.isEmpty else {
       throw items.file.failure(
         """
         no key matches a property of \(table.name). It has \(Array(strangeKeys.sorted().prefix(12))), \

@@ -2,7 +2,8 @@ import Foundation
 
 private typealias Member = (key: String, value: any Decoder)
 
-/// Finds the items in a parsed JSON file: an array's elements, or the values of an object of objects.
+/// Finds the items in a parsed JSON file: an array's elements, the values of an object of objects, or
+/// one object by itself.
 struct JSONItems {
   let file: JSONFile
   let root: any Decoder
@@ -20,6 +21,7 @@ struct JSONItems {
       return
     }
     let members: [Member] = holder.members
+    if isOneItem(members) { return try body(.index(0), holder) }
     guard holder.objectKeys != nil, members.allSatisfy({ $0.value.objectKeys != nil }) else {
       throw file.failure(
         "it must hold an array of objects, as in [{…}, {…}], or an object of objects.\(hint)",
@@ -27,6 +29,28 @@ struct JSONItems {
     }
     if path == nil { try refuseEnvelope(members) }
     for (key, value) in members { try body(.key(key), value) }
+  }
+
+  /// Whether an object has the model's properties for keys, and holds no items under another.
+  private func isOneItem(_ members: [Member]) -> Bool {
+    let known = Set<String>(properties.map(\.looseKey))
+    let others: [Member] = members.filter { !known.contains($0.key.looseKey) }
+    guard others.count < members.count else { return false }
+    if others.isEmpty { return true }
+    let hasProperty: Bool = members.contains {
+      known.contains($0.key.looseKey) && $0.value.objectKeys == nil
+    }
+    return hasProperty && !others.contains { holdsItems($0.value, known: known, depth: 3) }
+  }
+
+  /// Whether a value is, or holds, a list of objects that have a key of the model's.
+  private func holdsItems(_ value: any Decoder, known: Set<String>, depth: Int) -> Bool {
+    var array: (any UnkeyedDecodingContainer)? = try? value.unkeyedContainer()
+    let inner: [any Decoder] = value.members.prefix(50).map(\.value)
+    let first: (any Decoder)? = (try? array?.superDecoder()) ?? inner.first
+    let keys: [String] = first?.objectKeys?.map(\.looseKey) ?? []
+    return keys.contains(where: known.contains)
+      || depth > 0 && inner.contains { holdsItems($0, known: known, depth: depth - 1) }
   }
 
   /// `{"meta": {…}, "data": {"items": […]}}` is an object of objects too, but those are not its items.

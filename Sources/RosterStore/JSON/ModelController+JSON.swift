@@ -1,21 +1,25 @@
 import Foundation
 
 extension ModelController {
-  /// Saves a JSON array of objects, or an object of objects by id, all or nothing. Returns how many
-  /// there were.
+  /// Saves a JSON array of objects, an object of objects by id, or one object, all or nothing. Returns
+  /// how many there were. `path` names a key that they stand under, such as `"data.items"`.
   ///
-  /// Keys match whatever their case or underscores, and a missing key takes its value from
-  /// `init()`. Dates are read as ISO 8601, unless you pass a `decoder` of your own.
-  @discardableResult
-  public func importJSON<M: Model>(_ type: M.Type, from url: URL, decoder: JSONDecoder? = nil)
-    async throws -> Int
-  { try await importJSON(type, from: url, path: nil, decoder: decoder) }
-
-  /// Saves the objects that a JSON file holds under a key, or under a path such as `"data.items"`.
+  /// Keys match whatever their case or underscores. A missing key keeps a stored row's value, and gives
+  /// a new row that of `init()`. Dates are read as ISO 8601, unless you pass a `decoder` of your own.
   @discardableResult
   public func importJSON<M: Model>(
-    _ type: M.Type, from url: URL, at path: String, decoder: JSONDecoder? = nil
-  ) async throws -> Int { try await importJSON(type, from: url, path: path, decoder: decoder) }
+    _ type: M.Type, from url: URL, at path: String? = nil, decoder: JSONDecoder? = nil
+  ) async throws -> Int {
+    try await importJSON(type, at: path, decoder: decoder) { try JSONFile(url: url) }
+  }
+
+  /// Saves the objects in JSON that you have in memory, such as a server's reply, by the same rules.
+  @discardableResult
+  public func importJSON<M: Model>(
+    _ type: M.Type, from data: Data, at path: String? = nil, decoder: JSONDecoder? = nil
+  ) async throws -> Int {
+    try await importJSON(type, at: path, decoder: decoder) { try JSONFile(data: data) }
+  }
 
   /// Writes rows as a JSON array that `importJSON` reads back equal, and returns how many there were.
   ///
@@ -36,11 +40,12 @@ extension ModelController {
   }
 
   private func importJSON<M: Model>(
-    _ type: M.Type, from url: URL, path: String?, decoder: JSONDecoder?
+    _ type: M.Type, at path: String?, decoder: JSONDecoder?,
+    from file: @escaping @Sendable () throws -> JSONFile
   ) async throws -> Int {
     let table: Table = try database.catalog.table(type)
     let items: JSONImport<M> = try await database.onReadingThread {
-      try JSONImport(JSONFile(url: url), at: path, for: table, decoder: decoder)
+      try JSONImport(file(), at: path, for: table, decoder: decoder)
     }
     return try await writeOnce { transaction in
       try transaction.writing(type) { try items.save(in: $1, with: $0, checksReferences: true) }
@@ -54,9 +59,19 @@ extension StoreTransaction {
   @discardableResult
   public func importJSON<M: Model>(
     _ type: M.Type, from url: URL, at path: String? = nil, decoder: JSONDecoder? = nil
+  ) throws -> Int { try importJSON(type, from: JSONFile(url: url), at: path, decoder: decoder) }
+
+  /// Saves the objects in JSON that you have in memory, by the same rules.
+  @discardableResult
+  public func importJSON<M: Model>(
+    _ type: M.Type, from data: Data, at path: String? = nil, decoder: JSONDecoder? = nil
+  ) throws -> Int { try importJSON(type, from: JSONFile(data: data), at: path, decoder: decoder) }
+
+  private func importJSON<M: Model>(
+    _ type: M.Type, from file: JSONFile, at path: String?, decoder: JSONDecoder?
   ) throws -> Int {
     try writing(type, manyRows: true) { writer, table in
-      try JSONImport<M>(JSONFile(url: url), at: path, for: table, decoder: decoder)
+      try JSONImport<M>(file, at: path, for: table, decoder: decoder)
         .save(in: table, with: writer, checksReferences: false)
     }
   }

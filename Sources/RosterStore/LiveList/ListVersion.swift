@@ -39,7 +39,11 @@ package struct ListVersion<M: Model>: Sendable {
   /// Reads the page that holds a row, unless it is cached.
   package func row(at position: Int) -> (element: M, isBlank: Bool) {
     if let element = pages.rows.row(at: position, as: M.self) { return (element, false) }
-    return (plan.coding.blank(id: shown.entry(at: position).id.stored), true)
+    let standIn: M =
+      pages.rows.readablePart(at: position) as? M
+      ?? plan.coding.blank(id: shown.entry(at: position).id.stored)
+    pages.rows.past.catalog.standIns.note(standIn, in: plan.table)
+    return (standIn, true)
   }
 
   package func resolve<T>(_ references: [Reference<T>]) -> [T] { pages.parents.resolve(references) }

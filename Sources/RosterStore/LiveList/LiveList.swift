@@ -33,6 +33,8 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
   private var steps: [(state: ListState<M>, step: ListState<M>.Step)] = []
   private var reportedTicket: Int?
   private var hasFailed: Bool = false
+  /// Set where the app's code may have given the state other rows or titles on another day.
+  private var day: ListDay?
 
   /// `rowErrorDidChange` is called on whichever thread reads a row.
   init(
@@ -133,6 +135,7 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
   private func read(with settings: ListSettings<M>) throws {
     let keepsOrder: Bool =
       state?.settings.versions.order == settings.versions.order && state?.region == settings.region
+      && day?.isOver != true
     let isRequeried: Bool = !keepsOrder || state?.settings.versions != settings.versions
     // The new query may read other rows than the old.
     if isRequeried { database.subscriptions.follow(nil, for: self) }
@@ -169,7 +172,13 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
     if state == nil {
       database.subscriptions.hold(Bookmark(try context.heads(of: [M.modelName])), for: self)
     }
+    let began: Date = .now
     let next = try ListState<M>(settings, after: current, in: context)
+    if current == nil || day == nil {
+      day = ListDay(of: next.plan, at: began, watcher: database.regionWatcher) { [weak self] in
+        self?.wake()
+      }
+    }
     let staysEmpty: Bool = next.shown.sectionCount == 0 && state?.shown.sectionCount ?? 0 == 0
     let delta: ListDelta = staysEmpty ? ListDelta() : current.map(next.delta) ?? .reload
     rowErrors.forget { $0 == nil }

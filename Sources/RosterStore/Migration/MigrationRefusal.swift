@@ -108,10 +108,3 @@ extension TableLayout {
     return shared * 2 > theirs.count && (shared > 1 || mine.count <= 2)
   }
 }
-
-extension TableLayout.Column {
-  fileprivate var label: String {
-    guard let target else { return kind == .json ? "a nested value" : kind.rawValue }
-    return "\(isList ? "references" : "a reference") to \(target) by \((idKind ?? kind).rawValue)"
-  }
-}

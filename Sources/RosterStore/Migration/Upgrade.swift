@@ -7,6 +7,25 @@ struct Upgrade {
   private var connection: Connection { writer.connection }
   private var catalog: Catalog { writer.reader.catalog }
 
+  /// Whether all that it would do is to drop indexes, search, summaries or delete rules. That can
+  /// wait for the first write, so a widget that only reads takes nothing away from the app.
+  func canWait() throws -> Bool {
+    try connection.transaction(writing: false) {
+      guard try FileFormat.isCurrent(on: connection), try !hasMigrationsToRun() else {
+        return false
+      }
+      let outdated: [Table] = try catalog.outdatedTables(on: connection)
+      let layouts: [String: TableLayout] = try Catalog.layouts(on: connection)
+      let present: Set<String> = try connection.schemaNames()
+      let onlyDrops: Bool = outdated.allSatisfy { table in
+        guard let stored = layouts[table.name] else { return false }
+        return table.layout.declaresLess(than: stored) && Table(stored).isAttached(among: present)
+      }
+      return try !outdated.isEmpty && onlyDrops && hasFollowers()
+        && !reviews().contains(where: \.mayReadDifferently)
+    }
+  }
+
   /// Takes the write lock only if there is something to change.
   func run() throws {
     guard try connection.transaction(writing: false, isNeeded) else { return }
@@ -44,12 +63,27 @@ struct Upgrade {
   }
 
   /// For a file that cannot be written: returns if the program can read it as it is, because all that
-  /// is out of date is its format or its facts. Otherwise it throws a refusal, or `obstacle`.
+  /// is out of date is its format, facts or indexes. Otherwise it throws a refusal, or `obstacle`.
   func checkReadable(despite obstacle: RosterError) throws {
     try connection.transaction(writing: false) {
-      guard try !changesTables() else { throw obstacle }
+      let reader: ReadContext = writer.reader
+      guard try FileFormat.version(of: connection) > 0, try !hasMigrationsToRun(),
+        (try? reader.verify()) != nil,
+        catalog.tables.allSatisfy({ $0.layout.summariesAreKept(by: reader.stored($0).layout) })
+      else { throw obstacle }
       for review in try reviews() where review.mayReadDifferently {
         try review.runWithoutWriting(obstacle: obstacle)
+      }
+    }
+  }
+
+  /// For a program that only reads: throws if it would misread what the file holds.
+  func checkSpecimens() throws {
+    try connection.transaction(writing: false) {
+      try writer.reader.verify()
+      let obstacle = RosterError(unreadable: "A nested property is not stored", in: connection.path)
+      for review in try reviews() where review.mayReadDifferently {
+        try review.checkSpecimens(obstacle: obstacle)
       }
     }
   }
@@ -60,10 +94,12 @@ struct Upgrade {
   }
 
   private func changesTables() throws -> Bool {
-    let format: Int64 = try FileFormat.version(of: connection)
-    return try format == 0 || hasMigrationsToRun()
-      || !catalog.outdatedTables(on: connection, format: format).isEmpty
-      || !followers().map(\.name).allSatisfy(connection.schemaNames().contains)
+    try FileFormat.version(of: connection) == 0 || hasMigrationsToRun()
+      || !catalog.outdatedTables(on: connection).isEmpty || !hasFollowers()
+  }
+
+  private func hasFollowers() throws -> Bool {
+    try followers().map(\.name).allSatisfy(connection.schemaNames().contains)
   }
 
   private func hasMigrationsToRun() throws -> Bool {

@@ -80,7 +80,8 @@ public struct Grouping<M: Model>: Sendable {
 
   /// A section for each `.day`, `.weekOfYear`, `.month` or `.year`. `title` gets its start.
   public static func by(
-    _ unit: Calendar.Component, of property: KeyPath<M, Date>, calendar: Calendar = .current,
+    _ unit: Calendar.Component, of property: KeyPath<M, Date>,
+    calendar: Calendar = .autoupdatingCurrent,
     order: SortOrder = .forward, title: (@Sendable (Date) -> String)? = nil
   ) -> Grouping<M> {
     Grouping(
@@ -90,7 +91,8 @@ public struct Grouping<M: Model>: Sendable {
 
   /// A section for each `.day`, `.weekOfYear`, `.month` or `.year`, and one for nil.
   public static func by(
-    _ unit: Calendar.Component, of property: KeyPath<M, Date?>, calendar: Calendar = .current,
+    _ unit: Calendar.Component, of property: KeyPath<M, Date?>,
+    calendar: Calendar = .autoupdatingCurrent,
     order: SortOrder = .forward, title: (@Sendable (Date?) -> String)? = nil
   ) -> Grouping<M> {
     Grouping(

@@ -7,7 +7,7 @@ extension Condition {
     case .not(let part): !part.holds(for: values, of: table)
     case .compare(let left, let comparison, let right):
       comparison.holds(left, right, for: values, of: table)
-    case .member(let column, let set): set.contains(values[column])
+    case .member(let column, let set): set.contains(table.asRead(values[column], in: column))
     case .refers(let column, let id):
       table.targets(of: values[column], in: column)
         .map((table.columns[column].idKind ?? table.columns[column].kind).canonical).contains(id)
@@ -26,7 +26,7 @@ extension Comparison {
       case .value(let value): return value
       case .column(let column):
         kind = table.columns[column].kind
-        return values[column]
+        return table.asRead(values[column], in: column)
       }
     }
     let (one, other): (SQLValue, SQLValue) = (value(of: left), value(of: right))

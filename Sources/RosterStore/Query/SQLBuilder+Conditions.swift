@@ -5,10 +5,15 @@ extension SQLBuilder {
     let depth: Int = depth + parserEntries(for: condition, in: scope)
     guard depth <= SQLBuilder.parserDepth else { return try apart(condition, in: scope) }
     func inner(_ part: Condition) throws -> String { try sql(part, in: scope, depth: depth) }
+    func negated(_ part: Condition) throws -> String {
+      isNegated.toggle()
+      defer { isNegated.toggle() }
+      return "(\(try inner(part))) IS NOT 1"
+    }
     return switch condition {
     case .all(let parts): joined(try parts.map(inner), " AND ") ?? "1"
     case .any(let parts): joined(try parts.map(inner), " OR ") ?? "0"
-    case .not(let part): "(\(try inner(part))) IS NOT 1"
+    case .not(let part): try negated(part)
     case .compare(let left, let comparison, let right): compare(left, comparison, right, in: scope)
     case .member(let column, let set): member(column, of: set, in: scope)
     case .refers(let column, let id):
@@ -44,7 +49,8 @@ extension SQLBuilder {
     let kind: ColumnKind = columns.first.map { scope.table.columns[$0].kind } ?? .blob
     let isText: Bool = kind == .text
     let isEquality: Bool = comparison == .equal && trusts(scope)
-    let isCanonical: Bool = isEquality && columns.allSatisfy(scope.table.identifying.contains)
+    let isCanonical: Bool =
+      isEquality && columns.allSatisfy { context.isSpeltOneWay($0, in: scope.table) }
     let hasKeys: Bool = columns.allSatisfy { hasStoredKey($0, in: scope) }
     let usesKeys: Bool = kind == .decimal || (isText && isEquality && !isCanonical && hasKeys)
     func operand(_ operand: Operand) -> String {
@@ -63,7 +69,7 @@ extension SQLBuilder {
     let kind: ColumnKind = scope.table.columns[column].kind
     let value: String = value(column, in: scope)
     let isCanonical: Bool =
-      kind == .text && trusts(scope) && scope.table.identifying.contains(column)
+      kind == .text && context.isSpeltOneWay(column, in: scope.table)
     let usesKeys: Bool = !isCanonical && hasStoredKey(column, in: scope)
     let comparesInSQL: Bool = isCanonical || usesKeys || !kind.hasKey
     guard !isForOneRow, comparesInSQL, !set.values.contains(.null) else {
@@ -132,7 +138,7 @@ extension SQLBuilder {
 
   private func foldedText(_ scope: Scope) -> String {
     let stored: DerivedColumn? = scope.table.derivedColumns.first { $0.name == Table.sqlText }
-    guard !context.hasKeys(for: scope.table), let stored else {
+    guard !context.hasFoldedText(of: scope.table), let stored else {
       return "\(scope.alias).\(Table.sqlText)"
     }
     return callWithValues(in: scope) { values in
@@ -142,7 +148,10 @@ extension SQLBuilder {
 
   private func row(in scope: Scope, _ test: @escaping (any Model) throws -> Bool) throws -> String {
     let coding: ModelCoding = try scope.table.listedCoding()
-    let call: String = callWithValues(in: scope) { SQLValue(try test(coding.decodeLeniently($0))) }
+    let call: String = callWithValues(in: scope) { [context, isNegated] values in
+      // A row that cannot be tested is listed, so that its error shows.
+      SQLValue(try context.model(from: values, as: coding).map(test) ?? !isNegated)
+    }
     // SQLite tests a subquery last. A bare call needs only the row's key, so would go first.
     return "(SELECT \(call))"
   }

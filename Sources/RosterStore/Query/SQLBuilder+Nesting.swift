@@ -20,6 +20,7 @@ extension SQLBuilder {
   /// Tests each row with a statement of its own, for a condition that lies too deep.
   func apart(_ condition: Condition, in scope: Scope) throws -> String {
     let builder = SQLBuilder(scope.table, in: context, isForOneRow: true)
+    builder.isNegated = isNegated
     let sql: String = try builder.testOfOneRow(condition)
     for path in builder.paths { _ = try path.reduce(scope) { try follow($1, from: $0) } }
     return call(on: scope.row) { row in
@@ -60,6 +61,7 @@ extension ReadContext {
     for (index, (column, table)) in chain.enumerated() {
       let coding: ModelCoding = try table.listedCoding()
       values = rows.map { $0.map { coding.filling($0, from: coding.defaults)[column] } ?? .null }
+        .map { table.asRead($0, in: column) }
       guard index + 1 < chain.count else { break }
       let target: Table = chain[index + 1].table
       let isList: Bool = table.columns[column].isList

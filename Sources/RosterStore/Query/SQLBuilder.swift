@@ -18,6 +18,8 @@ final class SQLBuilder {
   let isForOneRow: Bool
   /// Each chain of references that the query follows.
   private(set) var paths: Set<[Int]> = []
+  /// Whether the condition that is being built stands under an odd number of negations.
+  var isNegated: Bool = false
   private var binders: [(Statement, Int) throws -> Void] = []
 
   init(_ table: Table, in context: ReadContext, isForOneRow: Bool = false) {
@@ -45,9 +47,16 @@ final class SQLBuilder {
   }
 
   /// Whether the table's derived values are current. If not, the query derives them itself.
-  func trusts(_ scope: Scope) -> Bool { !context.staleTables.contains(scope.table.name) }
+  func trusts(_ scope: Scope) -> Bool { context.trusts(scope.table) }
 
+  /// A column's value as the model reads it.
   func value(_ column: Int, in scope: Scope) -> String {
+    let value: String = filledValue(column, in: scope)
+    guard context.hasUnknownCases(column, in: scope.table) else { return value }
+    return call(on: value) { [table = scope.table] in table.asRead($0, in: column) }
+  }
+
+  private func filledValue(_ column: Int, in scope: Scope) -> String {
     guard !trusts(scope), !scope.table.columns[column].isOptional, column != scope.table.id,
       let coding = scope.table.coding
     else { return scope.column(column) }
@@ -56,7 +65,7 @@ final class SQLBuilder {
   }
 
   func hasStoredKey(_ column: Int, in scope: Scope) -> Bool {
-    context.hasKeys(for: scope.table) && scope.table.keyed.contains(column)
+    context.hasStoredKey(column, in: scope.table)
   }
 
   /// What the column sorts by.

@@ -50,16 +50,19 @@ struct SortedProperty: Sendable {
       }
       row = target
     }
-    if let column { return .stored(filled(row.values[column])) }
-    let model: any Model = row.model ?? coding.decodeLeniently(row.values)
+    if let column { return .stored(asRead(row.values[column])) }
+    let model: any Model =
+      try row.model ?? context.model(from: row.values, as: coding) ?? coding.type.init()
     row.model = model
     return value(of: model)
   }
 
-  /// A required column's NULL stands for its `init()` value until it is repaired.
-  func filled(_ value: SQLValue) -> SQLValue {
-    guard value.isNull, let column, !coding.fields[column].isOptional else { return value }
-    return coding.defaults[column]
+  /// A stored value as the model reads it. A required column's NULL stands for its `init()` value
+  /// until it is repaired.
+  func asRead(_ value: SQLValue) -> SQLValue {
+    guard let column else { return value }
+    let isMissing: Bool = value.isNull && !coding.fields[column].isOptional
+    return isMissing ? coding.defaults[column] : table.asRead(value, in: column)
   }
 
   func value(of model: any Model) -> SortValue {

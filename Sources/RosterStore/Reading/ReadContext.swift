@@ -5,12 +5,20 @@ final class ReadContext: DerivationContext {
   let catalog: Catalog
   /// Every model in the file, listed by this program or not.
   private(set) var tables: [String: Table] = [:]
+  /// The listed tables that the file holds with other declarations, as the file has them. Queries
+  /// allow for that. The writer upgrades them before it writes.
+  private(set) var otherLayouts: [String: Table] = [:]
   /// The summaries of all those models.
   private(set) var summaries: [Summary] = []
   /// The models whose writes are noted for sync.
   private(set) var syncedModels: Set<String> = []
   /// The tables whose derived values await repair after an outside write.
   var staleTables: Set<String> = []
+  /// What `hasUnknownCases` has found in this transaction, by table and column.
+  var unknownCases: [String: [Int: Bool]] = [:]
+  /// Whether a query throws at a row that Swift has to test or sort, and cannot decode. A list goes
+  /// on, and shows such a row with its error.
+  var refusesUnreadableRows: Bool = false
   /// The tables read in this transaction, for a live value to follow.
   var tablesRead: Set<String> = []
   /// Lends a reader a second connection. Nil for the writer, whose rows no other can see yet.
@@ -33,17 +41,25 @@ final class ReadContext: DerivationContext {
     self.catalog = catalog
   }
 
-  /// Whether a listed model awaits repair. The others are left to the programs that know them.
-  var needsRepair: Bool { staleTables.contains { tables[$0]?.coding != nil } }
+  /// Whether a read should let the writer go first: a listed model awaits repair, or another program
+  /// has stopped keeping one of its summaries. Other models are left to the programs that know them.
+  var needsRepair: Bool {
+    guard !catalog.onlyReads else { return false }
+    guard !otherLayouts.isEmpty else { return staleTables.contains { tables[$0]?.coding != nil } }
+    return catalog.tables.contains { table in
+      let hasStaleSummaries: Bool = staleTables.contains(table.name) && !table.summarized.isEmpty
+      return hasStaleSummaries || !table.layout.summariesAreKept(by: stored(table).layout)
+    }
+  }
 
-  /// Whether a table's stored sort keys and folded text are current. Those of format 1 are not, and
-  /// stay in a store that cannot be written.
-  func hasKeys(for table: Table) -> Bool { format >= 2 && !staleTables.contains(table.name) }
+  /// A table as the file has it.
+  func stored(_ table: Table) -> Table { otherLayouts[table.name] ?? table }
 
   /// Checks the schema, and finds the tables that await repair. Call it first in each transaction.
   func begin() throws {
     tablesRead.removeAll(keepingCapacity: true)
     staleTables.removeAll()
+    unknownCases.removeAll()
     try verify()
     guard try connection.integer("SELECT 1 FROM \(Catalog.repairs) LIMIT 1") != nil else { return }
     let sql = "SELECT 1 FROM \(Catalog.repairs) WHERE model = ? LIMIT 1"
@@ -59,9 +75,7 @@ final class ReadContext: DerivationContext {
       throw RosterError(.damaged, "\(connection.path) was emptied while it was open.")
     }
     _ = try catalog.migrationsRun(on: connection)
-    if let table = try catalog.outdatedTables(on: connection, format: format).first {
-      throw RosterError(changed: table.name, in: connection.path)
-    }
+    otherLayouts = try catalog.otherLayouts(on: connection, format: format)
     try catalog.checkNestedTypes(on: connection, format: format)
     tables = try Catalog.layouts(on: connection).mapValues {
       Table($0, deriving: catalog.derivedKinds)
@@ -73,7 +87,7 @@ final class ReadContext: DerivationContext {
     summaries = Summary.all(among: tables)
     syncedModels = try SyncTables.names(on: connection)
     hasSearchIndexes =
-      tables.values.contains { $0.layout.isSearchIndexed == true } && Connection.hasFTS5
+      tables.values.contains { stored($0).layout.isSearchIndexed == true } && Connection.hasFTS5
     let own = "instr(name, '\(TableLayout.prefix)') <> 1"
     hasAppTriggers =
       try connection.first("SELECT 1 FROM sqlite_schema WHERE type = 'trigger' AND \(own)") != nil
@@ -108,7 +122,19 @@ final class ReadContext: DerivationContext {
     return heads
   }
 
-  func log(of table: Table) -> ChangeLog { ChangeLog(table: table, connection: connection) }
+  func log(of table: Table) -> ChangeLog {
+    ChangeLog(table: table, connection: connection, stored: otherLayouts[table.name])
+  }
+
+  func hasRows(in tables: some Sequence<Table>) throws -> Bool {
+    try tables.contains { try connection.first("SELECT 1 FROM \($0.sqlName)") != nil }
+  }
+
+  /// A row as Swift is to test or sort it. Nil if not even a part of it can be read.
+  func model(from values: [SQLValue], as coding: ModelCoding) throws -> (any Model)? {
+    func decode<M: Model>(_ type: M.Type) throws -> M { try coding.decode(values, as: type) }
+    return refusesUnreadableRows ? try decode(coding.type) : coding.decodeLeniently(values)
+  }
 
   func values(ofRow number: Int64, in table: Table) throws -> [SQLValue]? {
     try connection.row(table.sqlSelectByRow, [.integer(number)])?.values

@@ -6,6 +6,7 @@ extension Connection {
     do {
       defer { endTransaction(writing: writing) }
       let result: T = try body()
+      if writing { try checkFilesAreInPlace() }
       isCommitting = writing
       try run("COMMIT")
       return result

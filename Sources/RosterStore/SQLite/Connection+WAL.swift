@@ -27,6 +27,7 @@ extension Connection {
       _ = try integer("PRAGMA schema_version")
       usesWAL = try first("PRAGMA journal_mode")?[0].text == "wal"
       guard usesWAL else { return true }
+      walIdentity = walStatus?.st_ino
     }
     let status: Int32 = roster_wal_lock(handle, lock.slots.first, lock.slots.count, SQLITE_SHM_LOCK)
     if status != SQLITE_BUSY { try check(status) }
@@ -41,6 +42,7 @@ extension Connection {
   func withoutCheckpoints(_ write: () throws -> Void) throws {
     guard try keepTrying({ try tryLock(.checkpoint) }) else { throw RosterError(busy: path) }
     defer { unlock(.checkpoint) }
+    try checkFilesAreInPlace()
     try write()
   }
 
@@ -77,11 +79,16 @@ extension Connection {
 
   /// Repeats an attempt until it succeeds, or `lockWait` has passed.
   func keepTrying(_ attempt: () throws -> Bool) rethrows -> Bool {
-    let deadline: ContinuousClock.Instant = .now + .seconds(lockWait)
-    while try !attempt() {
-      guard .now < deadline else { return false }
-      usleep(.random(in: 100...1000))
-    }
-    return true
+    try RosterStore.keepTrying(for: lockWait, attempt)
   }
+}
+
+/// Repeats an attempt until it succeeds, or so many seconds have passed.
+func keepTrying(for seconds: Double, _ attempt: () throws -> Bool) rethrows -> Bool {
+  let deadline: ContinuousClock.Instant = .now + .seconds(seconds)
+  while try !attempt() {
+    guard .now < deadline else { return false }
+    usleep(.random(in: 100...1000))
+  }
+  return true
 }

@@ -20,6 +20,11 @@ package final class Connection {
   var walPages: Int = 0
   /// Whether the database is known to have a write-ahead log, which it then keeps.
   var usesWAL: Bool = false
+  /// The inode that the log's file had then.
+  var walIdentity: ino_t?
+  var claim: FileClaim?
+  /// Whether closing must leave the log's pages where they are, so that it changes no byte of the file.
+  var leavesLogAlone: Bool = false
   /// What a Swift function threw in the middle of a statement.
   var functionError: (any Error)?
   /// The instructions that `within(steps:)` still allows.
@@ -59,6 +64,10 @@ package final class Connection {
 
   deinit {
     statements.removeAll()
+    // An empty log can go, as it would with the last connection of any other kind.
+    if leavesLogAlone { setCheckpointOnClose(walStatus?.st_size == 0) }
+    // Or else SQLite would never find that this connection is the last.
+    claim = nil
     sqlite3_close_v2(handle)
   }
 

@@ -12,6 +12,9 @@ final class Catalog: Sendable {
 
   let tables: [Table]
   let migrationNames: [String]
+  /// Whether the program never changes the file, and so may know only a part of it.
+  let onlyReads: Bool
+  let standIns: StandIns = .init()
   let derivedKinds: [any DerivedData.Type]
   /// The last time that nested values were filled in, as of opening. See `checkNestedTypes`.
   let lastFill: Locked<Int64?> = .init(nil)
@@ -23,7 +26,8 @@ final class Catalog: Sendable {
   typealias Resolver = (UnresolvedCondition, Table) throws -> Condition
 
   init(
-    models: [any Model.Type], migrationNames: [String], deriving kinds: [any DerivedData.Type],
+    models: [any Model.Type], migrationNames: [String], onlyReads: Bool,
+    deriving kinds: [any DerivedData.Type],
     resolve: Resolver
   ) throws {
     var byType: [ObjectIdentifier: Table] = [:]
@@ -60,6 +64,7 @@ final class Catalog: Sendable {
     self.tables = tables
     self.byType = byType
     self.migrationNames = migrationNames
+    self.onlyReads = onlyReads
     derivedKinds = kinds
   }
 
@@ -93,11 +98,16 @@ final class Catalog: Sendable {
     try connection.run("REPLACE INTO \(models) VALUES (?, ?)", [.text(layout.name), .text(json)])
   }
 
-  /// The migrations that the file records. One that this program does not know is an error.
+  /// The migrations that the file records. To a program that writes, one that it does not know is an
+  /// error. To one that only reads, one that the file lacks is.
   func migrationsRun(on connection: Connection) throws -> Set<String> {
     let names: [String] = try connection.rows("SELECT name FROM \(Catalog.migrations)")
       .compactMap { $0[0].text }
-    if let unknown = names.first(where: { !migrationNames.contains($0) }) {
+    if onlyReads, let missing = migrationNames.first(where: { !names.contains($0) }) {
+      throw RosterError(
+        unreadable: "It has not had the migration \"\(missing)\"", in: connection.path)
+    }
+    if !onlyReads, let unknown = names.first(where: { !migrationNames.contains($0) }) {
       throw RosterError(
         .newerStore,
         """
@@ -111,6 +121,7 @@ final class Catalog: Sendable {
   /// Throws if another program has given a listed model's nested values a new property since this
   /// one opened the store. This one would write values that lack it.
   func checkNestedTypes(on connection: Connection, format: Int64) throws {
+    guard !onlyReads else { return }
     let sql = "SELECT model, number FROM \(Catalog.history) WHERE filled ORDER BY number DESC"
     let fill: [SQLValue]? = try (format < 2 ? [] : connection.rows(sql)).first { row in
       tables.contains { $0.name == row[0].text }
@@ -126,23 +137,60 @@ final class Catalog: Sendable {
   }
 
   /// The listed tables that the file does not hold just as they are declared.
-  func outdatedTables(on connection: Connection, format: Int64) throws -> [Table] {
+  func outdatedTables(on connection: Connection) throws -> [Table] {
     let layouts: [String: TableLayout] = try Catalog.layouts(on: connection)
     let present: Set<String> = try connection.schemaNames()
-    return tables.filter { table in
-      guard let stored = layouts[table.name] else { return true }
-      guard format < 2 else { return stored != table.layout || !table.isAttached(among: present) }
-      // No query of format 1 uses the keys or the folded text, so the rows and rules alone count.
-      let keepsRules: Bool =
-        (stored.columns, stored.id, stored.uniqueKeys, stored.summaries)
-        == (table.columns, table.layout.id, table.layout.uniqueKeys, table.layout.summaries)
-      return !keepsRules
-        || !Table(stored, deriving: derivedKinds).isAttached(among: present, format: 1)
+    return tables.filter { layouts[$0.name] != $0.layout || !$0.isAttached(among: present) }
+  }
+
+  /// Those tables as the file has them. Throws unless this program can read them all the same.
+  func otherLayouts(on connection: Connection, format: Int64) throws -> [String: Table] {
+    let outdated: [Table] = try outdatedTables(on: connection)
+    guard !outdated.isEmpty else { return [:] }
+    let layouts: [String: TableLayout] = try Catalog.layouts(on: connection)
+    let present: Set<String> = try connection.schemaNames()
+    var others: [String: Table] = [:]
+    for table in outdated {
+      let stored: Table? = layouts[table.name].map { Table($0, deriving: derivedKinds) }
+      guard let stored, stored.isAttached(among: present, format: format) else {
+        guard onlyReads else { throw RosterError(changed: table.name, in: connection.path) }
+        let cause: String =
+          stored == nil
+          ? "It has no model \(table.name)" : "\(table.name) has lost a trigger or an index"
+        throw RosterError(unreadable: cause, in: connection.path)
+      }
+      try check(table.layout, reads: stored.layout, in: connection.path)
+      others[table.name] = stored
+    }
+    return others
+  }
+
+  private func check(_ layout: TableLayout, reads stored: TableLayout, in path: String) throws {
+    if onlyReads {
+      if let cause = layout.obstacle(toReading: stored) {
+        throw RosterError(unreadable: cause, in: path)
+      }
+      return
+    }
+    // Two programs that each lack a summary of the other's would count them in turns for ever.
+    let sharesSummaries: Bool =
+      layout.summariesAreKept(by: stored) || stored.summariesAreKept(by: layout)
+    guard layout.hasSameProperties(as: stored), sharesSummaries else {
+      throw RosterError(changed: layout.name, in: path)
     }
   }
 }
 
 extension RosterError {
+  /// For a program that only reads, and so cannot bring the file in line with its models.
+  init(unreadable cause: String, in path: String) {
+    self.init(
+      .needsMigration,
+      """
+      \(path) cannot be read as this program declares it. \(cause). If the app has been updated, \
+      open that first.
+      """)
+  }
   init(changed table: String, in path: String) {
     self.init(
       .newerStore,

@@ -4,6 +4,11 @@ enum LogEntry: Int64 {
   case wasPresent, reload
   /// Many rows were written. The entry names them, and holds none of their old values.
   case bulk
+  /// The row was present. Of its old values, only the id is left.
+  case forgotten
+
+  /// A log's numbers begin at its generation, shifted by so many bits.
+  static let generationShift: Int64 = 36
 
   /// The kind is in the low byte. Each higher bit marks one of a table's `omissible` columns, whose
   /// large value the write did not change and the entry leaves out.
@@ -44,11 +49,11 @@ extension Table {
   }
 
   /// Numbers start above those of any log that this one replaces, and the log is never emptied.
-  func startLog(on connection: Connection) throws {
-    let generation: Int64 = try connection.integer("PRAGMA schema_version") ?? 0
+  func startLog(generation: Int64? = nil, on connection: Connection) throws {
+    let generation: Int64 = try generation ?? connection.integer("PRAGMA schema_version") ?? 0
     try connection.run(
       "INSERT INTO \(sqlLog) (_roster_number, _roster_entry) VALUES (?, ?)",
-      [.integer(generation << 36), .integer(LogEntry.reload.rawValue)])
+      [.integer(generation << LogEntry.generationShift), .integer(LogEntry.reload.rawValue)])
   }
 
   private func sqlLog(_ entry: LogEntry, row: String) -> String {

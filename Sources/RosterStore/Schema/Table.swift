@@ -17,6 +17,8 @@ final class Table: Sendable {
   let uniqueJSON: [Int]
   /// The columns whose facts come from their values: those of structs and enums.
   let traced: [Int]
+  /// For each column of an enum with raw values, those that the enum writes.
+  let storedCases: [Int: Set<SQLValue>]
   /// The columns that an entry of the log may leave out: as many as it has bits for.
   let omissible: [Int]
   let derived: [any DerivedData]
@@ -35,6 +37,8 @@ final class Table: Sendable {
   let sqlInsert: String
   /// Takes an entry's kind and row, and then the values.
   let sqlAppendToLog: String
+  /// Takes an entry's number, and gives the same.
+  let sqlSelectFromLog: String
 
   /// The column of the folded text.
   static let sqlText: String = "\(TableLayout.prefix)text".quoted
@@ -55,6 +59,11 @@ final class Table: Sendable {
     summarized = layout.columns { layout.summaries?.map(\.property).contains($0.name) == true }
     uniqueJSON = layout.uniqueJSONColumns
     traced = (coding?.fields ?? []).enumerated().filter { $1.codec.plainFacts == nil }.map(\.offset)
+    var storedCases: [Int: Set<SQLValue>] = [:]
+    for column in traced where column != id {
+      storedCases[column] = coding?.fields[column].codec.storedCases
+    }
+    self.storedCases = storedCases.filter { !$1.isEmpty }
     omissible = Array(layout.columns { $0.kind.mayBeLarge && $0.name != layout.id }.prefix(55))
     derived = kinds.map { $0.init(layout) }
     derivedColumns = derived.flatMap(\.columns)
@@ -70,6 +79,10 @@ final class Table: Sendable {
     sqlInsert = layout.sqlInsert(sqlColumns + derivedColumns.map(\.name) + ownKey)
     let parameters = String(repeating: ", ?", count: layout.columns.count + 2)
     sqlAppendToLog = "INSERT INTO \(sqlLog) VALUES (NULL\(parameters))"
+    sqlSelectFromLog = """
+      SELECT _roster_entry, _roster_row, \(sqlColumns.joined(separator: ", ")) FROM \(sqlLog) \
+      WHERE _roster_number = ?
+      """
   }
 
   /// Sets these quoted columns of one row. It takes their values, and then the row's key.
@@ -112,6 +125,14 @@ final class Table: Sendable {
     for column in uniqueJSON {
       values[column] = coding.fields[column].codec.canonicalJSON(values[column])
     }
+  }
+
+  /// What a stored value is to the model. An enum may read one that it does not know as another case.
+  func asRead(_ value: SQLValue, in column: Int) -> SQLValue {
+    guard let cases = storedCases[column], !value.isNull, !cases.contains(value),
+      let codec = coding?.fields[column].codec
+    else { return value }
+    return (try? codec.encode(codec.decode(value))) ?? value
   }
 
   /// The ids that a reference column's value refers to.

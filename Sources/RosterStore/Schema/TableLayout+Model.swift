@@ -76,12 +76,17 @@ extension TableLayout {
 extension TableLayout.Column {
   /// A field's column, with the default delete rule.
   init(_ field: Field) {
-    let isRequired: Bool = !field.isOptional && field.codec.kind != .json
     self.init(
       name: field.name, kind: field.codec.kind, isOptional: field.isOptional,
       target: field.codec.target?.modelName,
-      onDelete: field.codec.target == nil ? nil : isRequired ? .deny : .nullify,
       idKind: field.codec.kind == .json ? field.codec.target?.idCodec?.kind : nil,
       isSet: field.codec.target != nil && TypeInfo.of(field.codec.type).isSet ? true : nil)
+    onDelete = defaultDeleteAction
+  }
+
+  /// Nil for a column that is no reference.
+  var defaultDeleteAction: DeleteAction? {
+    guard target != nil else { return nil }
+    return isOptional || isList ? .nullify : .deny
   }
 }

@@ -8,8 +8,12 @@ package enum Limits {
   static let lockWait: Double = 5
   /// Rows of one model that a write logs one by one. Of the rest it logs only the keys.
   static let loggedRows: Int = 500
-  /// Bytes of memory in an undo history.
+  /// Bytes of memory in an undo history, beside one step that is larger.
   static let undoSize: Int = 32 << 20
+  /// Bytes in an undo history's file, likewise.
+  static let undoFileSize: Int = 1 << 30
+  /// Bytes of memory in one undo step.
+  static let undoStepSize: Int = 256 << 20
   /// Bytes in a JSON file.
   static let jsonFileSize: Int = 256 << 20
   /// UTF-8 bytes in a format string, and in a `LIKE` or `MATCHES` pattern.

@@ -17,17 +17,26 @@ extension Calendar {
   }
 }
 
-/// Calls a handler, on any thread, when the system's time zone or locale changes.
+/// Calls a handler, on any thread, when the system's time zone, locale or day changes.
 final class RegionWatcher: @unchecked Sendable {
   private let observers: [any NSObjectProtocol]
+  private let days: Locked<Int> = .init(0)
 
   init(_ didChange: @escaping @Sendable () -> Void) {
-    observers = [.NSSystemTimeZoneDidChange, NSLocale.currentLocaleDidChangeNotification].map {
-      NotificationCenter.default.addObserver(forName: $0, object: nil, queue: nil) { _ in
+    let names: [Notification.Name] = [
+      .NSSystemTimeZoneDidChange, NSLocale.currentLocaleDidChangeNotification,
+      .NSCalendarDayChanged,
+    ]
+    observers = names.map { [days] name in
+      NotificationCenter.default.addObserver(forName: name, object: nil, queue: nil) { _ in
+        if name == .NSCalendarDayChanged { days.withLock { $0 += 1 } }
         didChange()
       }
     }
   }
+
+  /// How many new days the system has announced.
+  var announcedDays: Int { days.current }
 
   deinit { for observer in observers { NotificationCenter.default.removeObserver(observer) } }
 }

@@ -10,11 +10,22 @@ final class Recording: WriteFollower {
   /// Nil once it has ended. A task that outlives it still carries it.
   private let result: Locked<Result?> = .init(Result())
 
-  init(of database: Database) { catalog = database.catalog }
+  private let file: UndoFile
+  private let sizeLimit: Int
+
+  /// A write that would take it past `sizeLimit` bytes of memory is refused.
+  init(of database: Database, file: UndoFile, sizeLimit: Int) {
+    catalog = database.catalog
+    self.file = file
+    self.sizeLimit = sizeLimit
+  }
 
   func observer(of reader: ReadContext) -> (any RowObserver)? {
-    guard reader.catalog === catalog, result.withLock({ $0 != nil }) else { return nil }
-    return DifferenceRecorder(reader) { [result] differences in
+    guard reader.catalog === catalog, let size = result.withLock({ $0?.differences.size }) else {
+      return nil
+    }
+    return DifferenceRecorder(reader, file: file, after: size, sizeLimit: sizeLimit) {
+      [result] differences in
       result.withLock {
         $0?.differences.append(contentsOf: differences)
         $0?.lastCommit = .now
@@ -28,11 +39,14 @@ final class Recording: WriteFollower {
 /// Notes the changes of one transaction, and hands them over once it has committed.
 private final class DifferenceRecorder: RowObserver {
   private let reader: ReadContext
+  private let file: UndoFile
+  private let sizeLimit: Int
   private let deliver: (RowDifferences) -> Void
   /// Each with the number of its change, so that a savepoint can take the last ones back.
   private var noted: [(number: Int, difference: RowDifference)] = []
   private var changeCount: Int = 0
-  private var size: Int = 0
+  /// With what the step's earlier writes have left.
+  private var size: Int
   /// The rows to which a reference has been taken away.
   private var formerTargets: Set<RowName> = []
   private var appColumns: [String: [String]] = [:]
@@ -40,15 +54,19 @@ private final class DifferenceRecorder: RowObserver {
   private var appValues: [String: SQLValue] = [:]
   private var all: RowDifferences = .init()
 
-  init(_ reader: ReadContext, deliver: @escaping (RowDifferences) -> Void) {
+  init(
+    _ reader: ReadContext, file: UndoFile, after size: Int, sizeLimit: Int,
+    deliver: @escaping (RowDifferences) -> Void
+  ) {
     self.reader = reader
+    self.file = file
+    self.size = size
+    self.sizeLimit = sizeLimit
     self.deliver = deliver
   }
 
-  private var isTooLarge: Bool { size > Limits.undoSize }
-
   func willWrite(_ change: RowChange) throws {
-    guard change.new == nil, !isTooLarge else { return }
+    guard change.new == nil else { return }
     let table: Table = change.table
     let names: [String] = try appColumns[table.name] ?? table.appColumns(on: reader.connection)
     appColumns[table.name] = names
@@ -61,7 +79,6 @@ private final class DifferenceRecorder: RowObserver {
 
   func didWrite(_ change: RowChange) throws {
     changeCount += 1
-    guard !isTooLarge else { return }
     var (change, table): (RowChange, Table) = (change, change.table)
     // An app's own trigger may have completed the new row, which is nobody's later change.
     if change.old == nil, reader.hasAppTriggers {
@@ -69,9 +86,12 @@ private final class DifferenceRecorder: RowObserver {
     }
     var difference = RowDifference(change)
     guard !difference.isEmpty else { return }
-    if change.new == nil { difference.before?.appValues = appValues }
+    if change.new == nil { difference.before?.appValues = appValues.mapValues(KeptValue.inMemory) }
+    // Memory is quicker, so a step keeps all but very large values there until it has grown.
+    try difference.file(valuesLargerThan: size < 4 << 20 ? 256 << 10 : 256, in: file)
     noted.append((changeCount, difference))
     size += difference.size
+    try checkSize()
     guard change.old != nil else { return }
     for column in table.ownReferences where change.touches(column) {
       let target: Table = try reader.target(of: column, in: table)
@@ -88,10 +108,7 @@ private final class DifferenceRecorder: RowObserver {
   }
 
   func willCommit() throws {
-    guard !isTooLarge else {
-      all = .tooLarge
-      return
-    }
+    try checkSize()
     for (_, difference) in noted { all.append(difference) }
     for name in formerTargets where !all.hasRemoved(name) {
       guard let table = reader.tables[name.model], try !reader.hasRow(withID: name.id, in: table)
@@ -101,6 +118,16 @@ private final class DifferenceRecorder: RowObserver {
   }
 
   func didCommit() { if !all.isEmpty { deliver(all) } }
+
+  private func checkSize() throws {
+    guard size > sizeLimit else { return }
+    throw RosterError(
+      .limitExceeded,
+      """
+      This write changes too many rows to be undone: a step may take \(sizeLimit >> 20) MiB of memory. \
+      Make it outside `record`.
+      """)
+  }
 }
 
 extension Table {

@@ -6,7 +6,10 @@ struct Reversal {
   /// A row as it is to be.
   private struct Outcome {
     let table: Table
-    var state: RowDifference.State
+    /// What the step found.
+    let state: RowDifference.State
+    /// Of a row that is to be restored, they lack what is in the history's file until it is written.
+    let values: [SQLValue]
     /// The row as it is, unless it is to be restored.
     var current: Row?
     /// Whether it is removed and added again, to take its old place.
@@ -36,21 +39,28 @@ struct Reversal {
     guard let table = reader.tables[difference.table.name],
       table === difference.table || table.columns == difference.table.columns
     else { throw RosterError(changed: difference.table.name, in: writer.connection.path) }
-    if var state = difference.before, difference.after == nil {
+    if let state = difference.before, difference.after == nil {
       // If the id is in use again, that row stands.
       guard try !reader.hasRow(withID: difference.id, in: table) else { return }
-      try dropLostReferences(from: &state.values, of: table, comparedTo: nil)
-      return outcomes.append(Outcome(table: table, state: state))
+      var values: [SQLValue] = state.values.map(\.withoutReading)
+      try dropLostReferences(from: &values, of: table, comparedTo: nil)
+      return outcomes.append(Outcome(table: table, state: state, values: values))
     }
     guard let current = try reader.row(withID: difference.id, in: table) else { return }
-    guard var state = difference.before else {
-      if difference.isUntouched(current.values) { removals[difference.name] = (table, current) }
+    guard let state = difference.before else {
+      guard difference.isUntouched(current.values) else { return }
+      // Just what the plan needs, as the rest may be large.
+      let references: [SQLValue] = table.columns.indices.map {
+        table.references.contains($0) ? current.values[$0] : .null
+      }
+      removals[difference.name] = (table, Row(number: current.number, values: references))
       return
     }
-    state.values = try values(of: current, in: table, undoing: difference)
-    try dropLostReferences(from: &state.values, of: table, comparedTo: current.values)
+    var values: [SQLValue] = try values(of: current, in: table, undoing: difference)
+    try dropLostReferences(from: &values, of: table, comparedTo: current.values)
     let moves: Bool = difference.isReplacement && current.number == difference.after?.key
-    outcomes.append(Outcome(table: table, state: state, current: current, moves: moves))
+    outcomes.append(
+      Outcome(table: table, state: state, values: values, current: current, moves: moves))
   }
 
   /// Each property goes back if it still holds what the step wrote. An array that has changed since
@@ -60,8 +70,8 @@ struct Reversal {
   {
     var values: [SQLValue] = row.values
     for column in difference.columns {
-      if values[column] == difference.after?.values[column] {
-        values[column] = difference.before?.values[column] ?? .null
+      if .inMemory(values[column]) == difference.after?.values[column] {
+        values[column] = try difference.before?.values[column].read() ?? .null
       } else if table.columns[column].isList {
         let target: Table = try reader.target(of: column, in: table)
         values[column] = difference.list(values[column], in: column) {
@@ -114,8 +124,7 @@ struct Reversal {
     var inUse: [RowName] = Array(targets.keys)
     var planned: [RowName: [SQLValue]] = [:]
     for outcome in outcomes where outcome.current != nil {
-      planned[RowName(outcome.state.values[outcome.table.id], in: outcome.table)] =
-        outcome.state.values
+      planned[RowName(outcome.values[outcome.table.id], in: outcome.table)] = outcome.values
     }
     for (model, names) in Dictionary(grouping: removals.keys, by: \.model) {
       for (table, column) in reader.tables[model].map(writer.referrers) ?? [] {
@@ -153,7 +162,7 @@ struct Reversal {
     var edits: [RowChange] = []
     for outcome in inOrder {
       guard let row = outcome.current else { continue }
-      let (table, values): (Table, [SQLValue]) = (outcome.table, outcome.state.values)
+      let (table, values): (Table, [SQLValue]) = (outcome.table, outcome.values)
       let columns: [Int] = values.indices.filter { values[$0] != row.values[$0] }
       if outcome.moves {
         _ = try writer.remove(row: row.number, from: table)
@@ -164,12 +173,18 @@ struct Reversal {
     }
     try writer.replace(edits)
     for outcome in inOrder where outcome.current == nil || outcome.moves {
-      try restore(outcome.state, in: outcome.table)
+      try restore(outcome)
     }
   }
 
-  private func restore(_ state: RowDifference.State, in table: Table) throws {
-    var values: [SQLValue] = state.values
+  private func restore(_ outcome: Outcome) throws {
+    let table: Table = outcome.table
+    let state: RowDifference.State = outcome.state
+    var values: [SQLValue] = outcome.values
+    for (column, kept) in state.values.enumerated()
+    where outcome.current == nil && kept.filedSize > 0 {
+      values[column] = try kept.read()
+    }
     table.clearSummaries(in: &values)
     do {
       try writer.insert(checked: values, into: table, key: state.key)
@@ -183,7 +198,8 @@ struct Reversal {
     guard !names.isEmpty, let key = try reader.key(ofRowWithID: values[table.id], in: table) else {
       return
     }
-    let arguments: [SQLValue] = names.compactMap { state.appValues[$0] } + [.integer(key)]
+    let arguments: [SQLValue] =
+      try names.compactMap { try state.appValues[$0]?.read() } + [.integer(key)]
     try writer.withoutTriggers {
       try writer.connection.run(table.sqlUpdate(names.map(\.quoted)), arguments)
     }

@@ -17,9 +17,9 @@ struct RowDifference: Sendable {
   struct State: Sendable {
     /// The row's integer key, which gives its place among ties.
     var key: Int64
-    var values: [SQLValue]
+    var values: [KeptValue]
     /// Of a removed row, what the columns that an app's own SQL has added held, by name.
-    var appValues: [String: SQLValue] = [:]
+    var appValues: [String: KeptValue] = [:]
   }
 
   let table: Table
@@ -32,8 +32,8 @@ struct RowDifference: Sendable {
   init(_ change: RowChange) {
     table = change.table
     id = change.id
-    before = change.old.map { State(key: change.row, values: $0) }
-    after = change.new.map { State(key: change.row, values: $0) }
+    before = change.old.map { State(key: change.row, values: $0.map(KeptValue.inMemory)) }
+    after = change.new.map { State(key: change.row, values: $0.map(KeptValue.inMemory)) }
     dropNeedlessValues()
   }
 
@@ -53,19 +53,39 @@ struct RowDifference: Sendable {
 
   var isEmpty: Bool { (before == nil) == (after == nil) && columns.isEmpty && !isReplacement }
 
-  /// About how many bytes it takes, in a dictionary that is half empty.
-  var size: Int {
-    func size(of values: some Collection<SQLValue>) -> Int {
-      values.reduce(48) { $0 + MemoryLayout<SQLValue>.stride + ($1.size > 0 ? $1.size + 48 : 0) }
+  /// About how many bytes of memory it takes, in a dictionary that is half empty.
+  var size: Int { 2 * MemoryLayout<(RowName, RowDifference)>.stride + 96 + total(of: \.size) }
+
+  /// The bytes that it has in the history's file.
+  var filedSize: Int { total(of: \.filedSize) }
+
+  private func total(of measure: (KeptValue) -> Int) -> Int {
+    var total = 0
+    for value in before?.values ?? [] { total += measure(value) }
+    for value in after?.values ?? [] { total += measure(value) }
+    return before?.appValues.values.reduce(total) { $0 + measure($1) } ?? total
+  }
+
+  /// Moves each value of more than `size` bytes to the file. An undo is planned by ids and
+  /// references, so those stay.
+  mutating func file(valuesLargerThan size: Int, in file: UndoFile) throws {
+    func filed(_ kept: KeptValue) throws -> KeptValue {
+      kept.withoutReading.size > size ? .filed(try FiledValue(kept.withoutReading, in: file)) : kept
     }
-    let (old, new): ([SQLValue], [SQLValue]) = (before?.values ?? [], after?.values ?? [])
-    let ofApp: Int = before.map { size(of: $0.appValues.values) } ?? 0
-    return 2 * MemoryLayout<(RowName, RowDifference)>.stride + size(of: old) + size(of: new) + ofApp
+    guard total(of: \.withoutReading.size) > size else { return }
+    for column in table.columns.indices
+    where column != table.id && table.columns[column].target == nil {
+      if let old = before?.values[column] { before?.values[column] = try filed(old) }
+      if let new = after?.values[column] { after?.values[column] = try filed(new) }
+    }
+    if let values = before?.appValues { before?.appValues = try values.mapValues(filed) }
   }
 
   /// Whether a row that was added still holds just what it was given.
   func isUntouched(_ values: [SQLValue]) -> Bool {
-    values.indices.allSatisfy { values[$0] == after?.values[$0] || table.summarized.contains($0) }
+    values.indices.allSatisfy {
+      .inMemory(values[$0]) == after?.values[$0] || table.summarized.contains($0)
+    }
   }
 
   /// Takes in a later difference. Where someone else has written in between, it reaches back only as
@@ -93,7 +113,8 @@ struct RowDifference: Sendable {
     {
       start.values[column] =
         table.columns[column].isList
-        ? earlier.list(found.values[column], in: column) { _ in true } : found.values[column]
+        ? .inMemory(earlier.list(found.values[column].withoutReading, in: column) { _ in true })
+        : found.values[column]
     }
     if found.key != left.key { start.key = found.key }
     start.appValues.merge(found.appValues) { first, _ in first }
@@ -104,8 +125,10 @@ struct RowDifference: Sendable {
   /// An array of references as it is now, with those that this difference took out and that
   /// `comesBack` put in again. Each follows the nearest of its old neighbours that is still there.
   func list(_ current: SQLValue, in column: Int, comesBack: (SQLValue) -> Bool) -> SQLValue {
-    guard let old = before?.values[column].listed, let ids = current.listed else { return current }
-    let (present, left) = (Set(ids), Set(after?.values[column].listed ?? []))
+    guard let old = before?.values[column].withoutReading.listed, let ids = current.listed else {
+      return current
+    }
+    let (present, left) = (Set(ids), Set(after?.values[column].withoutReading.listed ?? []))
     var returning: [SQLValue?: [SQLValue]] = [:]
     var neighbour: SQLValue?
     for id in old {

@@ -4,32 +4,30 @@ struct RowDifferences: Sendable {
   /// The rows that the old values referred to, and that were missing even then. An undo puts such a
   /// reference back as it was.
   var missing: Set<RowName> = []
-  /// About how many bytes it takes. Past the limit, it holds no rows.
+  /// About how many bytes of memory it takes.
   private(set) var size: Int = 0
+  /// The bytes that it has in the history's file.
+  private(set) var filedSize: Int = 0
 
-  /// What stands for a step that is past the limit.
-  static let tooLarge: RowDifferences = .init(size: Limits.undoSize + 1)
-
-  var isTooLarge: Bool { size > Limits.undoSize }
-  var isEmpty: Bool { rows.isEmpty && !isTooLarge }
+  var isEmpty: Bool { rows.isEmpty }
 
   mutating func append(_ next: RowDifference) {
-    guard !isTooLarge else { return }
     let name: RowName = next.name
     var all: RowDifference = next
     if let earlier = rows.removeValue(forKey: name) {
       size -= earlier.size
+      filedSize -= earlier.filedSize
       all = earlier
       all.append(next)
     }
     guard !all.isEmpty else { return }
     rows[name] = all
     size += all.size
-    if isTooLarge { self = .tooLarge }
+    filedSize += all.filedSize
   }
 
   mutating func append(contentsOf next: RowDifferences) {
-    guard !isEmpty, !next.isTooLarge else {
+    guard !isEmpty else {
       self = next
       return
     }

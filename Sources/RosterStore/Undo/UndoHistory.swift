@@ -3,7 +3,7 @@ import Observation
 /// Steps that can be undone and redone. A step is whatever is written inside `record`.
 ///
 /// An undo is one ordinary write, and leaves standing what anyone else has changed since. The history
-/// is kept in memory, and drops its oldest steps to stay within 32 MiB.
+/// lasts as long as this object, and drops its oldest steps when it is full.
 @MainActor @Observable public final class UndoHistory {
   private let controller: ModelController
   /// In both, the next to be taken is last.
@@ -14,9 +14,18 @@ import Observation
   @ObservationIgnored private var lastOpened: OpenStep?
   @ObservationIgnored var mirror: (any UndoMirror)?
   private let turns: Turns = .init()
+  private let file: UndoFile = .init()
+  private let stepLimit: Int
 
   /// Starts with no steps.
-  public init(_ controller: ModelController) { self.controller = controller }
+  public convenience init(_ controller: ModelController) {
+    self.init(controller, stepLimit: Limits.undoStepSize)
+  }
+
+  package init(_ controller: ModelController, stepLimit: Int) {
+    self.controller = controller
+    self.stepLimit = stepLimit
+  }
 
   /// The name of the step that `undo()` would take back. Nil where there is none.
   public var undoName: String? { undoSteps.last?.name }
@@ -70,7 +79,7 @@ import Observation
     await turns.take()
     defer { turns.end() }
     guard let step = choose(), !step.isForgotten else { return }
-    let recording = Recording(of: controller.database)
+    let recording = Recording(of: controller.database, file: file, sizeLimit: .max)
     do {
       try await controller.database.onWriter { [differences = step.differences] writer in
         try writer.write(followers: [recording]) { try Reversal.undo(differences, in: $0) }
@@ -82,11 +91,12 @@ import Observation
     }
     let opposite: RowDifferences = recording.end().differences
     undoSteps.last?.key = nil
-    guard !step.isForgotten, !opposite.isEmpty, !opposite.isTooLarge else { return drop(step) }
+    guard !step.isForgotten, !opposite.isEmpty else { return drop(step) }
     takeOut(step)
     undoSteps.last?.key = nil
-    size += opposite.size - step.differences.size
+    size -= step.size
     step.differences = opposite
+    size += step.size
     step.isUndone.toggle()
     if step.isUndone { redoSteps.append(step) } else { undoSteps.append(step) }
     mirror?.didReverse(step)
@@ -105,7 +115,8 @@ import Observation
       step.depth += 1
       return step
     }
-    let step = OpenStep(name: name, key: key, recording: Recording(of: controller.database))
+    let recording = Recording(of: controller.database, file: file, sizeLimit: stepLimit)
+    let step = OpenStep(name: name, key: key, recording: recording)
     openSteps.append(step)
     lastOpened = step
     return step
@@ -121,15 +132,14 @@ import Observation
 
   private func add(_ result: Recording.Result, named name: String, key: AnyHashable?) {
     guard !result.differences.isEmpty else { return }
-    guard !result.differences.isTooLarge else { return removeAll() }
     while let step = redoSteps.last { drop(step) }
     // Two calls that overlap may end in another order than they wrote.
     let place: Int = (undoSteps.lastIndex { $0.lastCommit <= result.lastCommit } ?? -1) + 1
     if let key, place > 0, undoSteps[place - 1].key == key {
       let step: UndoStep = undoSteps[place - 1]
-      size -= step.differences.size
+      size -= step.size
       step.differences.append(contentsOf: result.differences)
-      size += step.differences.size
+      size += step.size
       step.lastCommit = result.lastCommit
       if step.differences.isEmpty { drop(step) }
     } else {

@@ -17,8 +17,12 @@
     lastCommit = result.lastCommit
   }
 
-  /// About how many bytes it takes.
-  var size: Int { 256 + name.utf8.count + differences.size }
+  /// How much of the history's room it takes, as bytes of memory. However large it is, it leaves a
+  /// quarter for other steps.
+  var size: Int {
+    let filed: Int = differences.filedSize / (Limits.undoFileSize / Limits.undoSize)
+    return min(256 + name.utf8.count + differences.size + filed, Limits.undoSize / 4 * 3)
+  }
 }
 
 /// A step whose `record` is still running.

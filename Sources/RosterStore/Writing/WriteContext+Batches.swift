@@ -6,9 +6,13 @@ extension WriteContext {
 
   /// Inserts many models. While one run of a long array is inserted, another thread encodes the next.
   func insert<M: Model>(contentsOf models: some Sequence<M>, into table: Table) throws {
+    func insert(_ values: [SQLValue]) throws {
+      try standIns.refuse(values, in: table)
+      try self.insert(checked: values, into: table)
+    }
     // A lazy sequence may look at the rows that it has added so far, so it is not read ahead.
     guard let array = models as? [M], array.count > Self.runLength else {
-      return try table.encode(models) { try insert(checked: $0, into: table) }
+      return try table.encode(models, insert)
     }
     let queue = DispatchQueue(label: "Roster.encoding")
     let nextRun = Locked<Result<[[SQLValue]], any Error>>(.success([]))
@@ -28,7 +32,7 @@ extension WriteContext {
     for start in stride(from: 0, to: array.count, by: Self.runLength) {
       let rows: [[SQLValue]] = try queue.sync { try nextRun.current.get() }
       encodeRun(from: start + Self.runLength)
-      for values in rows { try insert(checked: values, into: table) }
+      try rows.forEach(insert)
     }
   }
 }

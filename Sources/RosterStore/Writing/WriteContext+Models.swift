@@ -15,6 +15,7 @@ extension WriteContext {
     guard let row = try reader.row(withID: table.idKind.canonical(values[table.id]), in: table)
     else { return try insert(values, into: table) }
     guard row.values != values else { return }
+    try standIns.refuse(values, replacing: row.values, in: table)
     _ = try update(row, in: table) { (stored: inout M) in stored = model }
   }
 

@@ -3,6 +3,7 @@ extension WriteContext {
   func insert(_ values: consuming [SQLValue], into table: Table) throws {
     try table.prepare(&values)
     try table.coding?.checkReadable(values)
+    try standIns.refuse(values, in: table)
     try insert(checked: values, into: table)
   }
 
@@ -110,6 +111,7 @@ extension WriteContext {
   private func didWrite(_ change: RowChange) throws {
     changedTables.insert(change.table.name)
     changeCount += 1
+    if !reader.unknownCases.isEmpty { reader.unknownCases = [:] }
     for observer in observers { try observer.didWrite(change) }
     for data in change.table.derived { try data.apply(change, in: reader) }
     for column in change.table.references where change.touches(column) {

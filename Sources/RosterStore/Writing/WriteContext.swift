@@ -29,6 +29,7 @@ final class WriteContext {
   }
 
   var connection: Connection { reader.connection }
+  var standIns: StandIns { reader.catalog.standIns }
 
   /// Runs the inside of the transaction: repairs, `body`, then the check of references.
   /// `latecomers` observe the body, and not the repairs, which are no doing of its caller's.

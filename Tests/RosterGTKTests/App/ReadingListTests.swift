@@ -4,6 +4,13 @@
   import XCTest
 
   final class ReadingListTests: XCTestCase {
+    @MainActor func testASpinnerThatIsSlowToDrawDoesNotKeepTheAppFromOpening() async throws {
+      let scratch = try Scratch()
+      let app = try RunningApp("--store", scratch["list.sqlite"].path, drawsByDefault: true)
+      defer { app.stop() }
+      try await app.shows("30 entries", "Databases")
+    }
+
     @MainActor func testAPersonCanSearchEditReadAndGoBack() async throws {
       let scratch = try Scratch()
       let store = scratch["list.sqlite"]

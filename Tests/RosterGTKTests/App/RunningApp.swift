@@ -14,7 +14,8 @@
     private let process = Process()
     private let settings: Scratch
 
-    init(_ arguments: String...) throws {
+    /// `drawsByDefault` leaves the renderer and the animations to GTK, which is slow with no GPU.
+    init(_ arguments: String..., drawsByDefault: Bool = false) throws {
       try startGTK()
       settings = try Scratch()
       var environment = ProcessInfo.processInfo.environment
@@ -22,7 +23,8 @@
       // A control that is still sliding in would dodge the click.
       try FileManager.default.createDirectory(
         at: settings["gtk-4.0"], withIntermediateDirectories: true)
-      try "[Settings]\ngtk-enable-animations=false\n".write(
+      if drawsByDefault { environment["GSK_RENDERER"] = nil }
+      try "[Settings]\ngtk-enable-animations=\(drawsByDefault)\n".write(
         to: settings["gtk-4.0/settings.ini"], atomically: true, encoding: .utf8)
       environment["XDG_CONFIG_HOME"] = settings.url.path
       process.executableURL = URL(filePath: try XCTUnwrap(environment["ROSTER_TEST_APP"]))

@@ -57,6 +57,31 @@ struct BackupTests {
     try await other.close()
   }
 
+  @Test func aNewStoreIsNotBackedUpOverOneWithRows() async throws {
+    try await store.close()
+    // The second time, the mistyped path has a file.
+    for _ in 0..<2 {
+      let mistyped = try openStore(Cookbook.self, at: .file(scratch["mistyped"]))
+      await expectError(.misuse, naming: "mistyped", "live/store") {
+        try await mistyped.backUp(to: scratch["live/store"])
+      }
+      try await mistyped.backUp(to: scratch["empty"])
+      try await mistyped.close()
+    }
+    #expect(try await titles(in: "live/store") == ["Classics"])
+  }
+
+  @Test func aCopyIsNeverMoreWidelyReadableThanTheStore() async throws {
+    let other = try openStore(Cookbook.self, at: .file(scratch["open"]))
+    for name in ["closed", "export"] { try Data("old".utf8).write(to: scratch[name]) }
+    let names = ["closed", "export", "open", "open-wal"]
+    for name in names { chmod(scratch[name].path, 0o644) }
+    for name in ["closed", "open"] { try await store.backUp(to: scratch[name]) }
+    try await store.exportJSON(Cookbook.self, to: scratch["export"])
+    for name in names { #expect(try permissions(of: scratch[name]) == 0o600, "\(name)") }
+    try await other.close()
+  }
+
   @Test func theStoresOwnFilesAreRefused() async throws {
     try FileManager.default.createSymbolicLink(
       at: scratch["link"], withDestinationURL: scratch["live/store"])

@@ -51,6 +51,63 @@ struct JSONTests {
     #expect(found == [Message(id: 1), Message(id: 2, folder: nil, price: Decimal(1) / 10)])
   }
 
+  @Test func aMissingKeyKeepsAStoredRowsValueAtAnyDepth() async throws {
+    let stored = Message(
+      id: 1, text: "edited", folder: nil, size: 3, sender: Sender(fullName: "Al"), slug: "a")
+    try await store.add(stored)
+    let json = #"[{"id":1,"size":4,"text":null,"sender":{"isKnown":true},"slug":null},{"id":2}]"#
+    let expected = Message(
+      id: 1, text: "edited", folder: nil, size: 4, sender: Sender(fullName: "Al", isKnown: true))
+    #expect(try await load(json) == [expected, Message(id: 2)])
+  }
+
+  @Test func aValueWithOnlyOneReadingIsRead() async throws {
+    let found = try await load(
+      """
+      [{"id":"7","text":null,"price":"19.99","mood":"CROSS ","size":" 12","sentAt":"",
+      "sender":{"isKnown":"TRUE"},"copies":[{"isKnown":1}]},
+      {"id":8,"parent":{"ID":7,"login":"al"}},{"id":9,"parent":{"id":"7"}},{"id":10,"parent":"7"}]
+      """)
+    let first = Message(
+      id: 7, size: 12, price: Decimal(1999) / 100, mood: .cross, sender: Sender(isKnown: true),
+      copies: [Sender(isKnown: true)])
+    #expect(found == [first] + (8...10).map { Message(id: $0, parent: Reference(id: 7)) })
+  }
+
+  @Test func oneObjectInMemoryIsOneItem() async throws {
+    let json = #"{"id":"1b650184a23747d0a6c35a7605babad0","title":"Soups","links":[{"rel":"a"}]}"#
+    #expect(try await store.importJSON(Cookbook.self, from: Data(json.utf8)) == 1)
+    let id = try #require(UUID(uuidString: "1B650184-A237-47D0-A6C3-5A7605BABAD0"))
+    #expect(try await store.fetch(Cookbook.self) == [Cookbook(id: id, title: "Soups")])
+    await expectError(.invalidValue, naming: "The JSON", "empty") {
+      try await store.write { try $0.importJSON(Cookbook.self, from: Data()) }
+    }
+  }
+
+  @Test func aTypeThatTakesNumberOrTextStillGetsText() async throws {
+    struct Loose: Model, Equatable {
+      var id = 0
+      var value = JSONValue.null
+    }
+    let store = try openStore(Loose.self)
+    try await store.importJSON(Loose.self, from: Data(#"[{"id":"1","value":"5"}]"#.utf8))
+    #expect(try await store.fetch(Loose.self) == [Loose(id: 1, value: .text("5"))])
+  }
+
+  @Test func anExportBringsBackANestedNil() async throws {
+    struct Place: Codable, Equatable { var zip: Int? }
+    struct Person: Model, Equatable {
+      var id = 0
+      var place = Place()
+    }
+    let store = try openStore(Person.self)
+    try await store.add(Person())
+    try await store.exportJSON(Person.self, to: scratch["people.json"])
+    try await store.update(Person.self, id: 0) { $0.place.zip = 1 }
+    try await store.importJSON(Person.self, from: scratch["people.json"])
+    #expect(try await store.fetch(Person.self) == [Person()])
+  }
+
   @Test func keysMatchWhateverTheirCaseOrUnderscoresAtAnyDepth() async throws {
     let found = try await load(
       """
@@ -77,10 +134,11 @@ struct JSONTests {
     (#""sent_at":"2023-02-29""#, "sent_at", "ISO 8601"), (#""sentAt":17"#, "sentAt", "ISO 8601"),
     (#""sentAt":"01/02/2024""#, "sentAt", "ISO 8601"), (#""size":300"#, "size", "Int8"),
     (#""sentAt":"2024-03-09T14:30:00""#, "sentAt", "no zone"), (#""size":1.5"#, "size", "Int8"),
-    (#""text":null"#, "text", "null"), (#""text":7"#, "text", "String"),
-    (#""size":"12""#, "size", "in quotes"),
-    (#""mood":"calm ""#, "mood", #"["calm", "cross"]"#), (#""sentAt":"""#, "sentAt", "empty"),
-    (#""mood":"""#, "mood", "empty"), (#""Text":"a","TEXT":"b""#, "text", "more than once"),
+    (#""text":7"#, "text", "String"), (#""size":"1.000""#, "size", "in quotes"),
+    (#""size":"300""#, "size", "Int8"), (#""price":"19,99""#, "price", "in quotes"),
+    (#""mood":"glad""#, "mood", #"["calm", "cross"]"#), (#""copies":[null]"#, "copies[0]", "null"),
+    (#""parent":{"login":"al"}"#, "parent", "Int"),
+    (#""Text":"a","TEXT":"b""#, "text", "more than once"),
     (#""copies":[{},{"isKnown":"yes"}]"#, "copies[1].isKnown", "Bool"),
   ]) func aFailureNamesFileItemAndKey(pair: String, key: String, cause: String) async throws {
     await expectError(.invalidValue, naming: "mail.json", "item 2", "\"\(key)\"", cause) {
@@ -90,7 +148,8 @@ struct JSONTests {
   }
 
   @Test(arguments: [
-    ("", "empty"), ("[{\"id\":1},\n{\"id\" 2}]", "line 2"), (#"{"id":1}"#, "array"),
+    ("", "empty"), ("[{\"id\":1},\n{\"id\" 2}]", "line 2"), (#"{"a":1}"#, "array"),
+    (#"{"id":1,"items":[{"text":"a"}]}"#, #"at: "items""#),
     ("[{},3]", "item 2"), ("[null]", "not an object"), (#"[{"a":1},{"a":2}]"#, "no key matches"),
     (String(repeating: "[", count: 100_000), "not valid JSON"),
   ]) func aFileOfAnotherFormIsRefused(json: String, cause: String) async throws {

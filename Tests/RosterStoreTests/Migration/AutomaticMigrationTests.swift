@@ -70,7 +70,7 @@ struct AutomaticMigrationTests {
     #expect(try app.sql(folded) == "lodz")
     #expect(try await app.rows(ByWood.self).map(\.id) == [1, 2])
     #expect(try app.sql(folded) == "oak")
-    _ = try await app.rows(Item.self)
+    try await app.seed(Item(id: 3))
     #expect(try app.sql("SELECT * FROM Item WHERE id = 1") == "1|Łódź|oak")
   }
 

@@ -58,7 +58,7 @@ private typealias Dish = Kitchen.Dish
 
   #if os(Linux)
     /// In a process of its own, since the zone is the whole process's.
-    @Test func sectionsFollowTheTimeZoneOfAnAutoUpdatingCalendar() async {
+    @Test func sectionsFollowTheSystemsTimeZone() async {
       await #expect(processExitsWith: .success) { try await FetchedSectionTests.travel() }
     }
 
@@ -72,11 +72,14 @@ private typealias Dish = Kitchen.Dish
       }
       var gregorian = Calendar(identifier: .gregorian)
       gregorian.timeZone = .autoupdatingCurrent
-      for (calendar, limit) in [(Calendar.autoupdatingCurrent, nil), (gregorian, 10)] {
+      let groupings: [(Grouping<Dish>, limit: Int?)] = [
+        (.by(.day, of: \.date), nil), (.by(.day, of: \.date, calendar: gregorian), 10),
+      ]
+      for (grouping, limit) in groupings {
         move(to: "UTC")
         let kitchen = try Kitchen([1, 20, 25].map(dish))
         let (list, table) = try await kitchen.show {
-          ($0.grouping, $0.limit) = (.by(.day, of: \.date, calendar: calendar), limit)
+          ($0.grouping, $0.limit) = (grouping, limit)
         }
         try #require(list.sections.map(\.count) == [2, 1])
         move(to: "Asia/Tokyo")
@@ -102,6 +105,27 @@ private typealias Dish = Kitchen.Dish
       }
     }
   #endif
+
+  @Test func aTitleSuchAsTodayFollowsMidnight() async throws {
+    let kitchen = try Kitchen([Dish(date: .now)])
+    // A zone in which the day ends in a few seconds.
+    let secondOfDay = Int(Date.now.timeIntervalSince1970) % 86_400
+    var own = Calendar(identifier: .gregorian)
+    own.timeZone = try #require(
+      TimeZone(secondsFromGMT: (86_400 + 43_200 - 3 - secondOfDay) % 86_400 - 43_200))
+    let calendar = own
+    let (list, table) = try await kitchen.show {
+      $0.grouping = .by(.day, of: \.date, calendar: calendar) {
+        calendar.isDate($0, inSameDayAs: .now) ? "Today" : "Earlier"
+      }
+    }
+    let (batches, arrival) = AsyncStream<ListChanges>.makeStream()
+    let observation = list.observe { arrival.yield($0) }
+    // On a busy machine the day may be over already.
+    if list.titles == ["Today"] { for await _ in batches { break } }
+    observation.cancel()
+    #expect(list.titles == ["Earlier"] && table.violations == [])
+  }
 
   @Test func periodsFollowTheCalendarAcrossDaylightSaving() async throws {
     var calendar = Calendar(identifier: .gregorian)

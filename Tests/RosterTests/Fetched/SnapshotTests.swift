@@ -35,7 +35,7 @@ private typealias Dish = Kitchen.Dish
     #expect(list.error == nil)
   }
 
-  @Test func aRowThatCannotBeDecodedIsBlankAndTheRestWorks() async throws {
+  @Test func aRowThatCannotBeDecodedShowsItsOtherValuesAndTheRestWorks() async throws {
     let bad = Dish(name: "b", rating: 4)
     let kitchen = try Kitchen([Dish(name: "a"), bad])
     let (list, table) = try await kitchen.show {
@@ -45,7 +45,7 @@ private typealias Dish = Kitchen.Dish
     try await kitchen.store.add(Dish(name: "c"))
     try await list.settled()
     #expect("\(try #require(list.error))".contains("\(bad.id) cannot be read: its rating"))
-    #expect(list.names == [["a", "", "c"]])
+    #expect(list.names == [["a", "b", "c"]] && list[[0, 1]].rating == 0)
     #expect(list[[0, 1]].id == bad.id && list.snapshot.element(at: [0, 1]) == nil)
     #expect(try await kitchen.show().0.error != nil)
     try shell(kitchen.url, "UPDATE Dish SET rating = 0 WHERE name = 'b'")

@@ -16,12 +16,19 @@ struct BackupsSamples {
 
     try await models.compact()
 
-    try await models.close()
-    let backup = try await ModelController(.file(url), models: [Message.self])
+    try await models.restore(from: url)
+    #expect(try await models.fetch(Message.self).map(\.id) == [1])
+
+    try await models.erase()
+    try Data("damaged".utf8).write(to: storeURL)
+
+    let backup = try await ModelController(reading: .file(url), models: [])
     try await backup.backUp(to: storeURL)
     try await backup.close()
-    let restored = try await ModelController(.file(storeURL), models: [Message.self])
-    #expect(try await restored.fetch(Message.self).map(\.id) == [1])
+
+    let widget = try await ModelController(reading: .file(storeURL), models: [Message.self])
+    #expect(try await widget.fetch(Message.self).map(\.id) == [1])
+    try await widget.close()
     withExtendedLifetime(scratch) {}
   }
 }

@@ -173,27 +173,53 @@ import Testing
     #expect(error?.code == .misuse)
   }
 
-  @Test func theOldestStepsGoAt32MiBAndALargerStepEmptiesTheHistory() async throws {
-    try await models.add(Todo(id: "a"))
-    func add(_ id: Int, megabytes: Int) async throws {
-      let comment = Planner.Comment(
-        id: id, todo: Reference(id: "a"), data: Data(count: megabytes << 20))
-      try await history.record("\(id)") { try await models.add(comment) }
+  @Test func largeValuesAreUndoneAndCostNoEarlierStep() async throws {
+    typealias Comment = Planner.Comment
+    try await history.record("Add") { try await models.add(Todo(id: "a")) }
+    let photos = (1...12).map {
+      Comment(id: $0, todo: Reference(id: "a"), data: Data(repeating: UInt8($0), count: 3 << 20))
     }
-    for id in 1...4 { try await add(id, megabytes: 10) }
-    for _ in 1...4 { try await history.undo() }
-    #expect(try shell(app.url, "SELECT id FROM Comment") == "1")
-    try await history.redo()
-    try await add(5, megabytes: 33)
-    #expect(history.undoName == nil && history.redoName == nil)
-
-    // A step holds just the values that it changed.
-    try await models.add(Todo(id: "b"))
-    try await history.record("Move") {
-      try await models.update(Planner.Comment.self, id: 5) { $0.todo = Reference(id: "b") }
+    func stored() async throws -> [Data] { try await models.fetch(Comment.self).map(\.data) }
+    try await history.record("Import") { try await models.add(contentsOf: photos) }
+    try await history.record("Crop") {
+      for id in 1...2 { try await models.update(Comment.self, id: id) { $0.data.removeLast() } }
+    }
+    let cropped = try await stored()
+    try await history.record("Delete") {
+      try await models.delete(Comment.self, where: #Predicate { _ in true })
     }
     try await history.undo()
-    #expect(try shell(app.url, "SELECT todo FROM Comment WHERE id = 5") == "a")
+    #expect(try await stored() == cropped)
+    try await models.update(Comment.self, id: 2) { $0.data[0] = 0 }
+    try await history.undo()
+    #expect(try await stored().prefix(2).map(\.count) == [3 << 20, 3 << 20 - 1])
+    for _ in 1...2 { try await history.undo() }
+    #expect(try shell(app.url, "SELECT id FROM Comment") == "2")
+    try await history.redo()
+    #expect(try await stored().dropFirst(2) == photos.dropFirst(2).map(\.data)[...])
+  }
+
+  @Test func theOldestStepsGoAt32MiB() async throws {
+    // Ids stay in memory.
+    for letter in "abcd" {
+      try await history.record("Add") {
+        try await models.add(Todo(id: String(repeating: letter, count: 10 << 20)))
+      }
+    }
+    for _ in 1...4 { try await history.undo() }
+    #expect(try shell(app.url, "SELECT substr(id, 1, 1) FROM Todo") == "a")
+  }
+
+  @Test func aWriteTooLargeToUndoIsRefused() async throws {
+    let history = UndoHistory(models, stepLimit: 1 << 20)
+    try await history.record("One") { try await models.add(Tag(id: 0)) }
+    let error = await #expect(throws: RosterError.self) {
+      try await history.record("Many") {
+        try await models.write { for id in 1...10_000 { try? $0.add(Tag(id: id)) } }
+      }
+    }
+    #expect(error?.code == .limitExceeded && history.undoName == "One")
+    #expect(try await tags() == [0])
   }
 
   @Test func theNamesAreObservableAndRemoveAllForgetsThem() async throws {

@@ -41,7 +41,8 @@ extension FillingDecoder {
         } catch {
           // If the type goes on after this, it is trying one thing after another.
           if decoder.rules.findsHandCoding { trace?.isHandCoded = true }
-          throw error
+          guard child.isTolerant, child.isBlank, decoder.initialProperties[key.stringValue] is T
+          else { throw error }
         }
       }
       guard let initial = decoder.initialProperties[key.stringValue], let value = initial as? T

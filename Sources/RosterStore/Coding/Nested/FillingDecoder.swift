@@ -11,6 +11,9 @@ final class FillingDecoder: Decoder {
     var matchesLoosely: Bool = false
     /// Whether `""` serves for nil, where the optional's type cannot be read from it.
     var takesEmptyTextForNil: Bool = false
+    /// Whether a value at this path may be in another form that has only one reading, such as a
+    /// number in quotes, and whether `null` there counts as missing. By default none may.
+    var isTolerant: (([any CodingKey]) -> Bool)?
     /// False leaves dictionaries to Foundation, which keeps a key strategy off their keys.
     var entersDictionaries: Bool = true
     /// Whether an optional that is missing at this path takes its `init()` value, or stays nil.
@@ -93,6 +96,7 @@ final class FillingDecoder: Decoder {
       if isEmptyTextForNil, let none = (type as? any AnyOptional.Type)?.init(nilLiteral: ()) as? T {
         return none
       }
+      if isTolerant, let value = onlyReading(as: type) { return value }
       throw error is Fault || error is RosterError ? error : fault(error, reading: type)
     }
   }

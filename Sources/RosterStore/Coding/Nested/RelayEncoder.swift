@@ -5,11 +5,14 @@ struct RelayEncoder<Wrapper: Encodable>: Encoder, SingleValueEncodingContainer, 
   let wrap: (Any) -> Wrapper
   /// Keys that are written as `null`, if the value is written as an object.
   var nullKeys: Set<String> = []
+  /// Whether a nil that `encodeIfPresent` would leave out is written as `null`.
+  var writesNil: Bool = false
 
   func container<Key>(keyedBy type: Key.Type) -> KeyedEncodingContainer<Key> {
     var object: KeyedEncodingContainer<AnyKey> = base.container(keyedBy: AnyKey.self)
     for key in nullKeys { try? object.encodeNil(forKey: AnyKey(stringValue: key)) }
-    return KeyedEncodingContainer(Keyed(base: base.container(keyedBy: type), wrap: wrap))
+    return KeyedEncodingContainer(
+      Keyed(base: base.container(keyedBy: type), wrap: wrap, writesNil: writesNil))
   }
 
   func unkeyedContainer() -> any UnkeyedEncodingContainer {
@@ -27,6 +30,34 @@ struct RelayEncoder<Wrapper: Encodable>: Encoder, SingleValueEncodingContainer, 
   private struct Keyed<Key: CodingKey>: KeyedEncodingContainerProtocol, PathlessCoder {
     var base: KeyedEncodingContainer<Key>
     let wrap: (Any) -> Wrapper
+    let writesNil: Bool
+
+    // The protocol has a requirement for each of these.
+    mutating func encodeIfPresent<T: Encodable>(_ value: T?, forKey key: Key) throws {
+      try put(value, key)
+    }
+    mutating func encodeIfPresent(_ value: String?, forKey key: Key) throws { try put(value, key) }
+    mutating func encodeIfPresent(_ value: Bool?, forKey key: Key) throws { try put(value, key) }
+    mutating func encodeIfPresent(_ value: Double?, forKey key: Key) throws { try put(value, key) }
+    mutating func encodeIfPresent(_ value: Float?, forKey key: Key) throws { try put(value, key) }
+    mutating func encodeIfPresent(_ value: Int?, forKey key: Key) throws { try put(value, key) }
+    mutating func encodeIfPresent(_ value: Int8?, forKey key: Key) throws { try put(value, key) }
+    mutating func encodeIfPresent(_ value: Int16?, forKey key: Key) throws { try put(value, key) }
+    mutating func encodeIfPresent(_ value: Int32?, forKey key: Key) throws { try put(value, key) }
+    mutating func encodeIfPresent(_ value: Int64?, forKey key: Key) throws { try put(value, key) }
+    mutating func encodeIfPresent(_ value: UInt?, forKey key: Key) throws { try put(value, key) }
+    mutating func encodeIfPresent(_ value: UInt8?, forKey key: Key) throws { try put(value, key) }
+    mutating func encodeIfPresent(_ value: UInt16?, forKey key: Key) throws { try put(value, key) }
+    mutating func encodeIfPresent(_ value: UInt32?, forKey key: Key) throws { try put(value, key) }
+    mutating func encodeIfPresent(_ value: UInt64?, forKey key: Key) throws { try put(value, key) }
+
+    private mutating func put(_ value: (some Encodable)?, _ key: Key) throws {
+      if let value {
+        try encode(value, forKey: key)
+      } else if writesNil {
+        try encodeNil(forKey: key)
+      }
+    }
 
     mutating func encodeNil(forKey key: Key) throws { try base.encodeNil(forKey: key) }
 

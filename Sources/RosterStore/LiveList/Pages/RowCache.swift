@@ -8,7 +8,14 @@ private final class CachedRow {
   /// Its values, with nil for all but the references. Empty if it has none.
   let references: [SQLValue]
 
-  init(_ number: Int64, element: AnyObject? = nil, references: [SQLValue] = []) {
+  /// Of a row that cannot be read, a model with those of its values that can.
+  let readablePart: (any Model)?
+
+  init(
+    _ number: Int64, element: AnyObject? = nil, references: [SQLValue] = [],
+    readablePart: (any Model)? = nil
+  ) {
+    self.readablePart = readablePart
     self.number = number
     self.element = element
     self.references = references
@@ -66,6 +73,11 @@ final class RowCache: Sendable {
   func row<M: Model>(at position: Int, as _: M.Type) -> M? {
     let element: AnyObject? = element(at: position) { Decoded<M>(try $0.decode(with: $1)) }
     return element.map { unsafeDowncast($0, to: Decoded<M>.self).model }
+  }
+
+  /// What can be shown of a row for which `row(at:as:)` has just given nil.
+  func readablePart(at position: Int) -> (any Model)? {
+    state.withLock { $0.rows[position]?.readablePart }
   }
 
   /// The ids in a table that the page read last refers to.
@@ -126,7 +138,8 @@ final class RowCache: Sendable {
       return CachedRow(entry.row, element: try decode(plan.coding, decoder), references: references)
     } catch {
       rowErrors.record(error, row: entry.row)
-      return CachedRow(entry.row)
+      return CachedRow(
+        entry.row, references: references, readablePart: plan.coding.decodeLeniently(values))
     }
   }
 }

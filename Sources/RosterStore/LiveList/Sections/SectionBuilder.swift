@@ -39,7 +39,7 @@ struct SectionBuilder {
 
   /// The section of the row that a statement stands on. The row is not dealt.
   mutating func group(column: Int, of statement: Statement) -> Group {
-    let pile: Int32 = pile(for: grouping.property.filled(statement[column]))
+    let pile: Int32 = pile(for: statement[column])
     return groups[Int(pile)]
   }
 
@@ -56,7 +56,7 @@ struct SectionBuilder {
   @inline(__always)
   private mutating func pile(column: Int, of statement: Statement) -> Int32 {
     guard var text = statement.utf8(column) else {
-      return pile(for: grouping.property.filled(statement[column]))
+      return pile(for: statement[column])
     }
     if readsFirstLetter, text.count > 1, text[1] < 0x80, standsAlone[Int(text[0])] {
       text = UnsafeRawBufferPointer(rebasing: text[..<1])
@@ -96,8 +96,9 @@ struct SectionBuilder {
     return (positions, sections)
   }
 
-  private mutating func pile(for value: SQLValue) -> Int32 {
-    if case .period = grouping.rule, let seconds = value.number, abs(seconds) < 1e15 {
+  private mutating func pile(for stored: SQLValue) -> Int32 {
+    let read: SQLValue = grouping.property.asRead(stored)
+    if case .period = grouping.rule, let seconds = read.number, abs(seconds) < 1e15 {
       let day = Int64(seconds / 86_400)
       if let found = periods[day]?.first(where: { $0.seconds.contains(seconds) }) {
         return found.pile
@@ -110,7 +111,7 @@ struct SectionBuilder {
       }
       return pile
     }
-    let value: SQLValue = readsFirstLetter ? .text(head(of: value.text ?? "")) : value
+    let value: SQLValue = readsFirstLetter ? .text(head(of: read.text ?? "")) : read
     if let pile = known[value] { return pile }
     let pile: Int32 = newPile(for: .stored(value))
     known[value] = pile

@@ -20,7 +20,7 @@ extension TableQuery {
   /// Nil where there is no index, the words are too short for it, or they are so common that to test
   /// the rows is quicker.
   private func lookUp(_ words: [[UInt8]]) throws -> Condition? {
-    guard table.layout.isSearchIndexed == true, context.hasKeys(for: table) else { return nil }
+    guard context.hasSearchIndex(of: table) else { return nil }
     let parts: [String] = Array(words.compactMap(indexedPart).prefix(Self.mostIndexed.words))
     guard !parts.isEmpty else { return nil }
     // FTS5 quotes a phrase as SQL does a name.
