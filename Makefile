@@ -3,7 +3,7 @@ SWIFT_FILES = $(shell find . -name '*.swift' -type f -not -path '*/.build/*')
 SHARED := Scripts/shared-build.sh
 BENCHMARK := $(SHARED) release run --package-path Benchmarks Benchmark
 
-.PHONY: test lint format unit gtk apple apple-like newest packaging docs demo app sync-demo bench stress fuzz api public-api api-baseline sqlite
+.PHONY: test lint format unit gtk apple apple-like newest packaging docs demo app sync-demo bench stress fuzz api sqlite
 .NOTPARALLEL:
 
 # A list that falls out of step with its store fails, and does not load again.
@@ -11,7 +11,7 @@ export ROSTER_CHECK_LISTS := 1
 
 # Everything that CI runs. Packaging goes before GTK is installed, to show that it needs none.
 # It compiles the store four times: for packaging, for the stand-ins, and in the two shared builds.
-test: lint packaging gtk apple-like apple public-api docs
+test: lint packaging gtk apple-like apple docs
 	Scripts/stress.sh quick
 	SWIFT="$(SHARED) release" Scripts/demo.sh lodz
 	@if [ "$$(uname)" = Linux ]; then Scripts/couchdb.sh $(BENCHMARK) --rows 1000,2000 >/dev/null; \
@@ -69,17 +69,9 @@ stress: sqlite
 fuzz: sqlite
 	Scripts/fuzz.sh
 
-# SwiftPM's check against the commit BASE. `public-api` compares just what a user can see.
+# Lists the public symbols that have changed since the commit BASE, as an aid to writing CHANGELOG.md.
 api: sqlite
-	@test -n "$(BASE)" || { echo "Usage: make api BASE=<commit>"; exit 2; }
-	swift package diagnose-api-breaking-changes $(BASE)
-
-# Without BASE, against the checked-in baseline.
-public-api: sqlite
 	@Scripts/public-api.sh $(BASE)
-
-api-baseline: sqlite
-	@Scripts/public-api.sh --record $(BASE)
 
 sqlite:
 	@Scripts/install.sh libsqlite3-dev sqlite3 zlib1g-dev

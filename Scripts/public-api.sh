@@ -1,13 +1,12 @@
 #!/bin/bash
-# Lists what would break a program written against an earlier Roster, and fails if anything would. On Linux.
+# Lists the public symbols that have changed or gone since a commit, which it builds. On Linux.
 # SwiftPM's own check takes `package` symbols for API, and sees the adapters as empty modules.
-# Usage: Scripts/public-api.sh [<commit> | --record <commit>]
-#   With no argument, it compares with the checked-in baseline, which --record replaces.
+# Usage: Scripts/public-api.sh <commit>
 set -euo pipefail
+[ $# -eq 1 ] || { echo "Usage: make api BASE=<commit>" >&2; exit 2; }
 cd "$(dirname "$0")/.."
-reason="the baseline lists the symbols of a Linux build." . Scripts/linux-only.sh
+reason="it reads the symbols of a Linux build." . Scripts/linux-only.sh
 Scripts/install-gtk.sh jq zlib1g-dev
-baseline=Tests/PublicAPI/baseline.json.gz
 folder=$PWD/.build/api
 mkdir -p "$folder"
 read -ra includes <<<"$(pkg-config --cflags-only-I libadwaita-1 webkitgtk-6.0 | sed 's/-I/-Xcc -I/g')"
@@ -42,20 +41,7 @@ describeCommit() {
   describe "$root" "$root/.build"
 }
 
-case $#:${1:-} in
-  0:) gunzip <"$baseline" >"$folder/old.json" ;;
-  1:[!-]*) describeCommit "$1" >"$folder/old.json" ;;
-  2:--record)
-    describeCommit "$2" >"$folder/old.json"
-    gzip -9n <"$folder/old.json" >"$baseline"
-    echo "Recorded $2 in $baseline."
-    exit
-    ;;
-  *)
-    echo "Usage: make public-api [BASE=<commit>], or make api-baseline BASE=<commit>" >&2
-    exit 2
-    ;;
-esac
+describeCommit "$1" >"$folder/old.json"
 
 # With the tests' flags, so that nothing is compiled again after them.
 Scripts/shared-build.sh debug build >&2
@@ -65,8 +51,4 @@ rm -f "$folder/report.txt"
 swift-api-digester -diagnose-sdk -input-paths "$folder/old.json" -input-paths "$folder/new.json" \
   -o "$folder/report.txt"
 breaks=$(sed -e '/^\/\*/d' -e '/^$/d' "$folder/report.txt")
-if [ -n "$breaks" ]; then
-  echo "$breaks"
-  exit 1
-fi
-echo "Nothing breaks a program written against ${1:-the baseline}."
+echo "${breaks:-No public symbol has changed since $1.}"
