@@ -22,6 +22,11 @@ enum Memory {
 
   /// What the child runs.
   @MainActor static func measure(_ job: String, store: URL) async throws {
+    // A widget's limit is on its whole process, so nothing is taken off.
+    if job == "widget" {
+      try await Widget.read(store)
+      return print(try status("VmRSS"), try status("VmHWM"))
+    }
     let empty = try await ModelController(.temporary, models: [IntItem.self])
     let emptyList = FetchedDataSource(IntItem.self, in: empty)
     try await emptyList.settled()

@@ -3,7 +3,7 @@ import Foundation
 let usage = """
   Usage: Benchmark [--rows 10000,100000,1000000] [--ids Int,UUID] [--chart FILE]
     [--parts size,open,read,search,edit,refetch,full,shapes,add,chat,feeds,badges,undo,photos,
-      busy,growth,typing,languages,sync]
+      widget,busy,growth,typing,languages,sync]
   """
 let arguments = Array(CommandLine.arguments.dropFirst())
 

@@ -30,6 +30,7 @@ struct SyntaxFault {
     }
     if message.contains("Invalid escape") { return #"A backslash in text must be written as \\."# }
     if isNext("//", "/*", "#") { return "JSON has no comments." }
+    if isNext("```") { return "Take away the lines of Markdown around it, which begin with ```." }
     if isNext("NaN", "Inf", "-Inf") {
       return "JSON has no NaN or Infinity. Write null, or a number."
     }

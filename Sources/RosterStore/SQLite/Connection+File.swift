@@ -21,9 +21,7 @@ extension Connection {
     }
     // The log comes first, as another process may be giving a new database one just now.
     let hasLog: Bool = walStatus?.st_size ?? 0 > 0
-    switch claim.usesWAL {
-    case true?: guard keepTrying(claim.share) else { throw RosterError(busy: path) }
-    case false? where hasLog:
+    if hasLog, claim.usesWAL == false {
       throw RosterError(
         .damaged,
         """
@@ -31,8 +29,11 @@ extension Connection {
         was there before. To keep the backup, delete the -wal and -shm files. `restore(from:)` has \
         no such trouble.
         """)
-    default: break
     }
+    // A read rolls back what a crash has left half done, and for that SQLite needs the file to itself.
+    _ = try integer("PRAGMA schema_version")
+    guard claim.usesWAL == true else { return }
+    guard keepTrying(claim.share) else { throw RosterError(busy: path) }
   }
 
   /// Throws if a commit would go to a file that no name leads to any more.

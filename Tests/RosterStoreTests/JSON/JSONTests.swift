@@ -161,6 +161,7 @@ struct JSONTests {
     (Array(#"{"text":"C:\Users"}"#.utf8), "backslash"), (Array("// Note\n{}".utf8), "comments"),
     (Array("{ /* Note */ }".utf8), "comments"), (Array(#"{"price":NaN}"#.utf8), "NaN"),
     (Array(#"{"price":-Infinity}"#.utf8), "Infinity"), (Array("{'id':1}".utf8), "quotes"),
+    (Array("```".utf8), "Markdown"),
   ]) func aFaultOfSyntaxIsNamedWithItsLine(item: [UInt8], cause: String) async throws {
     for start in ["[\n{\"text\":\"é\"},\n", "\u{FEFF}[\r\n{},\r\n"] {
       try Data(start.utf8 + item + "]".utf8).write(to: scratch["mail.json"])

@@ -57,6 +57,9 @@ import Foundation
       row("Photos: rate 400", "rate photos"),
       row("Photos: peak memory", "photos memory", [limit("photos memory", most: 64 * 0x1p20)]),
       row(
+        "Widget: peak memory of its process", "widget memory",
+        [limit("widget memory", most: 40 * 0x1p20)]),
+      row(
         "Photos: WAL after rating", "photos WAL",
         [ratio("photos WAL", "of raw's", over: "raw photos WAL", most: 1.2)]),
       row(

@@ -3,7 +3,9 @@ import Roster
 
 /// Runs the small apps, and the flat table's edit by which they are judged.
 @MainActor final class Apps {
-  static let parts: [String] = ["chat", "feeds", "badges", "undo", "photos", "busy", "growth"]
+  static let parts: [String] = [
+    "chat", "feeds", "badges", "undo", "photos", "widget", "busy", "growth",
+  ]
 
   let size: Int
   let folder: Folder = .init()
@@ -30,6 +32,7 @@ import Roster
       case "badges": try await Badges(self).run()
       case "undo": try await Undoing(self).run()
       case "photos": try await Photos(self).run()
+      case "widget": try await Widget.run(self)
       case "busy": try await measureSlowReads()
       default: try await Growth(self).run()
       }
