@@ -18,23 +18,24 @@ final class Writer: @unchecked Sendable {
   let queue: DispatchQueue = .init(label: "Roster.writer")
   private let file: StoreFile
   private let subscriptions: Subscriptions
+  /// Nil where the program only reads.
+  private let housekeeper: Housekeeper?
   private let running: Locked<(thread: Thread, number: Int)?> = .init(nil)
 
   // Only `queue` touches these.
-  private var context: ReadContext?
+  private var context: ReadContext? { didSet { housekeeper?.context = context } }
   /// Set while the file has to be brought in line with the models before it is written.
   private var awaitsUpgrade: Bool = false
-  private var maintenance: Maintenance = .init()
   private var poll: (any DispatchSourceTimer)?
   private var dataVersion: Int64?
   private var writes: Int = 0
-  private var awaitsIdle: Bool = false
-  /// Counts the calls of `forgetSoon`, of which only the last takes effect.
-  private var forgetRequests: Int = 0
 
   init(file: StoreFile, subscriptions: Subscriptions) {
     self.file = file
     self.subscriptions = subscriptions
+    housekeeper =
+      file.catalog.onlyReads ? nil : Housekeeper(queue: queue, subscriptions: subscriptions)
+    housekeeper?.catchUp = { [weak self] in try self?.catchUpDerivedData() }
   }
 
   /// Whether the caller is inside a write's closure.
@@ -59,8 +60,10 @@ final class Writer: @unchecked Sendable {
     self.context = context
     awaitsUpgrade = !isUpgraded
     // A program that always ends straight after its write never gets to do this afterwards.
-    if file.walSize >= Maintenance.walLimit * Maintenance.pageSize { maintain(freesSpace: true) }
-    maintainWhenIdle()
+    if file.walSize >= Maintenance.walLimit * Maintenance.pageSize {
+      housekeeper?.maintain(freesSpace: true)
+    }
+    housekeeper?.didWrite()
   }
 
   /// Throws for a controller that only reads.
@@ -79,7 +82,7 @@ final class Writer: @unchecked Sendable {
     writes += 1
     running.withLock { $0 = (Thread.current, writes) }
     defer { running.withLock { $0 = nil } }
-    defer { maintainWhenIdle() }
+    defer { housekeeper?.didWrite() }
     context.connection.lockWait = lockWait
     let log = LogRecorder(context.connection)
     let writer: WriteContext = file.writeContext(around: context, log: log)
@@ -96,7 +99,6 @@ final class Writer: @unchecked Sendable {
     for observer in writer.observers { observer.didCommit() }
     // An app's own triggers may have written any table.
     subscriptions.wake(context.hasAppTriggers ? nil : writer.changedTables, digests: log.digests)
-    if maintenance.isUrgent(context) { queue.async { self.maintain(onlyIfUrgent: true) } }
     return result
   }
 
@@ -124,7 +126,6 @@ final class Writer: @unchecked Sendable {
     try checkMayWrite()
     let context: ReadContext = try connected()
     context.connection.lockWait = Limits.lockWait
-    writes += 1
     do {
       try context.connection.transaction(writing: false, context.verify)
       try stage(context).copy(over: context.connection)
@@ -135,7 +136,7 @@ final class Writer: @unchecked Sendable {
     file.catalog.lastFill.exchange(nil)
     subscriptions.wake()
     // What the store held before would stay in the WAL.
-    maintain(freesSpace: true)
+    housekeeper?.maintain(freesSpace: true)
   }
 
   /// Leaves no byte of a deleted or replaced value in the store's files, and no unused space.
@@ -179,10 +180,7 @@ final class Writer: @unchecked Sendable {
   /// Lets go of the file. The next write connects again.
   func disconnect(forGood: Bool) {
     setPolling(false)
-    // A failure loses nothing, and the next opening tries again.
-    try? catchUpDerivedData()
-    maintain()
-    forgetOldValues(keepingFor: forGood ? nil : subscriptions)
+    housekeeper?.willDisconnect(forGood: forGood)
     dropConnection()
   }
 
@@ -193,7 +191,7 @@ final class Writer: @unchecked Sendable {
       && FileManager.default.isWritableFile(atPath: connection.path)
     if connection.isInTransaction || mayWriteAnew { dropConnection() }
     // The failed write has filled the disk with a WAL that holds nothing of use.
-    if code == .diskFull { maintain(freesSpace: true) }
+    if code == .diskFull { housekeeper?.maintain(freesSpace: true) }
   }
 
   private func dropConnection() {
@@ -218,51 +216,14 @@ final class Writer: @unchecked Sendable {
       guard version != dataVersion else { return }
       dataVersion = version
       subscriptions.wake()
-      forgetSoon()
+      housekeeper?.forgetSoon()
     } catch {
       subscriptions.report(error, affecting: nil)
     }
   }
 
-  private func maintainWhenIdle() {
-    guard !awaitsIdle, !file.catalog.onlyReads else { return }
-    awaitsIdle = true
-    queue.asyncAfter(deadline: .now() + 0.5) { [weak self, writes] in
-      guard let self else { return }
-      awaitsIdle = false
-      guard self.writes == writes else { return maintainWhenIdle() }
-      // A failure loses nothing: the rows stay noted, and the next idle moment tries again.
-      try? catchUpDerivedData()
-      maintain()
-      forgetSoon()
-    }
-  }
-
-  /// Other processes' lists need the logs' old values until they have seen a commit, so this waits
-  /// several times as long as they take to look.
-  private func forgetSoon() {
-    forgetRequests += 1
-    queue.asyncAfter(deadline: .now() + 1.5) { [weak self, writes, forgetRequests] in
-      guard let self, self.writes == writes, self.forgetRequests == forgetRequests else { return }
-      if !forgetOldValues(keepingFor: subscriptions) { forgetSoon() }
-    }
-  }
-
-  /// Returns false if it is worth another try.
-  @discardableResult
-  private func forgetOldValues(keepingFor subscriptions: Subscriptions?) -> Bool {
-    guard let context, !file.catalog.onlyReads else { return true }
-    do {
-      return try maintenance.forgetOldValues(context, keepingFor: subscriptions)
-    } catch {
-      return error.rosterCode != .busy
-    }
-  }
-
   private func catchUpDerivedData() throws {
-    guard let context, context.otherLayouts.isEmpty, !awaitsUpgrade, !file.catalog.onlyReads else {
-      return
-    }
+    guard let context, context.otherLayouts.isEmpty, !awaitsUpgrade else { return }
     let behind: [Table] = try context.tables.values.filter { table in
       try table.derived.contains { try $0.isBehind(byMoreThan: 0, on: context.connection) }
     }
@@ -270,11 +231,4 @@ final class Writer: @unchecked Sendable {
     try write(lockWait: 0.05) { try $0.catchUp(behind.map(\.name), ifBehindByMoreThan: 0) }
   }
 
-  private func maintain(onlyIfUrgent: Bool = false, freesSpace: Bool = false) {
-    guard let context, !file.catalog.onlyReads else { return }
-    guard !onlyIfUrgent || maintenance.isUrgent(context) else { return }
-    let didTrim: Bool = maintenance.run(
-      context, subscriptions: subscriptions, freesSpace: freesSpace)
-    if !didTrim, !subscriptions.isEmpty { maintainWhenIdle() }
-  }
 }

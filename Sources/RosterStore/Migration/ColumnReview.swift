@@ -58,8 +58,12 @@ struct ColumnReview {
       throw RosterError(
         olderProgram: connection.path, model: "\(table.name).\(field.name)", harm: harm)
     }
-    if returnsTo != nil {
-      try nils.restore(column: column, in: table) { (try? field.codec.decode($0)) != nil }
+    try nils.restore(column: column, in: table) { original in
+      guard !original.isNull else { return false }
+      switch conversion.read(original) {
+      case .fits, .filled(_, _, overwritesNil: false): return true
+      case .filled, .spoiled, .lost: return false
+      }
     }
     var didFill = false
     let plain: Set<Fact>? = field.codec.plainFacts

@@ -14,7 +14,6 @@ struct History {
   /// After a named migration, the program that has it is the only one that can open the store.
   static func clear(on connection: Connection) throws {
     try connection.run("DELETE FROM \(Catalog.history)")
-    try FilledNils(connection: connection).clear()
   }
 
   /// The unique keys that the model has had, each spelt as in an outline.

@@ -23,7 +23,7 @@ struct TableUpgrade {
         """)
     }
     do {
-      if stored.isReturning { try restoreNils() }
+      try restoreNils()
       try checkNewSets()
       try completeRows(filling: added.filter { !coding.defaults[$0].isNull }, checking: adopted)
       try table.attach(on: connection, formerKeys: formerKeys)
@@ -71,6 +71,8 @@ struct TableUpgrade {
   }
 
   private func restoreNils() throws {
+    // They are noted by the rows' keys, which may have changed with the ids.
+    guard stored.rewrites[table.layout.id] != .changed else { return }
     for (index, column) in table.columns.enumerated()
     where column.isOptional && stored.layout[column.name]?.isOptional == false {
       try FilledNils(connection: connection).restore(column: index, in: table, where: \.isNull)

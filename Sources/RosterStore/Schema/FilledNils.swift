@@ -1,7 +1,7 @@
 /// The nils that opening has filled in, because the program declares their property as required.
 ///
-/// That program may be an older build, so they are remembered. When the build that had them as
-/// optional comes back, each that nobody has written since is nil again.
+/// That program may be an older build, so they are remembered. When a build that has the property as
+/// optional comes, each that nobody has written since is nil again.
 struct FilledNils {
   /// It is made when it is first needed.
   static let table: String = "\(TableLayout.prefix)nils"

@@ -156,13 +156,16 @@ struct JSONTests {
     await expectError(.invalidValue, naming: "mail.json", cause) { try await load(json) }
   }
 
-  @Test(arguments: [
-    (Array(#"{"text":"caf"#.utf8) + [0xE9] + #""}"#.utf8, "Windows-1252"),
-    (Array(#"{"text":"C:\Users"}"#.utf8), "backslash"), (Array("// Note\n{}".utf8), "comments"),
-    (Array("{ /* Note */ }".utf8), "comments"), (Array(#"{"price":NaN}"#.utf8), "NaN"),
-    (Array(#"{"price":-Infinity}"#.utf8), "Infinity"), (Array("{'id':1}".utf8), "quotes"),
-    (Array("```".utf8), "Markdown"),
-  ]) func aFaultOfSyntaxIsNamedWithItsLine(item: [UInt8], cause: String) async throws {
+  @Test(
+    arguments: [
+      (Array(#"{"text":"caf"#.utf8) + [0xE9] + #""}"#.utf8, "Windows-1252"),
+      (Array(#"{"text":"C:\Users"}"#.utf8), "backslash"), (Array("// Note\n{}".utf8), "comments"),
+      (Array("{ /* Note */ }".utf8), "comments"), (Array(#"{"price":NaN}"#.utf8), "NaN"),
+      (Array(#"{"price":-Infinity}"#.utf8), "Infinity"), (Array("{'id':1}".utf8), "quotes"),
+      (Array("```".utf8), "Markdown"),
+    ] as [([UInt8], String)]) func aFaultOfSyntaxIsNamedWithItsLine(item: [UInt8], cause: String)
+    async throws
+  {
     for start in ["[\n{\"text\":\"é\"},\n", "\u{FEFF}[\r\n{},\r\n"] {
       try Data(start.utf8 + item + "]".utf8).write(to: scratch["mail.json"])
       await expectError(.invalidValue, naming: "mail.json", "line 3", cause) {

@@ -37,6 +37,20 @@ struct UnrecognizedOlderBuildTests {
       ])
   }
 
+  @Test func soItIsForAVersionNewerThanBoth() async throws {
+    struct Newest: ItemVersion {
+      var id = 0
+      var key = ""
+      var due: Date?
+      var label: String?
+      var stars = 3
+    }
+    try await app.seed(Newer())
+    _ = try await app.rows(Older.self)
+    let rename = Migration("rename") { try $0.rename(property: "code", to: "key", in: "Item") }
+    #expect(try await app.rows(Newest.self, rename) == [Newest()])
+  }
+
   @Test func soIsANestedNil() async throws {
     struct Holder<Part: Storable & Equatable>: ItemVersion {
       var id = 0

@@ -1,0 +1,90 @@
+import Foundation
+
+/// Decides when `Maintenance` runs. It lives on the writer's queue, and uses the writer's connection.
+///
+/// | When | What |
+/// |---|---|
+/// | The WAL is long | Trim the logs, and checkpoint |
+/// | No write for half a second | Let derived data catch up, trim the logs, and checkpoint |
+/// | No commit by anyone for 1.5 s more | Blank the logs' old values |
+/// | Closing or suspending | All of these |
+final class Housekeeper: @unchecked Sendable {
+  /// The writer's, while it is connected.
+  weak var context: ReadContext?
+  /// Has derived data do the work that it has put off. That takes a write.
+  var catchUp: () throws -> Void = {}
+
+  private let queue: DispatchQueue
+  private let subscriptions: Subscriptions
+  private var maintenance: Maintenance = .init()
+  private var writes: Int = 0
+  private var awaitsIdle: Bool = false
+  /// Counts the calls of `forgetSoon`, of which only the last takes effect.
+  private var forgetRequests: Int = 0
+
+  init(queue: DispatchQueue, subscriptions: Subscriptions) {
+    self.queue = queue
+    self.subscriptions = subscriptions
+  }
+
+  /// Call it after each write, and after opening.
+  func didWrite() {
+    writes += 1
+    maintainWhenIdle()
+    guard isUrgent else { return }
+    queue.async { if self.isUrgent { self.maintain() } }
+  }
+
+  /// `freesSpace` gives the WAL's room back to the disk.
+  func maintain(freesSpace: Bool = false) {
+    guard let context else { return }
+    let didTrim: Bool = maintenance.run(
+      context, subscriptions: subscriptions, freesSpace: freesSpace)
+    if !didTrim, !subscriptions.isEmpty { maintainWhenIdle() }
+  }
+
+  /// Other processes' lists need the logs' old values until they have seen a commit, so this waits
+  /// several times as long as they take to look.
+  func forgetSoon() {
+    forgetRequests += 1
+    queue.asyncAfter(deadline: .now() + 1.5) { [weak self, writes, forgetRequests] in
+      guard let self, self.writes == writes, self.forgetRequests == forgetRequests else { return }
+      if !forgetOldValues(keepingFor: subscriptions) { forgetSoon() }
+    }
+  }
+
+  /// The lists of a store that is only suspended still need their old values. A failure loses nothing,
+  /// and the next to have the store tries again.
+  func willDisconnect(forGood: Bool) {
+    try? catchUp()
+    maintain()
+    _ = forgetOldValues(keepingFor: forGood ? nil : subscriptions)
+  }
+
+  private var isUrgent: Bool { context.map(maintenance.isUrgent) ?? false }
+
+  private func maintainWhenIdle() {
+    guard !awaitsIdle else { return }
+    awaitsIdle = true
+    queue.asyncAfter(deadline: .now() + 0.5) { [weak self, writes] in
+      guard let self else { return }
+      let isIdle: Bool = self.writes == writes
+      // A failure loses nothing: the rows stay noted, and are tried again after the next write.
+      if isIdle { try? catchUp() }
+      awaitsIdle = false
+      guard isIdle else { return maintainWhenIdle() }
+      maintain()
+      forgetSoon()
+    }
+  }
+
+  /// Returns false if it is worth another try.
+  private func forgetOldValues(keepingFor subscriptions: Subscriptions?) -> Bool {
+    guard let context else { return true }
+    do {
+      return try maintenance.forgetOldValues(context, keepingFor: subscriptions)
+    } catch {
+      return error.rosterCode != .busy
+    }
+  }
+}
