@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <sqlite3.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 
 // Swift cannot call a variadic C function.
@@ -24,18 +25,29 @@ static inline int roster_wal_lock(sqlite3 *db, int slot, int count, int action) 
   return file->pMethods->xShmLock(file, slot, count, action | SQLITE_SHM_EXCLUSIVE);
 }
 
-// Glibc hides this too.
+// Glibc hides these too.
 #if defined(__linux__) && !defined(F_OFD_SETLK)
+#define F_OFD_GETLK 36
 #define F_OFD_SETLK 37
 #endif
 
-// Locks or unlocks the bytes on which SQLite keeps a database's shared lock. Returns 0, or errno.
+// Locks or unlocks some bytes of a file. Returns 0, or errno.
 // The lock belongs to this descriptor, and not to the process.
-static inline int roster_lock_shared_range(int descriptor, int type) {
+static inline int roster_lock(int descriptor, int type, int64_t start, int64_t length) {
 #ifdef F_OFD_SETLK
-  struct flock range = {.l_type = type, .l_whence = SEEK_SET, .l_start = 0x40000002, .l_len = 510};
+  struct flock range = {.l_type = type, .l_whence = SEEK_SET, .l_start = start, .l_len = length};
   return fcntl(descriptor, F_OFD_SETLK, &range) == 0 ? 0 : errno;
 #else
   return EINVAL;
+#endif
+}
+
+// Whether another descriptor holds a lock on any of these bytes.
+static inline int roster_is_locked(int descriptor, int64_t start, int64_t length) {
+#ifdef F_OFD_GETLK
+  struct flock range = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = start, .l_len = length};
+  return fcntl(descriptor, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
+#else
+  return 0;
 #endif
 }

@@ -53,6 +53,15 @@ final class Subscriptions: Sendable {
     }
   }
 
+  /// For each table that a list follows, the cursor of the list that is furthest behind.
+  var oldestCursors: [String: Int64] {
+    entries.withLock { entries in
+      entries.values.reduce(into: [:]) {
+        $0.merge($1.bookmark?.cursors ?? [:], uniquingKeysWith: min)
+      }
+    }
+  }
+
   func oldestCursor(in table: String) -> Int64? {
     entries.withLock { $0.values.compactMap { $0.bookmark?.cursors[table] }.min() }
   }

@@ -116,7 +116,8 @@ final class Database: Sendable {
     }
   }
 
-  /// Has the writer look for other connections' commits, for as long as anyone follows them.
+  /// Has the writer look for other connections' commits, for as long as anyone follows them, and tell
+  /// those connections where the lists are.
   func updatePolling() {
     writer.queue.async { [writer, status, subscriptions] in
       writer.setPolling(status.current == .open && !subscriptions.isEmpty)

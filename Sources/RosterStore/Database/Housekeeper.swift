@@ -43,8 +43,7 @@ final class Housekeeper: @unchecked Sendable {
     if !didTrim, !subscriptions.isEmpty { maintainWhenIdle() }
   }
 
-  /// Other processes' lists need the logs' old values until they have seen a commit, so this waits
-  /// several times as long as they take to look.
+  /// Waits for a pause in everyone's writes, and tries again while a list still needs the old values.
   func forgetSoon() {
     forgetRequests += 1
     queue.asyncAfter(deadline: .now() + 1.5) { [weak self, writes, forgetRequests] in

@@ -35,12 +35,13 @@ struct Maintenance {
   }
 
   /// Blanks the values that the logs keep of replaced and deleted rows, but for those that a list of
-  /// `subscriptions` has yet to get past. Returns whether it has left none.
+  /// `subscriptions`, or of another controller, has yet to get past. Returns whether it has left none.
   func forgetOldValues(_ context: ReadContext, keepingFor subscriptions: Subscriptions?) throws
     -> Bool
   {
     let connection: Connection = context.connection
     connection.lockWait = 1
+    let cursors: SharedCursors? = connection.claim.map(SharedCursors.init)
     var isComplete = true
     var due: [(log: ChangeLog, point: Int64)] = []
     try connection.transaction(writing: false) {
@@ -52,8 +53,9 @@ struct Maintenance {
         let head: Int64 = try log.head()
         guard try log.hasOldValues(through: head) else { continue }
         let point: Int64 = min(head, subscriptions?.oldestCursor(in: table.name) ?? head)
-        if point < head { isComplete = false }
-        if try log.hasOldValues(through: point) { due.append((log, point)) }
+        let othersNeedThem: Bool = cursors?.anyIsBefore(point, in: table.name) ?? false
+        if point < head || othersNeedThem { isComplete = false }
+        if !othersNeedThem, try log.hasOldValues(through: point) { due.append((log, point)) }
       }
     }
     guard !due.isEmpty else { return isComplete }

@@ -23,7 +23,14 @@ final class Writer: @unchecked Sendable {
   private let running: Locked<(thread: Thread, number: Int)?> = .init(nil)
 
   // Only `queue` touches these.
-  private var context: ReadContext? { didSet { housekeeper?.context = context } }
+  private var context: ReadContext? {
+    // Before the old connection closes, which it can do cleanly only once its claim has gone.
+    willSet {
+      housekeeper?.context = newValue
+      sharedCursors = newValue?.connection.claim.map(SharedCursors.init)
+    }
+  }
+  private var sharedCursors: SharedCursors?
   /// Set while the file has to be brought in line with the models before it is written.
   private var awaitsUpgrade: Bool = false
   private var poll: (any DispatchSourceTimer)?
@@ -166,6 +173,7 @@ final class Writer: @unchecked Sendable {
   }
 
   func setPolling(_ isOn: Bool) {
+    sharedCursors?.show(isOn ? subscriptions.oldestCursors : [:])
     guard isOn != (poll != nil) else { return }
     poll?.cancel()
     poll = isOn ? DispatchSource.makeTimerSource(queue: queue) : nil
@@ -210,6 +218,7 @@ final class Writer: @unchecked Sendable {
   private func lookForCommits() {
     do {
       let connection: Connection = try connected().connection
+      sharedCursors?.show(subscriptions.oldestCursors)
       connection.lockWait = 0
       let version: Int64? = try connection.integer("PRAGMA data_version")
       subscriptions.report(nil, affecting: nil)

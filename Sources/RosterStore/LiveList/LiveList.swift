@@ -171,6 +171,7 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
   ) throws {
     if state == nil {
       database.subscriptions.hold(Bookmark(try context.heads(of: [M.modelName])), for: self)
+      database.updatePolling()
     }
     let began: Date = .now
     let next = try ListState<M>(settings, after: current, in: context)

@@ -7,6 +7,9 @@ import RosterSQLite
 /// `Data(contentsOf:)` does. The next process to close the database would then take itself for the
 /// last, and delete a write-ahead log that is still being written. This lock stays.
 final class FileClaim {
+  /// The bytes on which SQLite keeps a database's shared lock.
+  private static let sharedBytes: Range<Int64> = 0x4000_0002..<0x4000_0200
+
   private let descriptor: Int32
 
   /// Opens the file, and locks nothing yet. Nil, with `errno` set, if it cannot be opened.
@@ -17,7 +20,7 @@ final class FileClaim {
 
   deinit {
     // A child process may have a copy of the descriptor, so closing it is not enough.
-    roster_lock_shared_range(descriptor, F_UNLCK)
+    roster_lock(descriptor, F_UNLCK, 0, 0)
     close(descriptor)
   }
 
@@ -33,8 +36,19 @@ final class FileClaim {
   /// False while any other connection, of any process, has the database open.
   func takeAlone() -> Bool { lock(F_WRLCK) }
 
+  /// Locks a byte that SQLite never uses, as a sign to others. Any number of claims may mark it.
+  func mark(byte: Int64) { roster_lock(descriptor, F_RDLCK, byte, 1) }
+
+  func unmark(byte: Int64) { roster_lock(descriptor, F_UNLCK, byte, 1) }
+
+  func isMarkedByOthers(_ bytes: Range<Int64>) -> Bool {
+    !bytes.isEmpty && roster_is_locked(descriptor, bytes.lowerBound, Int64(bytes.count)) != 0
+  }
+
   /// Where the file system has no such locks, there is nothing to wait for.
   private func lock(_ type: Int32) -> Bool {
-    ![EAGAIN, EACCES, EINTR].contains(roster_lock_shared_range(descriptor, type))
+    let bytes: Range<Int64> = FileClaim.sharedBytes
+    let failure: Int32 = roster_lock(descriptor, type, bytes.lowerBound, Int64(bytes.count))
+    return ![EAGAIN, EACCES, EINTR].contains(failure)
   }
 }

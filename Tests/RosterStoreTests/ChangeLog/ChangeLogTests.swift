@@ -21,12 +21,12 @@ import Testing
 
   @Test func largeOldValuesAreNotKept() async throws {
     let scratch = try Scratch()
-    let store = try openStore(Cookbook.self, at: .file(scratch["a"]))
-    let id = UUID()
+    try await openStore(Cookbook.self, at: .file(scratch["a"])).close()
+    try shell(scratch["a"], "INSERT INTO Cookbook (title) VALUES ('')")
     for letter in "abcdefgh" {
-      try await store.save(Cookbook(id: id, title: String(repeating: letter, count: 3 << 20)))
+      try shell(scratch["a"], "UPDATE Cookbook SET title = printf('%.*c', 3 << 20, '\(letter)')")
     }
-    try await store.close()
+    try await openStore(Cookbook.self, at: .file(scratch["a"])).close()
     #expect(try shell(scratch["a"], length) == "2")
   }
 }

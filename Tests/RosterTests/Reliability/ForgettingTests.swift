@@ -61,6 +61,25 @@ import Testing
       list.count == 50 && table.violations == [] && !table.batches.contains(where: \.isReload))
   }
 
+  @Test func anotherControllerThatWritesAndClosesLeavesWhatAListStillShows() async throws {
+    let list = FetchedDataSource(Entry.self, in: store)
+    try await list.settled()
+    // The list cannot move on while this test has the main actor.
+    try store.writeAndWait { _ in }
+    let done = DispatchSemaphore(value: 0)
+    Task.detached { [url] in
+      defer { done.signal() }
+      let other = try await ModelController(.file(url), models: [Entry.self])
+      try await other.delete(Entry.self, where: #Predicate { $0.id != "" })
+      try await other.close()
+    }
+    block(on: done)
+    #expect(list.snapshot[[0, 0]].note == "secret-note")
+    try await eventually { list.count == 0 && !filesHoldASecret() }
+  }
+
+  private func block(on semaphore: DispatchSemaphore) { semaphore.wait() }
+
   @Test func aListThatWasSuspendedMeanwhileStillGetsAnExactBatch() async throws {
     let list = FetchedDataSource(Entry.self, in: store)
     try await list.settled()

@@ -39,7 +39,7 @@ struct SectionBuilder {
 
   /// The section of the row that a statement stands on. The row is not dealt.
   mutating func group(column: Int, of statement: Statement) -> Group {
-    let pile: Int32 = pile(for: statement[column])
+    let pile: Int32 = pile(forStored: statement[column])
     return groups[Int(pile)]
   }
 
@@ -56,7 +56,7 @@ struct SectionBuilder {
   @inline(__always)
   private mutating func pile(column: Int, of statement: Statement) -> Int32 {
     guard var text = statement.utf8(column) else {
-      return pile(for: statement[column])
+      return pile(forStored: statement[column])
     }
     if readsFirstLetter, text.count > 1, text[1] < 0x80, standsAlone[Int(text[0])] {
       text = UnsafeRawBufferPointer(rebasing: text[..<1])
@@ -66,7 +66,7 @@ struct SectionBuilder {
 
   @inline(never)
   private mutating func pile(forNew text: UnsafeRawBufferPointer) -> Int32 {
-    let pile: Int32 = pile(for: .text(String(decoding: text, as: UTF8.self)))
+    let pile: Int32 = pile(forStored: .text(String(decoding: text, as: UTF8.self)))
     recent.remember(pile, for: text)
     return pile
   }
@@ -96,8 +96,11 @@ struct SectionBuilder {
     return (positions, sections)
   }
 
-  private mutating func pile(for stored: SQLValue) -> Int32 {
-    let read: SQLValue = grouping.property.asRead(stored)
+  private mutating func pile(forStored value: SQLValue) -> Int32 {
+    pile(for: grouping.property.asRead(value))
+  }
+
+  private mutating func pile(for read: SQLValue) -> Int32 {
     if case .period = grouping.rule, let seconds = read.number, abs(seconds) < 1e15 {
       let day = Int64(seconds / 86_400)
       if let found = periods[day]?.first(where: { $0.seconds.contains(seconds) }) {
