@@ -14,7 +14,7 @@ let package: Package = Package(
     .systemLibrary(name: "RosterSQLite", providers: [.apt(["libsqlite3-dev"])]),
     // A write is queued before its caller's actor lets go, so writes keep the order of their calls.
     .target(
-      name: "RosterStore", dependencies: ["RosterSQLite"],
+      name: "RosterStore", dependencies: ["RosterSQLite", "RosterList"],
       resources: [.copy("PrivacyInfo.xcprivacy")],
       swiftSettings: [.enableUpcomingFeature("NonisolatedNonsendingByDefault")]),
     .target(name: "RosterList"),

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes Sources/RosterStore/Text/Tables from Unicode's data. See CONTRIBUTING.md.
+"""Writes Sources/RosterStore/Base/Text/Tables from Unicode's data. See CONTRIBUTING.md.
 
 It needs Python 3.11, for Unicode 14, and Debian's unicode-cldr-core 41. A change in the table of
 folding or of collation needs a new TableLayout.currentKeyVersion.
@@ -11,7 +11,7 @@ import unicodedata
 from pathlib import Path
 
 CLDR = Path("/usr/share/unicode/cldr/common")
-OUTPUT = Path(__file__).resolve().parent.parent / "Sources/RosterStore/Text/Tables"
+OUTPUT = Path(__file__).resolve().parent.parent / "Sources/RosterStore/Base/Text/Tables"
 
 
 def between(*ranges):

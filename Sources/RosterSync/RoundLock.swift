@@ -19,8 +19,12 @@ struct RoundLock {
       flock(descriptor, LOCK_UN)
       close(descriptor)
     }
-    while flock(descriptor, LOCK_EX | LOCK_NB) != 0, errno == EWOULDBLOCK || errno == EINTR {
-      try await Task.sleep(for: .milliseconds(20))
+    try await awaitSuccess {
+      if flock(descriptor, LOCK_EX | LOCK_NB) == 0 { return true }
+      // Where the file system has no such locks, there is nothing to wait for.
+      guard errno == EWOULDBLOCK || errno == EINTR else { return true }
+      try Task.checkCancellation()
+      return false
     }
     try await body()
   }

@@ -44,7 +44,7 @@ let package: Package = Package(
 
     .systemLibrary(name: "RosterSQLite", path: "Roster/RosterSQLite"),
     .target(
-      name: "RosterStore", dependencies: ["RosterSQLite", "StandInBase"],
+      name: "RosterStore", dependencies: ["RosterSQLite", "RosterList", "StandInBase"],
       path: "Roster/RosterStore",
       exclude: ["PrivacyInfo.xcprivacy"],
       swiftSettings: [

@@ -227,7 +227,7 @@ import RosterStore
       status.deliveries += 1
       version = step.version
       shown = ListSnapshot(step.version)
-      observers.send(ListChanges(step.delta))
+      observers.send(step.changes)
     }
     version = report.current
     while let (waited, continuation) = waiters.first, waited <= report.served?.ticket ?? 0 {

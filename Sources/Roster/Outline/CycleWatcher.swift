@@ -16,6 +16,7 @@ import Observation
 
   private let controller: ModelController
   private let parent: Parent
+  private let retryAlarm: Alarm = .init(on: .main)
   let rows: FetchedDataSource<M>
   /// One row from each cycle.
   private var cycles: [M.ID] = []
@@ -89,7 +90,7 @@ import Observation
     guard code != .closed else { return }
     if code != .suspended { failure = error }
     pending.append(run)
-    DispatchQueue.main.asyncAfter(deadline: .now() + 0.5) { [weak self] in self?.startChecking() }
+    retryAlarm.set(in: 0.5) { [weak self] in MainActor.assumeIsolated { self?.startChecking() } }
   }
 
   /// Walks up from each of `ids` as far as a row in `done`, and returns one row of each cycle that

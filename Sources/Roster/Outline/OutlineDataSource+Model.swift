@@ -14,13 +14,6 @@ extension OutlineDataSource where Element: Model {
     self.init(loader.roots(), in: OutlineTree(loader), under: [])
   }
 
-  // Every outline has these two. They were released for models, so they stay declared for them.
-
-  /// Whether this level is still being read.
-  public var isLoading: Bool { (self as any DataSource<Element>).isLoading }
-
-  /// Returns once this level, the loaded ones below it and `error` show every earlier write.
-  public func settled() async throws { try await (self as any DataSource<Element>).settled() }
 }
 
 /// Gives each level a live list of its own, so an edit costs what it does in any list.

@@ -35,56 +35,30 @@ struct TouchedRows<Element: Identifiable & Sendable> {
   /// - Complexity: O(k log k) look-ups for k touched rows. If a section is touched, one of each too.
   func changes(from old: ListSnapshot<Element>, to new: ListSnapshot<Element>) -> ListChanges {
     guard !isReload else { return .reload }
-    var changes = ListChanges()
-    if changesSections {
-      let kept = KeptSections(old: old.sections.map(\.id), new: new.sections.map(\.id))
-      (changes.deletedSections, changes.insertedSections) = (kept.deleted, kept.inserted)
-    }
-    let (deleted, inserted): (IndexSet, IndexSet) = (
-      changes.deletedSections, changes.insertedSections
-    )
-    var before: [Element.ID: Place] = Dictionary(
-      uniqueKeysWithValues: places(in: old, without: deleted))
-    var steady: [ListChanges.Move] = []
-    for (id, to) in places(in: new, without: inserted) {
-      guard let from: Place = before.removeValue(forKey: id) else {
-        changes.insertedRows.append(to.path)
-        continue
-      }
-      let move = ListChanges.Move(from: from.path, to: to.path)
-      if from.gap == to.gap { steady.append(move) } else { changes.movedRows.append(move) }
-    }
-    changes.deletedRows = before.values.map(\.path).sorted()
-    let staying = Set<Int>(
-      longestIncreasingSubsequence(steady.compactMap { old.position(of: $0.from) }))
-    changes.movedRows += steady.indices.filter { !staying.contains($0) }.map { steady[$0] }
-    let arriving = Set<IndexPath>(changes.insertedRows)
-    changes.updatedRows = updated.compactMap(new.indexPath)
-      .filter { !inserted.contains($0[0]) && !arriving.contains($0) }.sorted()
+    let kept: KeptSections? =
+      changesSections ? KeptSections(old: old.sections.map(\.id), new: new.sections.map(\.id)) : nil
+    let departures: [(id: Element.ID, path: IndexPath)] = placedRows(in: old)
+    let departureOfID: [Element.ID: Int] = Dictionary(
+      uniqueKeysWithValues: zip(departures.map(\.id), departures.indices))
+    var changes = ListChanges(
+      deletedSections: kept?.deleted ?? [], insertedSections: kept?.inserted ?? [],
+      departures: departures.map(\.path),
+      arrivals: placedRows(in: new).map { .init(at: $0.path, departure: departureOfID[$0.id]) })
+    changes.markUpdated(updated.compactMap(new.indexPath))
     if !headers.isEmpty {
       changes.updatedSections = IndexSet(
         new.sections.indices.filter { headers.contains(new.sections[$0].id) }
       )
-      .subtracting(inserted)
+      .subtracting(changes.insertedSections)
     }
     return changes
   }
 
-  /// `gap` is the section, counted among those that stay, and how many untouched rows are above.
-  private typealias Place = (path: IndexPath, gap: IndexPath)
-
-  /// Where the placed rows stand in a snapshot, in order, apart from those in some sections.
-  private func places(in snapshot: ListSnapshot<Element>, without sections: IndexSet) -> [(
-    Element.ID, Place
-  )] {
-    let found: [(id: Element.ID, path: IndexPath)] = placed.compactMap { id in
-      snapshot.indexPath(of: id).flatMap { sections.contains($0[0]) ? nil : (id, $0) }
-    }
-    let gone = PositionRanges(sections.rangeView)
-    var placedAbove: [Int: Int] = [:]
-    return found.sorted { $0.path < $1.path }.map { id, path in
-      defer { placedAbove[path[0], default: 0] += 1 }
-      return (id, (path, [gone.afterRemoval(path[0]), path[1] - placedAbove[path[0], default: 0]]))
+  /// Those of `placed` that a snapshot has, in its order.
+  private func placedRows(in snapshot: ListSnapshot<Element>) -> [(id: Element.ID, path: IndexPath)]
+  {
+    placed.compactMap { id in snapshot.indexPath(of: id).map { (id, $0) } }.sorted {
+      $0.path < $1.path
     }
   }
 }

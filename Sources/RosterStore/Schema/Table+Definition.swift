@@ -34,22 +34,23 @@ extension Table {
       try connection.execute("ALTER TABLE \(sqlName) ADD COLUMN \(column) BLOB")
     }
     let names: Set<String> = try connection.schemaNames()
-    for attachment in attachments where !names.contains(attachment.name) {
+    for object in schemaObjects where !names.contains(object.name) {
       do {
-        try connection.execute(attachment.sql)
+        try connection.execute(object.sql)
       } catch let error as RosterError where error.code == .duplicate {
-        guard let key = uniqueKeysByIndex[attachment.name],
+        guard let key = uniqueKeysByIndex[object.name],
           formerKeys.contains(TableLayout.spelling(ofKey: key))
         else { throw error }
         let columns: String = key.map(\.quoted).joined(separator: ", ")
-        try connection.execute("CREATE INDEX \(attachment.name) ON \(sqlName) (\(columns))")
+        try connection.execute("CREATE INDEX \(object.name) ON \(sqlName) (\(columns))")
       }
     }
     try startLog(on: connection)
-    if !newColumns.isEmpty || derivedAttachments.contains(where: { !names.contains($0.name) }) {
-      try markForRepair(on: connection)
+    let hasNewTables: Bool = derivedObjects.contains {
+      !$0.isOnlyForSpeed && !names.contains($0.name)
     }
-    try Catalog.record(layout, on: connection)
+    if !newColumns.isEmpty || hasNewTables { try markForRepair(on: connection) }
+    try layout.record(on: connection)
   }
 
   /// The unique keys that stored rows broke when their index was made, so that it enforces nothing.
@@ -64,19 +65,19 @@ extension Table {
   private var uniqueKeysByIndex: [String: [String]] {
     var keys: [String: [String]] = [:]
     for (number, key) in layout.uniqueKeys.enumerated() {
-      keys[layout.attachmentName("unique\(hasIntegerID ? number : number + 1)")] = key
+      keys[layout.objectName("unique\(hasIntegerID ? number : number + 1)")] = key
     }
     return keys
   }
 
   func markForRepair(row: SQLValue, on connection: Connection) throws {
     try connection.run(
-      "INSERT OR IGNORE INTO \(Catalog.repairs) VALUES (?, ?)", [.text(name), row])
+      "INSERT OR IGNORE INTO \(FileTables.repairs) VALUES (?, ?)", [.text(name), row])
   }
 
   /// Leaves every row awaiting repair.
   func markForRepair(on connection: Connection) throws {
-    let sql = "INSERT OR IGNORE INTO \(Catalog.repairs) SELECT ?, \(sqlRow) FROM \(sqlName)"
+    let sql = "INSERT OR IGNORE INTO \(FileTables.repairs) SELECT ?, \(sqlRow) FROM \(sqlName)"
     try connection.run(sql, [.text(name)])
   }
 
@@ -87,56 +88,52 @@ extension Table {
       next?.layout.keyVersion != layout.keyVersion
         || next?.sources(ofDerived: column) != sources(ofDerived: column)
     }
-    let wanted: [String] = next.map { $0.indexes + $0.derivedAttachments }?.map(\.sql) ?? []
-    for attachment in attachments.reversed()
-    where !wanted.contains(attachment.sql) || outdated.contains(where: attachment.sql.contains) {
-      try connection.execute("DROP \(attachment.kind) IF EXISTS \(attachment.name)")
+    let wanted: [String] = next.map { $0.indexes + $0.derivedObjects }?.map(\.sql) ?? []
+    for object in schemaObjects.reversed()
+    where !wanted.contains(object.sql) || outdated.contains(where: object.sql.contains) {
+      try connection.execute("DROP \(object.kind) IF EXISTS \(object.name)")
     }
     let present: [String] = try connection.columns(of: name).map(\.name.quoted)
     for column in outdated where present.contains(column) {
       try connection.execute("ALTER TABLE \(sqlName) DROP COLUMN \(column)")
     }
     if next == nil {
-      try connection.run("DELETE FROM \(Catalog.repairs) WHERE model = ?", [.text(name)])
+      try connection.run("DELETE FROM \(FileTables.repairs) WHERE model = ?", [.text(name)])
     }
-    try connection.run("DELETE FROM \(Catalog.models) WHERE name = ?", [.text(name)])
+    try connection.run("DELETE FROM \(FileTables.models) WHERE name = ?", [.text(name)])
   }
 
-  func isAttached(among schemaNames: Set<String>, format: Int64 = FileFormat.version) -> Bool {
-    attachments.allSatisfy {
-      schemaNames.contains($0.name) || (format < 2 && $0.name == textIndex?.name)
-    }
+  /// Whether the file has every one of `schemaObjects`.
+  func isAttached(among schemaNames: Set<String>) -> Bool {
+    schemaObjects.allSatisfy { schemaNames.contains($0.name) }
   }
 
-  var attachments: [Attachment] { indexes + derivedAttachments + logAttachments }
-
-  /// A copy of the folded text, so that a search need not visit rows that hold data.
-  var textIndex: Attachment? {
-    guard !layout.searched.isEmpty, columns.contains(where: { $0.kind == .blob }) else {
-      return nil
-    }
-    return Attachment("INDEX", layout.attachmentName("text"), "ON \(sqlName) (\(Table.sqlText))")
+  /// Whether it has all those that a query relies on to be right.
+  func isReadable(among schemaNames: Set<String>) -> Bool {
+    schemaObjects.allSatisfy { $0.isOnlyForSpeed || schemaNames.contains($0.name) }
   }
+
+  var schemaObjects: [SchemaObject] { indexes + derivedObjects + logObjects }
 
   /// The sets of columns that no two rows share, beside the integer key.
   var uniqueColumns: [[String]] {
     ((hasIntegerID ? [] : [[layout.id]]) + layout.uniqueKeys).map { $0.map(\.quoted) }
   }
 
-  private var derivedAttachments: [Attachment] { derived.flatMap(\.attachments) }
+  private var derivedObjects: [SchemaObject] { derived.flatMap(\.schemaObjects) }
 
   /// The properties that a derived column is made from. Nil if this table has no such column.
-  private func sources(ofDerived name: String) -> Set<String>? {
+  func sources(ofDerived name: String) -> Set<String>? {
     derivedColumns.first { $0.name == name }.map { Set($0.sources.map { columns[$0].name }) }
   }
 
-  private var indexes: [Attachment] {
-    let unique: [Attachment] = uniqueColumns.enumerated().map { number, key in
-      Attachment(
-        "INDEX", layout.attachmentName("unique\(number)"), modifier: "UNIQUE",
+  private var indexes: [SchemaObject] {
+    let unique: [SchemaObject] = uniqueColumns.enumerated().map { number, key in
+      SchemaObject(
+        "INDEX", layout.objectName("unique\(number)"), modifier: "UNIQUE",
         "ON \(sqlName) (\(key.joined(separator: ", ")))")
     }
-    return unique + [textIndex].compactMap { $0 }
+    return unique
       + layout.indexes.enumerated().map { number, index in
         var parts: [String] = index.terms.map { term in
           let key: TableLayout.Column? = keyed.map { columns[$0] }.first { $0.name == term.column }
@@ -144,8 +141,8 @@ extension Table {
         }
         // Ties follow the integer key, so it must come before the covered columns.
         if !index.covers.isEmpty { parts += [sqlRow] + index.covers.map(\.quoted) }
-        return Attachment(
-          "INDEX", layout.attachmentName("index\(number)"),
+        return SchemaObject(
+          "INDEX", layout.objectName("index\(number)"),
           "ON \(sqlName) (\(parts.joined(separator: ", ")))")
       }
   }

@@ -1,5 +1,5 @@
 /// What an entry of a log says of its row. The raw values are part of the file format.
-enum LogEntry: Int64 {
+enum LogEntryKind: Int64 {
   case wasAbsent = 0
   case wasPresent, reload
   /// Many rows were written. The entry names them, and holds none of their old values.
@@ -20,13 +20,13 @@ enum LogEntry: Int64 {
 /// The log's table, and the pure-SQL triggers that fill it for outside writers. Roster's own writer
 /// turns triggers off and appends the same entries itself: once a row, or once for a bulk write.
 extension Table {
-  var logAttachments: [Attachment] {
+  var logObjects: [SchemaObject] {
     let old: String = ([sqlRow] + sqlColumns).map { "OLD.\($0)" }.joined(separator: ", ")
     let logOld: String =
-      "INSERT INTO \(sqlLog) VALUES (NULL, \(LogEntry.wasPresent.rawValue), \(old));"
+      "INSERT INTO \(sqlLog) VALUES (NULL, \(LogEntryKind.wasPresent.rawValue), \(old));"
     let logNew: String = sqlLog(.wasAbsent, row: "NEW.\(sqlRow)")
     return [
-      Attachment(
+      SchemaObject(
         "TABLE", sqlLog,
         """
         (_roster_number INTEGER PRIMARY KEY, _roster_entry, _roster_row, \
@@ -42,7 +42,7 @@ extension Table {
     ]
   }
 
-  var updateTrigger: Attachment {
+  var updateTrigger: SchemaObject {
     let logMove =
       "\(sqlLog(.wasAbsent, row: "NEW.\(sqlRow)")) WHERE NEW.\(sqlRow) <> OLD.\(sqlRow);"
     return trigger("AFTER UPDATE", "\(sqlLogUpdate) \(logMove) \(needsRepair("NEW"))")
@@ -53,31 +53,35 @@ extension Table {
     let generation: Int64 = try generation ?? connection.integer("PRAGMA schema_version") ?? 0
     try connection.run(
       "INSERT INTO \(sqlLog) (_roster_number, _roster_entry) VALUES (?, ?)",
-      [.integer(generation << LogEntry.generationShift), .integer(LogEntry.reload.rawValue)])
+      [
+        .integer(generation << LogEntryKind.generationShift),
+        .integer(LogEntryKind.reload.rawValue),
+      ])
   }
 
-  private func sqlLog(_ entry: LogEntry, row: String) -> String {
+  private func sqlLog(_ entry: LogEntryKind, row: String) -> String {
     "INSERT INTO \(sqlLog) (_roster_entry, _roster_row) SELECT \(entry.rawValue), \(row)"
   }
 
   private func sqlLogPresent(where condition: String) -> String {
     """
-    INSERT INTO \(sqlLog) SELECT NULL, \(LogEntry.wasPresent.rawValue), \
+    INSERT INTO \(sqlLog) SELECT NULL, \(LogEntryKind.wasPresent.rawValue), \
     \(sqlRow), \(sqlColumns.joined(separator: ", ")) FROM \(sqlName) WHERE \(condition)
     """
   }
 
   /// Logs `OLD`, without the large values that `NEW` has too.
   private var sqlLogUpdate: String {
-    var entry = "\(LogEntry.wasPresent.rawValue)"
+    var entry = "\(LogEntryKind.wasPresent.rawValue)"
     var values: [String] = sqlColumns.map { "OLD.\($0)" }
     for (bit, column) in omissible.enumerated() {
       let name: String = sqlColumns[column]
       let isKept = """
-        NEW.\(sqlRow) = OLD.\(sqlRow) AND length(OLD.\(name)) > \(LogEntry.largestRepeated) \
+        NEW.\(sqlRow) = OLD.\(sqlRow) AND length(OLD.\(name)) > \(LogEntryKind.largestRepeated) \
         AND OLD.\(name) = NEW.\(name) COLLATE BINARY
         """
-      entry += " + CASE WHEN \(isKept) THEN \(1 << (LogEntry.firstOmissionBit + bit)) ELSE 0 END"
+      entry +=
+        " + CASE WHEN \(isKept) THEN \(1 << (LogEntryKind.firstOmissionBit + bit)) ELSE 0 END"
       values[column] = "CASE WHEN \(isKept) THEN NULL ELSE OLD.\(name) END"
     }
     let list: String = values.joined(separator: ", ")
@@ -94,14 +98,14 @@ extension Table {
   // Not OR IGNORE, which the outer statement's own conflict clause would override.
   private func needsRepair(_ row: String) -> String {
     """
-    INSERT INTO \(Catalog.repairs) SELECT \(name.literal), \(row).\(sqlRow) WHERE NOT EXISTS \
-    (SELECT 1 FROM \(Catalog.repairs) WHERE model = \(name.literal) AND row = \(row).\(sqlRow));
+    INSERT INTO \(FileTables.repairs) SELECT \(name.literal), \(row).\(sqlRow) WHERE NOT EXISTS \
+    (SELECT 1 FROM \(FileTables.repairs) WHERE model = \(name.literal) AND row = \(row).\(sqlRow));
     """
   }
 
-  private func trigger(_ event: String, _ body: String) -> Attachment {
+  private func trigger(_ event: String, _ body: String) -> SchemaObject {
     let role: String = event.lowercased().split(separator: " ").joined(separator: "_")
-    return Attachment(
-      "TRIGGER", layout.attachmentName(role), "\(event) ON \(sqlName) BEGIN \(body) END")
+    return SchemaObject(
+      "TRIGGER", layout.objectName(role), "\(event) ON \(sqlName) BEGIN \(body) END")
   }
 }

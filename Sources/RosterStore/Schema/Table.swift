@@ -1,7 +1,8 @@
 /// A model's table: its names in SQL, and the values that Roster derives for it.
 final class Table: Sendable {
   let layout: TableLayout
-  /// Nil for a model that the file has and this program does not list.
+  /// Nil for a model that the file has and this program does not list. Work that needs it takes a
+  /// `ModelTable`.
   let coding: ModelCoding?
   /// The id's place among the columns.
   let id: Int
@@ -11,8 +12,8 @@ final class Table: Sendable {
   let references: [Int]
   /// The columns that identify rows, which are stored in one spelling.
   let identifying: [Int]
-  /// The columns that hold summaries.
-  let summarized: [Int]
+  /// The columns whose values Roster computes. What an app puts there is ignored.
+  let computed: [Int]
   /// The nested values that are part of a unique key.
   let uniqueJSON: [Int]
   /// The columns whose facts come from their values: those of structs and enums.
@@ -40,15 +41,12 @@ final class Table: Sendable {
   /// Takes an entry's number, and gives the same.
   let sqlSelectFromLog: String
 
-  /// The column of the folded text.
-  static let sqlText: String = "\(TableLayout.prefix)text".quoted
-
   var name: String { layout.name }
   var columns: [TableLayout.Column] { layout.columns }
   var idKind: ColumnKind { columns[id].kind }
   var hasIntegerID: Bool { idKind == .integer }
 
-  init(_ layout: TableLayout, coding: ModelCoding? = nil, deriving kinds: [any DerivedData.Type]) {
+  init(_ layout: TableLayout, coding: ModelCoding? = nil) {
     let unique: [String] = layout.uniqueKeys.joined() + [layout.id]
     self.layout = layout
     self.coding = coding
@@ -56,7 +54,8 @@ final class Table: Sendable {
     keyed = layout.keyedColumns
     references = layout.columns { $0.target != nil }
     identifying = layout.columns { $0.target != nil || unique.contains($0.name) }
-    summarized = layout.columns { layout.summaries?.map(\.property).contains($0.name) == true }
+    let computedNames: [String] = layout.parts.all.flatMap(\.computedColumns)
+    computed = layout.columns { computedNames.contains($0.name) }
     uniqueJSON = layout.uniqueJSONColumns
     traced = (coding?.fields ?? []).enumerated().filter { $1.codec.plainFacts == nil }.map(\.offset)
     var storedCases: [Int: Set<SQLValue>] = [:]
@@ -65,11 +64,12 @@ final class Table: Sendable {
     }
     self.storedCases = storedCases.filter { !$1.isEmpty }
     omissible = Array(layout.columns { $0.kind.mayBeLarge && $0.name != layout.id }.prefix(55))
-    derived = kinds.map { $0.init(layout) }
+    let ownDerived: [any DerivedData] = [SortKeys(layout), Links(layout)]
+    derived = ownDerived + layout.parts.all.flatMap { $0.derivedData(for: layout) }
     derivedColumns = derived.flatMap(\.columns)
 
     sqlName = layout.name.quoted
-    sqlLog = layout.attachmentName("log")
+    sqlLog = layout.objectName("log")
     sqlColumns = layout.columns.map(\.name.quoted)
     sqlRow = layout.columns[id].kind == .integer ? sqlColumns[id] : "\(TableLayout.prefix)row"
     sqlSelect = "SELECT \(sqlRow), \(sqlColumns.joined(separator: ", ")) FROM \(sqlName)"
@@ -102,10 +102,15 @@ final class Table: Sendable {
 
   func column(named name: String) -> Int? { columns.firstIndex { $0.name == name } }
 
-  /// The model's coding, for work that takes the Swift type. Throws if the model is not listed.
-  func listedCoding() throws -> ModelCoding {
-    guard let coding else { throw RosterError(unregistered: name) }
-    return coding
+  /// The id of the row that has these values.
+  func id(of values: [SQLValue]) -> RowID { RowID(values[id], as: idKind) }
+
+  /// Gives a new row's computed columns the values that they start from: zero, or no reference.
+  func clearComputed(in values: inout [SQLValue]) {
+    for column in computed {
+      let zero: SQLValue = columns[column].kind == .decimal ? .text("0") : .integer(0)
+      values[column] = columns[column].target == nil ? zero : .null
+    }
   }
 
   /// Spells ids, references and unique keys one way, so that SQLite's indexes match as Swift does.
@@ -135,20 +140,13 @@ final class Table: Sendable {
     return (try? codec.encode(codec.decode(value))) ?? value
   }
 
-  /// The ids that a reference column's value refers to.
-  func targets(of value: SQLValue, in column: Int) -> [SQLValue] {
-    value.isNull ? [] : columns[column].isList ? value.listed ?? [] : [value]
+  /// The ids that a row refers to in one column.
+  func targets(of values: [SQLValue], in column: Int) -> [RowID] {
+    columns[column].targets(of: values[column])
   }
 
-  /// The canonical ids in `target` that a row refers to.
-  func ids(in target: Table, referredToBy values: [SQLValue]) -> [SQLValue] {
-    references.filter { columns[$0].target == target.name }
-      .flatMap { targets(of: values[$0], in: $0) }.map(target.idKind.canonical)
-  }
-}
-
-extension RosterError {
-  init(unregistered name: String) {
-    self.init(.unregisteredModel, "\(name) is not registered. Add it to the controller's `models`.")
+  /// The ids in `target` that a row refers to.
+  func ids(in target: Table, referredToBy values: [SQLValue]) -> [RowID] {
+    references.filter { columns[$0].target == target.name }.flatMap { targets(of: values, in: $0) }
   }
 }

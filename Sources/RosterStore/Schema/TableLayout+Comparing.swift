@@ -14,8 +14,8 @@ extension TableLayout {
     return nil
   }
 
-  /// Whether the two differ at most in what they declare about the same properties: indexes, search,
-  /// summaries, delete rules and unique keys.
+  /// Whether the two differ at most in what they declare about the same properties: indexes, delete
+  /// rules, unique keys and features.
   func hasSameProperties(as stored: TableLayout) -> Bool {
     id == stored.id && columns.count == stored.columns.count
       && columns.allSatisfy { column in
@@ -25,13 +25,13 @@ extension TableLayout {
       }
   }
 
-  /// Whether `other` keeps every summary that this one does.
-  func summariesAreKept(by other: TableLayout) -> Bool {
-    (summaries ?? []).allSatisfy((other.summaries ?? []).contains)
+  /// Whether a file laid out as `other` computes every property that this layout has Roster compute.
+  func computedColumnsAreKept(by other: TableLayout) -> Bool {
+    parts.all.allSatisfy { $0.computedColumns.isEmpty || $0.isCovered(byOneOf: other.parts) }
   }
 
-  /// Whether this layout only leaves out some of the stored one's indexes, search, summaries or delete
-  /// rules, as a widget's might. To read, it then needs no change of the file.
+  /// Whether this layout only leaves out some of the stored one's indexes, delete rules or features,
+  /// as a widget's might. To read, it then needs no change of the file.
   func declaresLess(than stored: TableLayout) -> Bool {
     let isWithin: Bool = columns.allSatisfy { column in
       var old: Column? = stored[column.name]
@@ -41,11 +41,9 @@ extension TableLayout {
     let hasIndexes: Bool = indexes.allSatisfy { index in
       stored.indexes.contains { $0.terms.starts(with: index.terms) }
     }
-    let hasSearch: Bool =
-      searched.isEmpty
-      || searched == stored.searched && (isSearchIndexed == nil || stored.isSearchIndexed == true)
-    return isWithin && hasIndexes && hasSearch && hasSameProperties(as: stored)
-      && summariesAreKept(by: stored) && uniqueKeys == stored.uniqueKeys
+    let hasParts: Bool = parts.all.allSatisfy { $0.isCovered(byOneOf: stored.parts) }
+    return isWithin && hasIndexes && hasParts && hasSameProperties(as: stored)
+      && uniqueKeys == stored.uniqueKeys
       && keyVersion == stored.keyVersion
   }
 }

@@ -6,15 +6,11 @@ extension TableLayout {
     columns = coding.fields.map(Column.init)
     try TableLayout.check(names: columns.map(\.name), of: "The properties of \(name)")
     for rule in M.deleteRules {
-      let column: Int = try coding.storedField(for: rule.reference.keyPath, use: "A delete rule")
+      let column: Int = try coding.requireColumn(for: rule.reference.keyPath, as: "A delete rule")
       columns[column].onDelete = rule.action
     }
     uniqueKeys = try M.uniqueKeys.filter { !$0.isEmpty }.map { key in
-      try key.map { columns[try coding.storedField(for: $0, use: "A unique key")].name }
-    }
-    searched = M.ownSearchedProperties.compactMap(coding.searchedField).map { columns[$0].name }
-    if !searched.isEmpty, (M.self as? any TextSearchable.Type)?.isSearchIndexed == true {
-      isSearchIndexed = true
+      try key.map { columns[try coding.requireColumn(for: $0, as: "A unique key")].name }
     }
     addIndexes(M.self, coding: coding)
   }
@@ -23,17 +19,18 @@ extension TableLayout {
   /// default sort, so that one parent's rows, or one section's, stand in order.
   private mutating func addIndexes<M: Model>(_: M.Type, coding: ModelCoding) {
     func column(_ property: Property) -> Column? {
-      guard property.through == nil, let index = coding.storingField(for: property.keyPath) else {
+      guard property.through == nil, let index = coding.column(for: property.keyPath, use: .index)
+      else {
         return nil
       }
       return columns[index].kind == .json ? nil : columns[index]
     }
     let hasIntegerID: Bool = columns[coding.id].kind == .integer
     /// Empty where no index can give the order, or the table itself does.
-    func terms(of sort: [Sort<M>]) -> [Term] {
-      let terms: [Term] = sort.compactMap { key in
+    func terms(of sort: [Sort<M>]) -> [IndexTerm] {
+      let terms: [IndexTerm] = sort.compactMap { key in
         guard key.locale == nil, let column = column(key.property) else { return nil }
-        return Term(column: column.name, isDescending: key.isDescending)
+        return IndexTerm(column: column.name, isDescending: key.isDescending)
       }
       let isTableOrder: Bool = hasIntegerID && terms.first?.column == id
       return terms.count == sort.count && !isTableOrder ? terms : []
@@ -49,10 +46,10 @@ extension TableLayout {
     where !indexes.contains(where: { $0.terms[0].column == name }) {
       let isReference: Bool = references.contains(name)
       let goesOn: Bool = isReference || M.ownGrouping?.rule.isByValue == true
-      let rest: [Term] = goesOn ? terms(of: M.ownSort).filter { $0.column != name } : []
+      let rest: [IndexTerm] = goesOn ? terms(of: M.ownSort).filter { $0.column != name } : []
       indexes.append(
         Index(
-          terms: [Term(column: name, isDescending: false)] + rest,
+          terms: [IndexTerm(column: name, isDescending: false)] + rest,
           covers: isReference && !rest.isEmpty ? covers : []))
     }
   }

@@ -12,8 +12,6 @@ struct TableLayout: Codable, Equatable, Sendable {
     var idKind: ColumnKind?
     /// True for a set of references, which is kept like an array of them. Otherwise nil.
     var isSet: Bool?
-    /// Only in format 1: for a JSON column, the kind at each path inside it.
-    var nested: [String: String]?
 
     /// Whether it is an array or a set of references.
     var isList: Bool { target != nil && kind == .json }
@@ -23,6 +21,13 @@ struct TableLayout: Codable, Equatable, Sendable {
     func isSet(formerly stored: Column) -> Bool {
       isSet == true && stored.kind == .json && stored.target == nil
     }
+    /// The ids that a value of this column refers to, if it is a reference or an array of them.
+    func targets(of value: SQLValue) -> [RowID] {
+      guard !value.isNull else { return [] }
+      guard isList else { return [RowID(value, as: kind)] }
+      return (value.listed ?? []).map { RowID($0, as: idKind ?? kind) }
+    }
+
     /// Whether it sorts by a derived key.
     var hasKey: Bool { kind.hasKey && target == nil }
     /// The column in which that key is stored, if an index needs it.
@@ -34,18 +39,20 @@ struct TableLayout: Codable, Equatable, Sendable {
     }
   }
 
-  struct Term: Codable, Equatable {
+  struct IndexTerm: Codable, Equatable {
     let column: String
     let isDescending: Bool
   }
 
   struct Index: Codable, Equatable {
-    let terms: [Term]
+    let terms: [IndexTerm]
     /// What a list reads beside the order, so that it opens without touching the table.
     let covers: [String]
   }
 
-  /// The version of the folded text and the sort keys. A change rebuilds them.
+  private enum CodingKeys: CodingKey { case name, columns, id, indexes, uniqueKeys, keyVersion }
+
+  /// The version of the values in derived columns, such as sort keys. A change rebuilds them.
   static let currentKeyVersion: Int = 2
   /// Begins the name of each table, column, index and trigger that is Roster's own.
   static let prefix: String = "_roster_"
@@ -55,20 +62,15 @@ struct TableLayout: Codable, Equatable, Sendable {
   var id: String
   var indexes: [Index] = []
   var uniqueKeys: [[String]] = []
-  var searched: [String] = []
-  /// True or nil.
-  var isSearchIndexed: Bool?
-  /// Nil for none.
-  var summaries: [RecordedSummary]?
   var keyVersion: Int = TableLayout.currentKeyVersion
+  /// What features record of the model.
+  var parts: LayoutParts = .init()
 
   /// The columns whose sort key is stored.
   var keyedColumns: [Int] {
     let indexed: [String] = indexes.flatMap(\.terms).map(\.column)
     return columns { $0.hasKey && indexed.contains($0.name) }
   }
-
-  var searchedColumns: [Int] { columns { searched.contains($0.name) } }
 
   /// The nested values that are part of a unique key.
   var uniqueJSONColumns: [Int] {
@@ -87,19 +89,13 @@ struct TableLayout: Codable, Equatable, Sendable {
   }
 
   /// The quoted name of one of Roster's own tables, indexes or triggers for this model.
-  func attachmentName(_ role: String) -> String { "\(TableLayout.prefix)\(role):\(name)".quoted }
+  func objectName(_ role: String) -> String { "\(TableLayout.prefix)\(role):\(name)".quoted }
 
   /// Inserts a row with these quoted columns.
   func sqlInsert(_ names: [String]) -> String {
     let values: String = names.map { _ in "?" }.joined(separator: ", ")
     return "INSERT INTO \(name.quoted) (\(names.joined(separator: ", "))) VALUES (\(values))"
   }
-
-  /// The FTS5 table of the folded text. SQLite names further tables after it, so a last word keeps
-  /// those apart from another model's.
-  var sqlSearchIndex: String { "\(TableLayout.prefix)search:\(name):index".quoted }
-  /// The table of the rows that the search index has yet to take in.
-  var sqlUnindexed: String { attachmentName("unindexed") }
 
   /// The table that indexes an array of references by target.
   func sqlLinks(_ column: Int) -> String {

@@ -39,7 +39,11 @@ let gallery: [any Model.Type] = [Album.self, Photo.self, Tag.self]
   let sync: Synchronizer
   let history: UndoHistory
   /// Milliseconds. Nil is the real time.
-  var time: Int64? { didSet { if let time { store.setClock { time } } } }
+  var time: Int64? {
+    get { clock.current }
+    set { clock.exchange(newValue) }
+  }
+  private let clock: Locked<Int64?>
   var url: URL { scratch["store"] }
 
   /// `seed` runs before the store begins to be synced.
@@ -49,10 +53,11 @@ let gallery: [any Model.Type] = [Album.self, Photo.self, Tag.self]
     seed: (ModelController) async throws -> Void = { _ in }
   ) async throws {
     self.scratch = try scratch ?? Scratch()
-    store = try await ModelController(
-      .file(self.scratch["store"]), models: models, migrations: migrations, durability: .relaxed)
-    if let time { store.setClock { time } }
-    self.time = time
+    clock = Locked(time)
+    var options = StoreOptions(durability: .relaxed)
+    options.now = { [clock, real = options.now] in clock.current ?? real() }
+    store = try ModelController(
+      .file(self.scratch["store"]), models: models, migrations: migrations, options: options)
     try await seed(store)
     sync = try await Synchronizer(store, models: models, through: service)
     history = UndoHistory(store)

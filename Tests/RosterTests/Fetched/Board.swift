@@ -50,7 +50,6 @@ import TestSupport
     -> (FetchedDataSource<Card>, StrictTable<Card>)
   {
     let list = FetchedDataSource(Card.self, in: store, where: filter, grouping: grouping)
-    list.change { $0.failsWhenOutOfStep = true }
     try await list.settled()
     return (list, StrictTable(list))
   }

@@ -56,7 +56,6 @@ import TestSupport
     -> (FetchedDataSource<Dish>, StrictTable<Dish>)
   {
     let list = FetchedDataSource(Dish.self, in: store)
-    list.change { $0.failsWhenOutOfStep = true }
     configure(list)
     try await list.settled()
     return (list, StrictTable(list))

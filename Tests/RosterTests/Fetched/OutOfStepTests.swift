@@ -1,6 +1,6 @@
+import Roster
 import Testing
 
-@testable import Roster
 @testable import RosterStore
 
 /// A row that goes with no trace in the log puts a list out of step with its store.
@@ -9,11 +9,10 @@ import Testing
     var id = 0
   }
 
-  private func listOutOfStep(fails: Bool) async throws -> FetchedDataSource<Note> {
+  @Test func itLoadsAgain() async throws {
     let store = try await ModelController(.temporary, models: [Note.self])
     try await store.add(Note(id: 1))
     let list = FetchedDataSource(Note.self, in: store)
-    list.change { $0.failsWhenOutOfStep = fails }
     try await list.settled()
     try await store.write { transaction in
       try transaction.writing(Note.self) { writer, _ in
@@ -21,17 +20,8 @@ import Testing
       }
       try transaction.add(Note(id: 2))
     }
-    return list
-  }
-
-  @Test func inAnAppItLoadsAgain() async throws {
-    let list = try await listOutOfStep(fails: false)
     try await list.settled()
     #expect(list.sections.flatMap(\.ids) == [2])
   }
 
-  @Test func inTestsItFails() async throws {
-    let list = try await listOutOfStep(fails: true)
-    await #expect(throws: ListOrder.OutOfStep.self) { try await list.settled() }
-  }
 }

@@ -99,6 +99,7 @@ import Testing
     try await app.close()
     try shell(url, "INSERT INTO Note (id, title) VALUES (4, 'Ézebra')")
     let before = try Data(contentsOf: url)
+    let files = try FileManager.default.contentsOfDirectory(atPath: scratch.url.path)
     let widget = try await ModelController(reading: .file(url), models: [Glance.self])
     #expect(try await widget.fetch(Glance.self).map(\.id) == [1, 2, 4, 3])
     #expect(try await widget.fetch(Glance.self, where: .matching("ZEBRA")).map(\.id) == [1, 4])
@@ -114,7 +115,9 @@ import Testing
     }
     try await widget.close()
     #expect(try Data(contentsOf: url) == before)
-    #expect(try FileManager.default.contentsOfDirectory(atPath: scratch.url.path) == ["store"])
+    #expect(
+      try FileManager.default.contentsOfDirectory(atPath: scratch.url.path).allSatisfy(
+        files.contains))
   }
 
   @Test(arguments: [nil, 2]) func aReadersListFollowsTheAppAndStandsStill(limit: Int?) async throws

@@ -211,7 +211,10 @@ import Testing
   }
 
   @Test func aWriteTooLargeToUndoIsRefused() async throws {
-    let history = UndoHistory(models, stepLimit: 1 << 20)
+    var options = StoreOptions(durability: .relaxed)
+    options.undoStepSize = 1 << 20
+    let models = try ModelController(.temporary, models: [Tag.self], options: options)
+    let history = UndoHistory(models)
     try await history.record("One") { try await models.add(Tag(id: 0)) }
     let error = await #expect(throws: RosterError.self) {
       try await history.record("Many") {
@@ -219,7 +222,7 @@ import Testing
       }
     }
     #expect(error?.code == .limitExceeded && history.undoName == "One")
-    #expect(try await tags() == [0])
+    #expect(try await models.fetch(Tag.self).map(\.id) == [0])
   }
 
   @Test func theNamesAreObservableAndRemoveAllForgetsThem() async throws {

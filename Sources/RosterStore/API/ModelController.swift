@@ -1,0 +1,184 @@
+import Foundation
+
+/// Adds, totals, fetches, saves and deletes plain structs, kept in SQLite.
+///
+/// Writes run one at a time, in the order in which they were awaited, and one that has been asked
+/// for finishes even if its task is cancelled. Reads run beside them.
+public final class ModelController: Sendable {
+  let database: Database
+
+  /// Opens the store, making or migrating it as needed.
+  public convenience init(
+    _ location: StoreLocation, models: [any Model.Type], migrations: [Migration] = [],
+    durability: Durability = .full
+  ) async throws {
+    try await self.init {
+      try Database(
+        location, models: models, migrations: migrations,
+        options: StoreOptions(durability: durability))
+    }
+  }
+
+  /// Opens a store that exists, and never changes it: for a widget. Writes throw `readOnly`.
+  ///
+  /// Each model may have any subset of the stored properties. What it declares besides, such as a sort
+  /// or a search, is worked out without the file's help where the file has none. Throws
+  /// `needsMigration` while the store lacks a property, or has not had each of `migrations`.
+  public convenience init(
+    reading location: StoreLocation, models: [any Model.Type], migrations: [Migration] = []
+  ) async throws {
+    var options = StoreOptions(durability: .relaxed)
+    options.onlyReads = true
+    try await self.init { [options] in
+      try Database(location, models: models, migrations: migrations, options: options)
+    }
+  }
+
+  private init(opening open: @escaping @Sendable () throws -> Database) async throws {
+    let opening = Handover<Database>()
+    DispatchQueue(label: "Roster.open", qos: .userInitiated).async { opening.finish(with: open) }
+    database = try await opening.value()
+  }
+
+  /// Opens the store and blocks until it is ready, for an app's start-up.
+  public convenience init(
+    _ location: StoreLocation, models: [any Model.Type], migrations: [Migration] = [],
+    durability: Durability = .full
+  ) throws {
+    try self.init(
+      location, models: models, migrations: migrations,
+      options: StoreOptions(durability: durability))
+  }
+
+  package init(
+    _ location: StoreLocation, models: [any Model.Type], migrations: [Migration] = [],
+    options: StoreOptions
+  ) throws {
+    database = try Database(location, models: models, migrations: migrations, options: options)
+  }
+
+  deinit { database.stop(forGood: true) {} }
+
+  /// Runs `body` all or nothing. Lists see one change.
+  @discardableResult
+  public func write<T: Sendable>(_ body: @Sendable (StoreTransaction) throws -> T) async throws -> T
+  {
+    try await write(isOneCall: false) { transaction in
+      try database.writer.markingTasks { try body(transaction) }
+    }
+  }
+
+  /// Like `write`, but blocks the caller.
+  @discardableResult
+  public func writeAndWait<T>(_ body: (StoreTransaction) throws -> T) throws -> T {
+    try database.writeAndWait { writer in
+      try database.writer.markingTasks { try StoreTransaction.write(in: writer, body) }
+    }
+  }
+
+  /// Runs `body` on one committed state. Cancelling the task stops it with a `CancellationError`.
+  public func read<T: Sendable>(_ body: @Sendable (StoreTransaction) throws -> T) async throws -> T
+  {
+    try await lending(body) { body in
+      try await database.readUntilCancelled { try StoreTransaction.read(in: $0, body) }
+    }
+  }
+
+  /// Like `read`, but blocks the caller.
+  public func readAndWait<T>(_ body: (StoreTransaction) throws -> T) throws -> T {
+    try database.read { try StoreTransaction.read(in: $0, body) }
+  }
+
+  /// Gives unused space back, and leaves no byte of a deleted or replaced value in the store's files,
+  /// the logs included. Throws `busy` if a reader keeps it from that.
+  public func compact() async throws { try await database.onWriter { try $0.compact() } }
+
+  /// Finishes the writes already asked for and lets go of the file. Later calls throw.
+  public func close() async throws {
+    try await database.outlastOrigin()
+    await stop(forGood: true)
+  }
+
+  /// Closes the controller, and removes every file of the store. While another has it open, this
+  /// throws `busy`, and the controller carries on.
+  public func erase() async throws {
+    try database.writer.checkMayWrite()
+    try await database.outlastOrigin()
+    let wasOpen: Bool = database.isOpen
+    await stop(forGood: false)
+    do {
+      try await database.onReadingThread { [file = database.file] in try file.erase() }
+    } catch {
+      if wasOpen { resume() }
+      throw error
+    }
+    await stop(forGood: true)
+  }
+
+  /// Finishes the writes already asked for, stops the reads that are running, and releases every
+  /// lock on the file, as iOS requires of a file in a shared container. Until `resume()`, calls
+  /// throw and lists stand still.
+  public func suspend() async { await stop(forGood: false) }
+
+  /// Ends a suspension. Lists catch up with whatever was written meanwhile.
+  public func resume() { database.resume() }
+
+  private func stop(forGood: Bool) async {
+    let stopping = Handover<Void>()
+    database.stop(forGood: forGood) { stopping.finish {} }
+    try? await stopping.value()
+  }
+
+  /// A write that is one call of the transaction.
+  package func writeOnce<T: Sendable>(_ body: @Sendable (StoreTransaction) throws -> T) async throws
+    -> T
+  {
+    try await write(isOneCall: true, body)
+  }
+
+  private func write<T: Sendable>(
+    isOneCall: Bool, _ body: @Sendable (StoreTransaction) throws -> T
+  ) async throws -> T {
+    let followers: [any WriteFollower] = Writer.followers.get()
+    return try await lending(body) { body in
+      try await database.onWriter { writer in
+        try writer.write(followers: followers) {
+          try StoreTransaction.write(in: $0, isOneCall: isOneCall, body)
+        }
+      }
+    }
+  }
+}
+
+extension Database {
+  /// Opens a store with every registered feature.
+  fileprivate convenience init(
+    _ location: StoreLocation, models: [any Model.Type], migrations: [Migration],
+    options: StoreOptions
+  ) throws {
+    let catalog = try Catalog(
+      models: models, migrationNames: migrations.map(\.name), features: registeredFeatures,
+      options: options)
+    try self.init(location, catalog: catalog, upgrader: Upgrader(migrations: migrations))
+  }
+}
+
+/// Lends a closure that cannot escape to work on another thread that `use` awaits.
+///
+/// A queue releases its block after the block has resumed the caller, so the block is given a box,
+/// which is emptied here.
+private func lending<T: Sendable>(
+  isolation: isolated (any Actor)? = #isolation, _ body: @Sendable (StoreTransaction) throws -> T,
+  _ use: @Sendable (@escaping @Sendable (StoreTransaction) throws -> T) async throws -> T
+) async throws -> T {
+  try await withoutActuallyEscaping(body) { body in
+    // Naming it keeps this closure on the caller's actor.
+    _ = isolation
+    let box = Locked<(@Sendable (StoreTransaction) throws -> T)?>(body)
+    defer { box.withLock { $0 = nil } }
+    return try await use { transaction in
+      guard let body = box.current else { throw CancellationError() }
+      return try body(transaction)
+    }
+  }
+}

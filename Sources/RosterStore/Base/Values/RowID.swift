@@ -1,0 +1,40 @@
+import Foundation
+
+/// A row's id, without its Swift type.
+///
+/// One id can be spelt in several ways: a UUID in either case, and a text with its accents composed
+/// or not. All spellings make the same `RowID`, so these can be compared, hashed and looked up.
+enum RowID: Hashable, Comparable, Sendable {
+  case integer(Int64)
+  case uuid(UUIDBits)
+  /// Swift's `String` takes the spellings of one text for equal.
+  case text(String)
+  /// NULL, or a value of another type that an outside tool has put where an id belongs.
+  indirect case misfit(SQLValue)
+
+  /// The id that a value stands for, among ids of this kind.
+  init(_ value: SQLValue, as kind: ColumnKind) {
+    if kind == .uuid, let uuid = UUID(stored: value) {
+      self = .uuid(UUIDBits(uuid))
+    } else if kind == .integer, let number = value.integer {
+      self = .integer(number)
+    } else if kind == .text, let text = value.text {
+      self = .text(text)
+    } else {
+      self = .misfit(kind.canonical(value))
+    }
+  }
+
+  /// The one spelling in which Roster stores it.
+  var stored: SQLValue {
+    switch self {
+    case .integer(let number): .integer(number)
+    case .uuid(let bits): .text(bits.text)
+    case .text(let text): .text(text.composed)
+    case .misfit(let value): value
+    }
+  }
+
+  /// How an error names it.
+  var label: String { stored.label }
+}

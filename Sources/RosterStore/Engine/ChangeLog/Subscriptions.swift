@@ -1,0 +1,85 @@
+/// Who wants to hear of commits: live lists and live values.
+final class Subscriptions: Sendable {
+  private struct Subscriber {
+    /// Nil until it is known which tables are read.
+    var tables: Set<String>?
+    var bookmark: Bookmark?
+    let wake: @Sendable () -> Void
+  }
+
+  private let entries: Locked<[ObjectIdentifier: Subscriber]> = .init([:])
+
+  /// Background work that has failed, and how often in a row: by table, or nil for all.
+  private let failures: Locked<[String?: (error: RosterError, count: Int)]> = .init([:])
+
+  var isEmpty: Bool { entries.withLock { $0.isEmpty } }
+
+  func add(_ owner: AnyObject, wake: @escaping @Sendable () -> Void) {
+    entries.withLock { $0[ObjectIdentifier(owner)] = Subscriber(wake: wake) }
+  }
+
+  func remove(_ owner: AnyObject) {
+    // Released after the lock, in case it is the last hold on its owner.
+    let entry: Subscriber? = entries.withLock { $0.removeValue(forKey: ObjectIdentifier(owner)) }
+    withExtendedLifetime(entry) {}
+  }
+
+  /// Narrows what wakes `owner`. Nil is every table.
+  func follow(_ tables: Set<String>?, for owner: AnyObject) {
+    entries.withLock { $0[ObjectIdentifier(owner)]?.tables = tables }
+  }
+
+  /// Keeps the log entries after a bookmark from being trimmed, within the log's bounds.
+  func hold(_ bookmark: Bookmark?, for owner: AnyObject) {
+    entries.withLock { $0[ObjectIdentifier(owner)]?.bookmark = bookmark }
+  }
+
+  /// Records how some background work went. Three failures in a row count as one that persists.
+  func report(_ error: (any Error)?, affecting table: String?) {
+    // Another connection's lock is no fault.
+    guard error?.rosterCode != .busy else { return }
+    let isNews: Bool = failures.withLock { failures in
+      let count: Int = failures[table]?.count ?? 0
+      failures[table] = (error as? RosterError).map { ($0, count + 1) }
+      return error == nil ? count >= 3 : count == 2
+    }
+    if isNews { wake(table.map { [$0] }) }
+  }
+
+  /// A failure of background work on one of these tables that persists.
+  func failure(affecting tables: Set<String>) -> RosterError? {
+    failures.withLock { failures in
+      failures.first { $1.count >= 3 && $0.map(tables.contains) != false }?.value.error
+    }
+  }
+
+  /// For each table that a list follows, the cursor of the list that is furthest behind.
+  var oldestCursors: [String: Int64] {
+    entries.withLock { entries in
+      entries.values.reduce(into: [:]) {
+        $0.merge($1.bookmark?.cursors ?? [:], uniquingKeysWith: min)
+      }
+    }
+  }
+
+  func oldestCursor(in table: String) -> Int64? {
+    entries.withLock { $0.values.compactMap { $0.bookmark?.cursors[table] }.min() }
+  }
+
+  /// Wakes those whom the changed tables may concern, or everyone if the tables are not known.
+  func wake(_ changed: Set<String>? = nil, digests: [String: CommitDigest] = [:]) {
+    let commits: [(table: String, digest: CommitDigest?)]? = changed?.map { ($0, digests[$0]) }
+    let wakes: [@Sendable () -> Void] = entries.withLock { entries in
+      entries.values.compactMap { entry in
+        guard let commits, let tables = entry.tables else { return entry.wake }
+        for (table, digest) in commits where tables.contains(table) {
+          guard let digest, entry.bookmark?.skip(digest, in: table) == true else {
+            return entry.wake
+          }
+        }
+        return nil
+      }
+    }
+    for wake in wakes { wake() }
+  }
+}

@@ -1,0 +1,89 @@
+import Foundation
+
+/// Decides when `Maintenance` runs. It lives on the writer's queue, and uses the writer's connection.
+///
+/// | When | What |
+/// |---|---|
+/// | The WAL is long | Trim the logs, and checkpoint |
+/// | No write for half a second | Let derived data catch up, trim the logs, and checkpoint |
+/// | No commit by anyone for 1.5 s more | Blank the logs' old values |
+/// | Closing or suspending | All of these |
+final class Housekeeper: @unchecked Sendable {
+  /// The writer's, while it is connected.
+  weak var context: ReadContext?
+  /// Has derived data do the work that it has put off. That takes a write.
+  var catchUp: () throws -> Void = {}
+
+  private let queue: DispatchQueue
+  private let subscriptions: Subscriptions
+  private var maintenance: Maintenance = .init()
+  private var writes: Int = 0
+  private let idleAlarm: Alarm
+  private let forgetAlarm: Alarm
+
+  init(queue: DispatchQueue, subscriptions: Subscriptions) {
+    self.queue = queue
+    self.subscriptions = subscriptions
+    idleAlarm = Alarm(on: queue)
+    forgetAlarm = Alarm(on: queue)
+  }
+
+  /// Call it after each write, and after opening.
+  func didWrite() {
+    writes += 1
+    maintainWhenIdle()
+    guard isUrgent else { return }
+    queue.async { if self.isUrgent { self.maintain() } }
+  }
+
+  /// `freesSpace` gives the WAL's room back to the disk.
+  func maintain(freesSpace: Bool = false) {
+    guard let context else { return }
+    let didTrim: Bool = maintenance.run(
+      context, subscriptions: subscriptions, freesSpace: freesSpace)
+    if !didTrim, !subscriptions.isEmpty { maintainWhenIdle() }
+  }
+
+  /// Waits for a pause in everyone's writes, and tries again while a list still needs the old values.
+  func forgetSoon() {
+    forgetAlarm.set(in: 1.5) { [weak self, writes] in
+      guard let self, self.writes == writes else { return }
+      if !forgetOldValues(keepingFor: subscriptions) { forgetSoon() }
+    }
+  }
+
+  /// The lists of a store that is only suspended still need their old values. A failure loses nothing,
+  /// and the next to have the store tries again.
+  func willDisconnect(forGood: Bool) {
+    try? catchUp()
+    maintain()
+    _ = forgetOldValues(keepingFor: forGood ? nil : subscriptions)
+  }
+
+  private var isUrgent: Bool { context.map(maintenance.isUrgent) ?? false }
+
+  private func maintainWhenIdle() {
+    // Setting it anew at every write would cost more than a small write does.
+    guard !idleAlarm.isSet else { return }
+    idleAlarm.set(in: 0.5) { [weak self, writes] in
+      guard let self else { return }
+      guard self.writes == writes else { return maintainWhenIdle() }
+      // A failure loses nothing: the rows stay noted, and are tried again after the next write.
+      try? catchUp()
+      // That write is no reason to come round again.
+      idleAlarm.cancel()
+      maintain()
+      forgetSoon()
+    }
+  }
+
+  /// Returns false if it is worth another try.
+  private func forgetOldValues(keepingFor subscriptions: Subscriptions?) -> Bool {
+    guard let context else { return true }
+    do {
+      return try maintenance.forgetOldValues(context, keepingFor: subscriptions)
+    } catch {
+      return error.rosterCode != .busy
+    }
+  }
+}

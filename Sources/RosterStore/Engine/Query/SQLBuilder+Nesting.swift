@@ -1,0 +1,78 @@
+/// What one statement cannot hold, and a function that it calls works out for each row.
+extension SQLBuilder {
+  /// SQLite's parser has a stack of 100 entries. The rest is for the statement around a condition,
+  /// and for the innermost comparison.
+  static let parserDepth: Int = 56
+
+  /// How many entries stay on that stack while SQLite reads the parts of a condition.
+  func parserEntries(for condition: Condition, in scope: Scope) -> Int {
+    switch condition {
+    case .all(let parts), .any(let parts): entries(joining: parts.count)
+    case .contains(let runs, _): entries(joining: runs.count)
+    case .not: 1
+    case .related(let column, _): scope.table.columns[column].isList ? 18 : 9
+    default: 0
+    }
+  }
+
+  private func entries(joining count: Int) -> Int { count > 1600 ? 9 : count > 40 ? 6 : 3 }
+
+  /// Tests each row with a statement of its own, for a condition that lies too deep.
+  func apart(_ condition: Condition, in scope: Scope) throws -> String {
+    let builder = SQLBuilder(scope.table, in: context, isForOneRow: true)
+    builder.isNegated = isNegated
+    let sql: String = try builder.testOfOneRow(condition)
+    for path in builder.paths { _ = try path.reduce(scope) { try follow($1, from: $0) } }
+    return call(on: scope.row) { row in
+      try builder.withStatement(sql) { statement in
+        try statement.bind(row, at: 1)
+        return SQLValue(try statement.step())
+      }
+    }
+  }
+
+  func paths(_ paths: [[Int]], in scope: Scope, _ test: @escaping ([[SQLValue]]) throws -> Bool)
+    throws -> String
+  {
+    let chains: [[(column: Int, model: ModelTable)]] = try paths.map { path in
+      var scopes: [Scope] = [scope]
+      for column in path.dropLast() {
+        scopes.append(try follow(column, from: scopes[scopes.count - 1]))
+      }
+      return Array(zip(path, try scopes.map { try ModelTable($0.table) }))
+    }
+    return call(on: scope.row) { [context] row in
+      let values: [SQLValue]? = try context.values(ofRow: row.integer ?? 0, in: scope.table)
+      return SQLValue(try test(chains.map { try context.values(along: $0, from: values) }))
+    }
+  }
+}
+
+extension ReadContext {
+  /// The values at the end of a chain of columns. Past a second array of references each row counts
+  /// once, so that arrays do not multiply the work.
+  fileprivate func values(along chain: [(column: Int, model: ModelTable)], from start: [SQLValue]?)
+    throws -> [SQLValue]
+  {
+    var rows: [[SQLValue]?] = [start]
+    var values: [SQLValue] = []
+    var arrays: Int = 0
+    for (index, (column, model)) in chain.enumerated() {
+      let table: Table = model.table
+      let coding: ModelCoding = model.coding
+      values = rows.map { $0.map { coding.filling($0, from: coding.defaults)[column] } ?? .null }
+        .map { table.asRead($0, in: column) }
+      guard index + 1 < chain.count else { break }
+      let target: Table = chain[index + 1].model.table
+      let isList: Bool = table.columns[column].isList
+      var ids: [SQLValue] = isList ? values.flatMap { $0.listed ?? [] } : values
+      if isList { arrays += 1 }
+      if arrays > 1 { ids = Array(Set(ids)) }
+      rows = try ids.map {
+        try row(withID: RowID($0, as: target.idKind), in: target)
+      }
+      .filter { $0 != nil || !isList }.map { $0?.values }
+    }
+    return values
+  }
+}

@@ -1,0 +1,169 @@
+import Foundation
+
+/// A sort, bound to a table. Rows that tie follow the integer key.
+struct TableSort: Sendable {
+  struct SortTerm: Sendable {
+    let property: SortedProperty
+    let isDescending: Bool
+    let locale: Locale?
+  }
+
+  /// Makes the `WHERE` clause of a stretch of the order.
+  typealias Slice = @Sendable (SQLBuilder) throws -> String
+
+  let table: Table
+  let terms: [SortTerm]
+
+  init<M>(_ sort: [Sort<M>], in context: ReadContext) throws {
+    let model: ModelTable = try context.catalog.model(M.self)
+    table = model.table
+    terms = try sort.map { key in
+      let property = try SortedProperty(key.property, of: model, in: context)
+      return SortTerm(
+        property: property, isDescending: key.isDescending,
+        locale: property.codec?.kind == .text ? key.locale?.fixed : nil)
+    }
+  }
+
+  /// Whether `ORDER BY` alone gives this order.
+  var runsInSQL: Bool { terms.allSatisfy { $0.property.ownColumn != nil && $0.locale == nil } }
+
+  /// The indexes that hold the rows in about this order, read one way or the other.
+  var indexes: [TableLayout.Index] {
+    guard let first = terms.first?.property.ownColumn else { return [] }
+    return table.layout.indexes.filter { $0.terms[0].column == table.columns[first].name }
+  }
+
+  /// Whether the table or an index holds the rows in just this order, so SQLite sorts nothing.
+  var isStored: Bool {
+    guard let first = terms.first else { return true }
+    if first.property.ownColumn == table.id, !table.columns[table.id].hasKey { return true }
+    return hasIndex(reversed: false)
+  }
+
+  /// Whether an index gives this order when it is read backwards, or else forwards. Nil if neither.
+  func readsIndexBackwards(after fixed: Set<Int> = []) -> Bool? {
+    if hasIndex(reversed: false, after: fixed) { return false }
+    // Two spellings of a UUID tie, which only SQLite's collation sees.
+    let showsTies: Bool = terms.allSatisfy { $0.property.codec?.kind != .uuid }
+    return showsTies && !terms.isEmpty && hasIndex(reversed: true, after: fixed) ? true : nil
+  }
+
+  /// Whether an index has just these keys, all in this direction or all in the other, after any that
+  /// the query fixes to one value.
+  private func hasIndex(reversed: Bool, after fixed: Set<Int> = []) -> Bool {
+    let wanted: [TableLayout.IndexTerm?] = terms.map { term in
+      term.property.ownColumn.map {
+        TableLayout.IndexTerm(
+          column: table.columns[$0].name, isDescending: term.isDescending != reversed)
+      }
+    }
+    let fixedNames: [String] = fixed.map { table.columns[$0].name }
+    return table.layout.indexes.contains { index in
+      index.terms.prefix(fixed.count).allSatisfy { fixedNames.contains($0.column) }
+        && Array(index.terms.dropFirst(fixed.count)) == wanted
+    }
+  }
+
+  /// Cuts about `count` rows into stretches that follow each other, where that is worth it. They are
+  /// ranges of the first key, since to skip half an index takes over half as long as to read it.
+  func slices(of count: Int, in context: ReadContext) throws -> [Slice] {
+    let whole: [Slice] = [{ _ in "" }]
+    guard context.shouldSlice(count, of: table), let first = terms.first,
+      let column = first.property.ownColumn
+    else { return whole }
+    let middle: SQLValue = try middleKey(of: column, in: context)
+    guard !middle.isNull else { return whole }
+    var slices: [Slice] = []
+    for (test, value) in [("IS", SQLValue.null), ("<", middle), (">=", middle)] {
+      let slice: Slice = { " WHERE \($0.key(column, in: $0.root)) \(test) \($0.bind(value))" }
+      let builder = SQLBuilder(table, in: context)
+      let hasRows: Bool = try builder.withStatement(builder.select([]) + slice(builder)) {
+        try $0.step()
+      }
+      if hasRows { slices.append(slice) }
+    }
+    return first.isDescending ? slices.reversed() : slices
+  }
+
+  /// About the median of what a column sorts by, from rows spread evenly over the table.
+  private func middleKey(of column: Int, in context: ReadContext) throws -> SQLValue {
+    let builder = SQLBuilder(table, in: context)
+    let key: String = builder.key(column, in: builder.root)
+    let sql = """
+      WITH RECURSIVE _roster_steps(_roster_step) AS
+      (SELECT 0 UNION ALL SELECT _roster_step + 1 FROM _roster_steps LIMIT 255)
+      SELECT (SELECT \(key) FROM \(builder.root.from)
+      WHERE \(builder.root.row) >= ends.first + (ends.last - ends.first) / 255 * _roster_step
+      ORDER BY \(builder.root.row)) FROM (\(table.sqlEnds)) AS ends, _roster_steps
+      ORDER BY 1 LIMIT 1 OFFSET 127
+      """
+    return try builder.firstValue(sql)
+  }
+
+  /// As much of the order as SQL knows. With a locale that is close, and leaves Swift little to do.
+  func clause(_ builder: SQLBuilder, reversingTies: Bool = false) -> String {
+    let keys: [String] = terms.prefix { $0.property.ownColumn != nil }.compactMap { term in
+      term.property.ownColumn.map {
+        builder.key($0, in: builder.root) + (term.isDescending ? " DESC" : "")
+      }
+    }
+    let ties: String = builder.root.row + (reversingTies ? " DESC" : "")
+    return " ORDER BY \((keys + [ties]).joined(separator: ", "))"
+  }
+
+  func key(of row: Row, in context: ReadContext) throws -> SortKey {
+    var parts: [SortKey.KeyPart] = []
+    parts.reserveCapacity(terms.count + 1)
+    for term in terms {
+      let value: SortValue = try term.property.value(of: row, in: context)
+      parts.append(
+        SortKey.KeyPart(
+          value: term.property.key(of: value, locale: term.locale), isDescending: term.isDescending)
+      )
+    }
+    parts.append(SortKey.KeyPart(value: .stored(.integer(row.number))))
+    return SortKey(parts: parts)
+  }
+
+  /// The same key, from a statement that selects what each term sorts by in SQL.
+  func key(ofRow number: Int64, from statement: Statement, firstColumn: Int) -> SortKey {
+    var parts: [SortKey.KeyPart] = []
+    parts.reserveCapacity(terms.count + 1)
+    for index in terms.indices {
+      var key: SQLValue = statement[firstColumn + index]
+      // SQL compares UUIDs as they are, with a collation that ignores their case.
+      if case .text = key, terms[index].property.codec?.kind == .uuid {
+        key = ColumnKind.uuid.key(of: key)
+      }
+      parts.append(SortKey.KeyPart(value: .stored(key), isDescending: terms[index].isDescending))
+    }
+    parts.append(SortKey.KeyPart(value: .stored(.integer(number))))
+    return SortKey(parts: parts)
+  }
+
+  /// Sorts in Swift. Returns what `keep` makes of each row that meets the condition, in order. Beside
+  /// the sort's own columns, those rows hold only `columns`.
+  func sorted<T: Sendable>(
+    where condition: Condition?, reading columns: [Int] = [], in context: ReadContext,
+    keep: (Row) throws -> T
+  ) throws -> [T] {
+    let builder = SQLBuilder(table, in: context)
+    let values: String = table.sqlValues(only: columns + terms.flatMap(\.property.rootColumns))
+    let select = "SELECT \(builder.root.row), \(values) FROM \(builder.root.from)"
+    let rows: [(key: SortKey, kept: T)] = try collecting { rows in
+      try builder.each(select + builder.whereClause(condition) + clause(builder)) { statement in
+        try context.connection.checkForStop()
+        let row = Row(statement)
+        rows.append((try key(of: row, in: context), try keep(row)))
+      }
+      var comparisons = 0
+      try rows.sort { left, right in
+        comparisons += 1
+        if comparisons & 0x3FF == 0 { try context.connection.checkForStop() }
+        return left.key < right.key
+      }
+    }
+    return rows.map(\.kept)
+  }
+}

@@ -1,0 +1,152 @@
+/// One connection to a store, and what is known of the file in its current transaction. It only
+/// reads: to write takes a `WriteContext` around it.
+final class ReadContext {
+  let connection: Connection
+  let catalog: Catalog
+  /// Every model in the file, listed by this program or not.
+  private(set) var tables: [String: Table] = [:]
+  /// The listed tables that the file holds with other declarations, as the file has them. Queries
+  /// allow for that. The writer upgrades them before it writes.
+  private(set) var otherLayouts: [String: Table] = [:]
+  /// Each of the catalog's features, with what it has found in the file.
+  private(set) var features: [any Feature] = []
+  /// The tables whose derived values await repair after an outside write.
+  var staleTables: Set<String> = []
+  /// What `hasUnknownCases` has found in this transaction, by table and column.
+  var unknownCases: [String: [Int: Bool]] = [:]
+  /// Whether a query throws at a row that Swift has to test or sort, and cannot decode. A list goes
+  /// on, and shows such a row with its error.
+  var refusesUnreadableRows: Bool = false
+  /// The tables read in this transaction, for a live value to follow.
+  var tablesRead: Set<String> = []
+  /// Lends a reader a second connection. Nil for the writer, whose rows no other can see yet.
+  weak var pool: ReaderPool?
+  /// False for a file of an earlier format, which can be read but not written.
+  private(set) var isCurrentFormat: Bool = false
+  /// Whether the file records facts about the types of its values.
+  private(set) var hasFacts: Bool = false
+  /// Whether the file has triggers of an app's own, which may write any row.
+  private(set) var hasAppTriggers: Bool = false
+  /// The tables with a unique index of an app's own. A `REPLACE` on one removes a row unlogged.
+  private(set) var tablesWithAppKeys: Set<String> = []
+  /// By model, the unique keys that stored rows break, and that the writer enforces from here on.
+  private(set) var brokenKeys: [String: [[String]]] = [:]
+  private var verifiedVersion: Int64?
+
+  init(_ connection: Connection, catalog: Catalog) {
+    self.connection = connection
+    self.catalog = catalog
+  }
+
+  /// Whether a read should let the writer go first: a listed model awaits repair, or another program
+  /// has stopped computing one of its properties. Other models are left to the programs that know them.
+  var needsRepair: Bool {
+    guard !catalog.onlyReads else { return false }
+    guard !otherLayouts.isEmpty else { return staleTables.contains { tables[$0]?.coding != nil } }
+    return catalog.tables.contains { table in
+      let hasStaleValues: Bool = staleTables.contains(table.name) && !table.computed.isEmpty
+      return hasStaleValues || !table.layout.computedColumnsAreKept(by: stored(table).layout)
+    }
+  }
+
+  /// A table as the file has it.
+  func stored(_ table: Table) -> Table { otherLayouts[table.name] ?? table }
+
+  /// Checks the schema, and finds the tables that await repair. Call it first in each transaction.
+  func begin() throws {
+    tablesRead.removeAll(keepingCapacity: true)
+    staleTables.removeAll()
+    unknownCases.removeAll()
+    try verify()
+    guard try connection.integer("SELECT 1 FROM \(FileTables.repairs) LIMIT 1") != nil else {
+      return
+    }
+    let sql = "SELECT 1 FROM \(FileTables.repairs) WHERE model = ? LIMIT 1"
+    staleTables = Set(try tables.keys.filter { try connection.integer(sql, [.text($0)]) != nil })
+  }
+
+  /// Refuses to go on where another program has changed what this one's models rely on.
+  func verify() throws {
+    let version: Int64? = try connection.integer("PRAGMA schema_version")
+    guard version != verifiedVersion else { return }
+    let format: Int64 = try FileFormat.version(of: connection)
+    guard format > 0 else {
+      throw RosterError(.damaged, "\(connection.path) was emptied while it was open.")
+    }
+    isCurrentFormat = format == FileFormat.version
+    hasFacts = try connection.hasTable(FileTables.facts)
+    _ = try catalog.migrationsRun(on: connection)
+    otherLayouts = try catalog.otherLayouts(on: connection)
+    try catalog.checkNestedTypes(on: connection)
+    tables = try catalog.layouts(on: connection).mapValues { Table($0) }
+    for table in catalog.tables { tables[table.name] = table }
+    for table in catalog.tables {
+      for column in table.references { _ = try target(of: column, in: table) }
+    }
+    features = try catalog.features(among: tables, on: connection)
+    let own = "instr(name, '\(TableLayout.prefix)') <> 1"
+    hasAppTriggers =
+      try connection.first("SELECT 1 FROM sqlite_schema WHERE type = 'trigger' AND \(own)") != nil
+    let keys = "SELECT 1 FROM pragma_index_list(?) WHERE \"unique\" AND \(own)"
+    tablesWithAppKeys = Set(
+      try tables.keys.filter { try connection.first(keys, [.text($0)]) != nil })
+    brokenKeys = try tables.mapValues { try $0.brokenKeys(on: connection) }.filter { !$1.isEmpty }
+    // Roster's triggers are for outside writers, and only cost time here. An app's own must fire.
+    connection.setTriggers(enabled: hasAppTriggers)
+    verifiedVersion = version
+  }
+
+  /// The table that a reference column refers to.
+  func target(of column: Int, in table: Table) throws -> Table {
+    let name: String = table.columns[column].target ?? table.name
+    guard let target = tables[name] else { throw RosterError(unregistered: name) }
+    return target
+  }
+
+  /// `table`, and each table that a chain of references passes through.
+  func tables(along path: [Int], from table: Table) throws -> [Table] {
+    var tables: [Table] = [table]
+    for column in path { tables.append(try target(of: column, in: tables[tables.count - 1])) }
+    return tables
+  }
+
+  /// The number of the last entry in each of these tables' logs.
+  func heads(of names: some Sequence<String>) throws -> [String: Int64] {
+    var heads: [String: Int64] = [:]
+    for name in names { heads[name] = try tables[name].map { try log(of: $0).head() } }
+    return heads
+  }
+
+  func log(of table: Table) -> ChangeLog {
+    ChangeLog(table: table, connection: connection, stored: otherLayouts[table.name])
+  }
+
+  func hasRows(in tables: some Sequence<Table>) throws -> Bool {
+    try tables.contains { try connection.first("SELECT 1 FROM \($0.sqlName)") != nil }
+  }
+
+  /// A row as Swift is to test or sort it. Nil if not even a part of it can be read.
+  func model(from values: [SQLValue], as coding: ModelCoding) throws -> (any Model)? {
+    func decode<M: Model>(_ type: M.Type) throws -> M { try coding.decode(values, as: type) }
+    return refusesUnreadableRows ? try decode(coding.type) : coding.decodeLeniently(values)
+  }
+
+  func values(ofRow number: Int64, in table: Table) throws -> [SQLValue]? {
+    try connection.row(table.sqlSelectByRow, [.integer(number)])?.values
+  }
+
+  func row(withID id: RowID, in table: Table) throws -> Row? {
+    tablesRead.insert(table.name)
+    return try connection.row(table.sqlSelectByID, [id.stored])
+  }
+
+  /// The integer key of the row with this id.
+  func key(ofRowWithID id: RowID, in table: Table) throws -> Int64? {
+    let sql = "SELECT \(table.sqlRow) FROM \(table.sqlName) WHERE \(table.sqlColumns[table.id]) = ?"
+    return try connection.integer(sql, [id.stored])
+  }
+
+  func hasRow(withID id: RowID, in table: Table) throws -> Bool {
+    try key(ofRowWithID: id, in: table) != nil
+  }
+}

@@ -1,0 +1,39 @@
+import Foundation
+
+/// A few threads for reads, however many are asked for at once. Swift's own pool is for work that
+/// never blocks.
+final class ReaderQueue: Sendable {
+  private struct Threads {
+    var free: [DispatchQueue] = (0..<6).map { _ in
+      .init(label: "Roster.reader", qos: .userInitiated)
+    }
+    var waiting: ArraySlice<(@Sendable () -> Void)?> = []
+  }
+
+  private let state: Locked<Threads> = .init(Threads())
+
+  func run(_ job: @escaping @Sendable () -> Void) {
+    let queue: DispatchQueue? = state.withLock { state in
+      if state.free.isEmpty { state.waiting.append(job) }
+      return state.free.popLast()
+    }
+    if let queue { run(job, on: queue) }
+  }
+
+  /// Runs a job, and then the next that is waiting for a thread.
+  private func run(_ job: @escaping @Sendable () -> Void, on queue: DispatchQueue) {
+    queue.async {
+      job()
+      let next: (@Sendable () -> Void)? = self.state.withLock { state in
+        guard !state.waiting.isEmpty else {
+          state.free.append(queue)
+          return nil
+        }
+        defer { state.waiting = state.waiting.count == 1 ? [] : state.waiting.dropFirst() }
+        // Taken out, since a slice keeps what it has dropped, and a job holds its list.
+        return state.waiting[state.waiting.startIndex].take()
+      }
+      if let next { self.run(next, on: queue) }
+    }
+  }
+}

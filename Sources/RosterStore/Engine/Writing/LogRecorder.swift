@@ -1,0 +1,101 @@
+/// Logs the changes of one write transaction. A list needs only a row's first entry, so that is all
+/// that it gets. Of very many rows, the later ones share one entry that has no old values.
+final class LogRecorder: RowObserver {
+  /// What the transaction has done to one table.
+  private final class TableRecord {
+    let log: ChangeLog
+    /// The rows whose old values are all in the log.
+    var loggedRows: Set<Int64> = []
+    /// Each row that has an entry.
+    var seenRows: Set<Int64> = []
+    var entryCount: Int64 = 0
+    var firstEntry: Int64?
+    var mentionedIDs: Set<RowID> = []
+    var bulkRuns: [ClosedRange<Int64>] = []
+    var isWrittenInBulk: [Bool]
+
+    init(_ log: ChangeLog) {
+      self.log = log
+      isWrittenInBulk = log.table.columns.map { _ in false }
+    }
+  }
+
+  private let connection: Connection
+  private var records: [TableRecord] = []
+  /// For each table of which it can be said, what the committed entries are about.
+  private(set) var digests: [String: CommitDigest] = [:]
+
+  init(_ connection: Connection) { self.connection = connection }
+
+  // Before the write, so that this entry precedes any that an app's own trigger causes.
+  func willWrite(_ change: RowChange) throws { try log(change) }
+
+  func didWrite(_ change: RowChange) throws { if change.old == nil { try log(change) } }
+
+  // The rows of a bulk write stay in it: a row that is named there needlessly is only read again.
+  func didRollBack(_ count: Int) {
+    for record in records {
+      record.loggedRows = []
+      if record.bulkRuns.isEmpty { record.seenRows = [] }
+    }
+  }
+
+  func willCommit() throws {
+    for record in records {
+      guard record.bulkRuns.isEmpty else {
+        let flags: [SQLValue] = record.isWrittenInBulk.map { $0 ? .integer(1) : .null }
+        try record.log.append(.bulk, row: RowRanges(record.bulkRuns).stored, values: flags)
+        continue
+      }
+      // The numbers do not add up after a rollback, or if anything else has added to the log.
+      let head: Int64 = try record.log.head()
+      guard let first = record.firstEntry, head - first + 1 == record.entryCount else { continue }
+      digests[record.log.table.name] = CommitDigest(
+        previousHead: first - 1, head: head, mentionedIDs: record.mentionedIDs)
+    }
+  }
+
+  private func log(_ change: RowChange) throws {
+    let record: TableRecord = record(of: change.table)
+    let isFull: Bool = record.seenRows.count >= Limits.loggedRows
+    if isFull, !record.bulkRuns.isEmpty || !record.seenRows.contains(change.row) {
+      RowRanges.append(change.row...change.row, to: &record.bulkRuns)
+      for column in record.isWrittenInBulk.indices where change.touches(column) {
+        record.isWrittenInBulk[column] = true
+      }
+      return
+    }
+    record.mentionedIDs.formUnion(change.mentionedIDs)
+    guard !record.loggedRows.contains(change.row) else { return }
+    let old: [SQLValue] = change.old ?? []
+    let omitted: [Int] = change.table.omissible.filter {
+      !change.touches($0) && old[$0].size > LogEntryKind.largestRepeated
+    }
+    let number: Int64 = try record.log.append(
+      change.old == nil ? .wasAbsent : .wasPresent, row: .integer(change.row), values: old,
+      omitting: omitted)
+    record.firstEntry = record.firstEntry ?? number
+    record.entryCount += 1
+    record.seenRows.insert(change.row)
+    // Otherwise its next change gets an entry too, as that one may replace what this leaves out.
+    if omitted.isEmpty { record.loggedRows.insert(change.row) }
+  }
+
+  private func record(of table: Table) -> TableRecord {
+    if let known = records.first(where: { $0.log.table === table }) { return known }
+    let record = TableRecord(ChangeLog(table: table, connection: connection))
+    records.append(record)
+    return record
+  }
+}
+
+extension RowChange {
+  /// The row's id, and those that its single references held before or hold now.
+  fileprivate var mentionedIDs: [RowID] {
+    var ids: [RowID] = [id]
+    for column in table.references where !table.columns[column].isList {
+      ids += [old, new].compactMap { $0 }.flatMap { table.targets(of: $0, in: column) }
+    }
+    return ids
+  }
+}

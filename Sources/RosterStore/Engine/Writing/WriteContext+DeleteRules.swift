@@ -1,0 +1,65 @@
+extension WriteContext {
+  /// Deletes rows and applies the rules of every model in the file that refers to them.
+  ///
+  /// Cascades run first, so a row that goes too neither denies the delete nor is rewritten. A
+  /// deleted row cannot be found again, which ends any cycle.
+  func delete(_ rows: [Int64], from table: Table) throws {
+    var pending: [(table: Table, rows: [Int64])] = [(table, rows)]
+    var gone: [String: [SQLValue]] = [:]
+    while let (table, rows) = pending.popLast() {
+      let referrers: [(table: Table, column: Int)] = referrers(of: table)
+      var ids: [SQLValue] = []
+      for row in rows {
+        // As it was stored, since the references to a row that awaits repair are spelt alike.
+        if let old = try remove(row: row, from: table)?.old, !referrers.isEmpty {
+          ids.append(old[table.id])
+        }
+      }
+      guard !ids.isEmpty else { continue }
+      gone[table.name, default: []] += ids
+      for (referrer, column) in referrers where referrer.columns[column].onDelete == .cascade {
+        let query = TableQuery(referrer, in: reader)
+        pending.append((referrer, try query.rows(whose: column, refersTo: ids)))
+      }
+    }
+    for (name, ids) in gone { try reader.tables[name].map { try release(ids, of: $0) } }
+  }
+
+  /// Each column, of any model in the file, that refers to this table. A computed one has no rule.
+  func referrers(of target: Table) -> [(table: Table, column: Int)] {
+    reader.tables.values.flatMap { table in
+      table.references.filter {
+        table.columns[$0].target == target.name && !table.computed.contains($0)
+      }.map { (table, $0) }
+    }
+  }
+
+  /// Takes the ids of deleted rows out of the rows that still refer to them, or denies the delete.
+  private func release(_ ids: [SQLValue], of target: Table) throws {
+    let gone = Set<RowID>(ids.map { RowID($0, as: target.idKind) })
+    for (table, column) in referrers(of: target) where table.columns[column].onDelete != .cascade {
+      for row in try TableQuery(table, in: reader).rows(whose: column, refersTo: ids) {
+        guard let old = try reader.values(ofRow: row, in: table) else { continue }
+        guard table.columns[column].onDelete == .nullify else {
+          throw RosterError(
+            .deleteDenied,
+            """
+            The \(target.name) with id \(old[column].label) cannot be deleted while \
+            \(table.name).\(table.columns[column].name) refers to it.
+            """)
+        }
+        var values: [SQLValue] = old
+        values[column] = table.releasing(gone, from: old[column], in: column)
+        try replace(Row(number: row, values: old), with: values, in: table)
+      }
+    }
+  }
+}
+
+extension Table {
+  /// What is left of a value that refers to rows which are gone: nil, or the rest of its array.
+  func releasing(_ gone: Set<RowID>, from value: SQLValue, in column: Int) -> SQLValue {
+    guard columns[column].isList else { return .null }
+    return .list(columns[column].targets(of: value).filter { !gone.contains($0) }.map(\.stored))
+  }
+}

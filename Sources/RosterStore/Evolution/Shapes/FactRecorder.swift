@@ -1,0 +1,63 @@
+/// Notes what each written struct and enum shows of its type, so that a later version of the app
+/// can tell whether it still reads them all.
+final class FactRecorder: RowObserver {
+  private let connection: Connection
+  private let modelsWithFilledNils: Set<String>
+  private var tables: [(table: Table, columns: [Int: ColumnFacts])] = []
+
+  init(_ connection: Connection, modelsWithFilledNils: Set<String> = []) {
+    self.connection = connection
+    self.modelsWithFilledNils = modelsWithFilledNils
+  }
+
+  func didRollBack(_ count: Int) { tables = [] }
+
+  func didWrite(_ change: RowChange) throws {
+    for column in change.table.traced where change.touches(column) {
+      if let values = change.new {
+        try note(values, column: column, ofRow: change.row, in: change.table, isReplacement: true)
+      } else {
+        try facts(of: change.table)[column]?.withdraw(row: change.row)
+      }
+    }
+    // A filled nil that the app has since written is the app's own value, and must stay.
+    guard change.old != nil, modelsWithFilledNils.contains(change.table.name) else { return }
+    let nils = FilledNils(connection: connection)
+    for column in change.table.columns.indices where change.touches(column) {
+      try nils.forget(column: column, row: .integer(change.row), in: change.table)
+    }
+  }
+
+  /// If the facts show that some type has read the property, a newer program has written it.
+  func willDropUnreadProperty(in trace: Trace, column: Int, of table: Table) throws {
+    let facts = ColumnFacts(table.columns[column].name, of: table.name, on: connection)
+    guard KnownForm(try facts.all()).wasRead(unreadIn: trace) else { return }
+    throw RosterError(changed: table.name, in: connection.path)
+  }
+
+  func didRepair(_ row: Row, in table: Table) throws {
+    for column in table.traced {
+      try note(row.values, column: column, ofRow: row.number, in: table)
+    }
+  }
+
+  /// Notes the value of one of the table's `traced` columns.
+  func note(
+    _ values: [SQLValue], column: Int, ofRow row: Int64, in table: Table,
+    isReplacement: Bool = false
+  ) throws {
+    guard let codec = table.coding?.fields[column].codec else { return }
+    try facts(of: table)[column]?.note(
+      values[column], inRow: row, as: codec, isReplacement: isReplacement)
+  }
+
+  private func facts(of table: Table) -> [Int: ColumnFacts] {
+    if let known = tables.first(where: { $0.table === table }) { return known.columns }
+    var columns: [Int: ColumnFacts] = [:]
+    for column in table.traced {
+      columns[column] = ColumnFacts(table.columns[column].name, of: table.name, on: connection)
+    }
+    tables.append((table, columns))
+    return columns
+  }
+}

@@ -1,0 +1,78 @@
+// What opening finds out without writing: whether an upgrade is needed, and whether it can do without.
+extension Upgrade {
+  /// Whether all that it would do is to drop indexes, delete rules or features' parts. That can
+  /// wait for the first write, so a widget that only reads takes nothing away from the app.
+  func canWait() throws -> Bool {
+    try connection.transaction(writing: false) {
+      guard try FileFormat.isCurrent(on: connection), try !hasMigrationsToRun() else {
+        return false
+      }
+      let outdated: [Table] = try catalog.outdatedTables(on: connection)
+      let layouts: [String: TableLayout] = try catalog.layouts(on: connection)
+      let present: Set<String> = try connection.schemaNames()
+      let onlyDrops: Bool = outdated.allSatisfy { table in
+        guard let stored = layouts[table.name] else { return false }
+        return table.layout.declaresLess(than: stored) && Table(stored).isAttached(among: present)
+      }
+      return try !outdated.isEmpty && onlyDrops && hasFeatureObjects()
+        && !reviews().contains(where: \.mayReadDifferently)
+    }
+  }
+
+  /// For a file that cannot be written: returns if the program can read it as it is, because all that
+  /// is out of date is its format, facts or indexes. Otherwise it throws a refusal, or `obstacle`.
+  func checkReadable(despite obstacle: RosterError) throws {
+    try connection.transaction(writing: false) {
+      guard try FileFormat.version(of: connection) > 0, try !hasMigrationsToRun(),
+        (try? reader.verify()) != nil,
+        catalog.tables.allSatisfy({ $0.layout.computedColumnsAreKept(by: reader.stored($0).layout) }
+        )
+      else { throw obstacle }
+      for review in try reviews() where review.mayReadDifferently {
+        try review.runWithoutWriting(obstacle: obstacle)
+      }
+    }
+  }
+
+  /// For a program that only reads: throws if it would misread what the file holds.
+  func checkSpecimens() throws {
+    try connection.transaction(writing: false) {
+      try reader.verify()
+      let obstacle = RosterError(unreadable: "A nested property is not stored", in: connection.path)
+      for review in try reviews() where review.mayReadDifferently {
+        try review.checkSpecimens(obstacle: obstacle)
+      }
+    }
+  }
+
+  func isNeeded() throws -> Bool {
+    try changesTables() || !FileFormat.isCurrent(on: connection)
+      || reviews().contains(where: \.isNeeded)
+  }
+
+  func changesTables() throws -> Bool {
+    try FileFormat.version(of: connection) == 0 || hasMigrationsToRun()
+      || !catalog.outdatedTables(on: connection).isEmpty || !hasFeatureObjects()
+  }
+
+  private func hasFeatureObjects() throws -> Bool {
+    try storedFeatures().flatMap(\.schemaObjects).map(\.name).allSatisfy(
+      connection.schemaNames().contains)
+  }
+
+  func hasMigrationsToRun() throws -> Bool {
+    try FileFormat.version(of: connection) > 0
+      && catalog.migrationsRun(on: connection).count < migrations.count
+  }
+
+  /// One for each column of each listed table, which the file must have.
+  func reviews() throws -> [ColumnReview] {
+    let given: [String: [String: Set<Fact>]]? = try Format1.facts(on: connection)
+    return try catalog.models.flatMap { model in
+      try model.layout.columns.enumerated().map { index, column in
+        let facts: Set<Fact>? = given.map { $0[model.name]?[column.name] ?? [] }
+        return try ColumnReview(index, of: model, on: connection, given: facts)
+      }
+    }
+  }
+}

@@ -1,0 +1,226 @@
+/// Brings a file in line with a program's models as it is opened: the named migrations, then the
+/// automatic changes, all in one transaction.
+struct Upgrade {
+  let reader: ReadContext
+  let migrations: [Migration]
+
+  var connection: Connection { reader.connection }
+  var catalog: Catalog { reader.catalog }
+
+  /// Takes the write lock only if there is something to change.
+  func run() throws {
+    guard try connection.transaction(writing: false, isNeeded) else { return }
+    defer { catalog.lastFill.exchange(nil) }
+    try connection.transaction(writing: true) {
+      // Another process may have done it while this one waited.
+      guard try isNeeded() else { return }
+      // To an app's own triggers, a row that only changes its form has not been edited.
+      connection.setTriggers(enabled: false)
+      let isNew: Bool = try FileFormat.version(of: connection) == 0
+      let features: [any Feature] = try storedFeatures()
+      // An enum that reads its stored cases differently may change what a feature has worked out.
+      let recreatesObjects: Bool =
+        try changesTables() || reviews().contains(where: \.mayReadDifferently)
+      if recreatesObjects { try dropObjects(of: features) }
+      let formerKeys: [String: Set<String>] = try formerKeys()
+      var schema: StoredSchema = try runMigrations(watchedBy: hasMigrationsToRun() ? features : [])
+      try refuseLosses(in: &schema)
+      try reviewValues(in: schema)
+      try addTables(to: schema, replaying: isNew ? migrations : [])
+      let upgrades: [TableUpgrade] = try upgradeTables(in: &schema, formerKeys: formerKeys)
+      // Only the newest build has the migration, so no other will want these nils back.
+      if schema.hasMigrated { try FilledNils(connection: connection).clear() }
+      let layouts: [String: TableLayout] = try catalog.layouts(on: connection)
+      for feature in features { try feature.didUpgrade(to: layouts, on: connection) }
+      if recreatesObjects { try createObjects(of: storedFeatures()) }
+      // Other connections look again only when the schema's version rises, and so does this one.
+      try connection.execute("CREATE TABLE \(Connection.spareTable) (x)")
+      catalog.lastFill.exchange(nil)
+      let writer = WriteContext(reader)
+      try writer.begin()
+      for upgrade in upgrades { try upgrade.checkReferences(in: reader) }
+      try writer.repair()
+      try writer.finish()
+      try connection.execute("DROP TABLE \(Connection.spareTable)")
+    }
+  }
+
+  /// The features as the file has them just now, whatever the program declares.
+  func storedFeatures() throws -> [any Feature] {
+    guard try FileFormat.version(of: connection) > 0 else { return [] }
+    let tables: [String: Table] = try catalog.layouts(on: connection).mapValues { Table($0) }
+    return try catalog.features(among: tables, on: connection)
+  }
+
+  private func dropObjects(of features: [any Feature]) throws {
+    for object in features.flatMap(\.schemaObjects) {
+      try connection.execute("DROP \(object.kind) IF EXISTS \(object.name)")
+    }
+  }
+
+  private func createObjects(of features: [any Feature]) throws {
+    for feature in features {
+      for object in feature.schemaObjects { try connection.execute(object.sql) }
+      try feature.didRecreateObjects(on: connection)
+    }
+  }
+
+  /// By model, the unique keys that its rows may break: another build has dropped them meanwhile.
+  private func formerKeys() throws -> [String: Set<String>] {
+    guard try connection.hasTable(FileTables.history) else { return [:] }
+    return try catalog.layouts(on: connection).mapValues { layout in
+      try History(connection: connection, model: layout.name).formerKeys()
+        .union(Table(layout).brokenKeys(on: connection).map(TableLayout.spelling))
+    }
+  }
+
+  private func runMigrations(watchedBy features: [any Feature]) throws -> StoredSchema {
+    for feature in features { try feature.willMigrate(on: connection) }
+    let isNew: Bool = try FileFormat.version(of: connection) == 0
+    try FileFormat.upgrade(on: connection, catalog: catalog)
+    var schema = StoredSchema(try catalog.layouts(on: connection), on: connection)
+    // With a trigger gone, an outside write may have left no trace, so nothing derived is trusted.
+    let present: Set<String> = try connection.schemaNames()
+    for table in catalog.tables
+    where schema.models[table.name]?.attached?.isAttached(among: present) == false {
+      try schema.detach(table.name)
+      try schema.reconcileLayout(of: table.name)
+    }
+    let done: Set<String> = try catalog.migrationsRun(on: connection)
+    for migration in migrations where !done.contains(migration.name) {
+      if !isNew { try Migrator.run(migration, on: &schema) }
+      try connection.run("INSERT INTO \(FileTables.migrations) VALUES (?)", [.text(migration.name)])
+      try History.clear(on: connection)
+      schema.hasMigrated = true
+    }
+    try schema.absences.check(
+      listed: catalog.tables.map(\.layout), stored: schema.models.mapValues(\.layout),
+      earlier: migrations.filter { done.contains($0.name) })
+    let migrated: [String: MigratedModel] = schema.models.mapValues {
+      MigratedModel(layout: $0.layout, writtenColumns: Set($0.rewrites.keys))
+    }
+    for feature in features { try feature.didMigrate(migrated, on: connection) }
+    return schema
+  }
+
+  private func refuseLosses(in schema: inout StoredSchema) throws {
+    var refusal = MigrationRefusal()
+    let names: [String] = try schema.tableNames()
+    let unlisted: [TableLayout] = schema.models.values.map(\.layout)
+      .filter { layout in !catalog.tables.contains { $0.name == layout.name } }
+      .sorted { $0.name < $1.name }
+    for table in catalog.tables {
+      if let stored = schema.models[table.name] {
+        if !schema.hasMigrated, try updateHistory(of: stored, for: table) {
+          schema.models[table.name]?.isReturning = true
+        }
+        refusal.compare(stored, with: table.layout)
+      } else if let other = names.first(where: { $0.lowercased() == table.name.lowercased() }) {
+        refusal.add(taken: table.name, by: other, isModel: schema.models[other] != nil)
+      } else {
+        for old in unlisted where try table.layout.resembles(old) && schema.hasRows(old.name) {
+          refusal.add(new: table.name, resembling: old.name)
+        }
+      }
+    }
+    try refusal.throwIfNeeded(path: connection.path)
+  }
+
+  /// Records the layout that the file leaves behind, or refuses an older program that would do harm.
+  /// Returns whether the program brings back a layout that the file has had before.
+  private func updateHistory(of stored: StoredModel, for table: Table) throws -> Bool {
+    let (old, new) = (stored.layout.signature, table.layout.signature)
+    guard old != new else { return false }
+    let history = History(connection: connection, model: table.name)
+    guard let earlier = try history.first(where: { $0 == new }) else {
+      try history.leave(old)
+      return false
+    }
+    if let harm = try harm(of: table, to: stored) {
+      throw RosterError(olderProgram: connection.path, model: table.name, harm: harm)
+    }
+    try history.goBack(to: earlier)
+    return true
+  }
+
+  private func harm(of table: Table, to stored: StoredModel) throws -> String? {
+    if let gone = stored.layout.columns.first(where: { table.layout[$0.name] == nil }) {
+      return "drop the values of \(gone.name)"
+    }
+    let keys: [Set<String>] = table.layout.uniqueKeys.map(Set.init)
+    if let key = stored.layout.uniqueKeys.first(where: { !keys.contains(Set($0)) }) {
+      return "drop the unique key \(key.joined(separator: ", "))"
+    }
+    for column in table.columns
+    where !column.isOptional && stored.layout[column.name]?.isOptional == true {
+      let sql = "SELECT 1 FROM \(table.sqlName) WHERE \(column.name.quoted) ISNULL"
+      if try connection.first(sql) != nil { return "overwrite nil in \(column.name)" }
+    }
+    return nil
+  }
+
+  /// Reviews the columns that the file has. An app's SQL or a transform may have written anything.
+  private func reviewValues(in schema: StoredSchema) throws {
+    for model in catalog.models {
+      let table: Table = model.table
+      let stored: StoredModel? = schema.models[table.name]
+      for column in table.columns.indices {
+        guard stored?.layout[table.columns[column].name] != nil else {
+          let facts = ColumnFacts(table.columns[column].name, of: table.name, on: connection)
+          try facts.clear()
+          try facts.add(model.coding.fields[column].codec.plainFacts ?? [])
+          continue
+        }
+        let review = try ColumnReview(column, of: model, on: connection)
+        let mayBeRewritten: Bool = stored?.attached == nil && table.traced.contains(column)
+        if mayBeRewritten {
+          try review.readEveryValue()
+        } else if review.isNeeded {
+          try review.run()
+        }
+      }
+    }
+  }
+
+  /// Makes the tables that the file lacks.
+  private func addTables(to schema: StoredSchema, replaying migrations: [Migration]) throws {
+    let new: [Table] = catalog.tables.filter { schema.models[$0.name] == nil }
+    for table in new { try table.create(on: connection, withDerivedColumns: true) }
+    try MigrationReplay.run(migrations, on: connection)
+    for table in new { try table.attach(on: connection) }
+  }
+
+  private func upgradeTables(in schema: inout StoredSchema, formerKeys: [String: Set<String>])
+    throws -> [TableUpgrade]
+  {
+    var upgrades: [TableUpgrade] = []
+    for model in catalog.models {
+      let table: Table = model.table
+      guard var stored = schema.models[table.name], !stored.isUpToDate(for: table) else { continue }
+      let actual: [String] = try connection.columns(of: table.name, withGenerated: true).map(\.name)
+      let adopted: [Int] = table.columns.indices.filter {
+        stored.layout[table.columns[$0].name] == nil && actual.contains(table.columns[$0].name)
+      }
+      if !adopted.isEmpty {
+        // Their declared types are the app's, and may not keep the property's values as they are.
+        var layout: TableLayout = stored.layout
+        for column in adopted { layout.set(table.columns[column]) }
+        try schema.rebuild(as: layout)
+        stored.attached = nil
+      }
+      let upgrade = TableUpgrade(
+        table: table, coding: model.coding, stored: stored, connection: connection,
+        formerKeys: formerKeys[table.name] ?? [])
+      try upgrade.run(adopted: adopted)
+      upgrades.append(upgrade)
+    }
+    // A model that this program does not list keeps its rules, under whatever names it has now.
+    for (name, stored) in schema.models where !catalog.tables.contains(where: { $0.name == name }) {
+      let table = Table(stored.layout)
+      guard !stored.isUpToDate(for: table) else { continue }
+      try stored.attached?.detach(keepingFor: table, on: connection)
+      try table.attach(on: connection, formerKeys: formerKeys[name] ?? [])
+    }
+    return upgrades
+  }
+}

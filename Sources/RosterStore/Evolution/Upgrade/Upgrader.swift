@@ -1,0 +1,27 @@
+/// Decides when a store is upgraded.
+///
+/// A store opens without its upgrade if the program only reads, if the upgrade can wait for the first
+/// write, or if the file cannot be written and can be read as it is.
+struct Upgrader: StoreUpgrader {
+  let migrations: [Migration]
+
+  func prepare(_ context: ReadContext) throws -> Bool {
+    let upgrade = Upgrade(reader: context, migrations: migrations)
+    if context.catalog.onlyReads {
+      try upgrade.checkSpecimens()
+      return true
+    }
+    do {
+      if try upgrade.canWait() { return false }
+      try upgrade.run()
+      return true
+    } catch let error as RosterError where [.readOnly, .diskFull].contains(error.code) {
+      try upgrade.checkReadable(despite: error)
+      return false
+    }
+  }
+
+  func upgrade(_ context: ReadContext) throws {
+    try Upgrade(reader: context, migrations: migrations).run()
+  }
+}

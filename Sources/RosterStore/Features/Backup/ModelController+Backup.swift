@@ -1,0 +1,88 @@
+import Foundation
+
+extension ModelController {
+  /// Writes a consistent copy while the store is in use. The copy is one file, and a store itself.
+  /// It holds no unused space, and nothing of a value that has been deleted or replaced.
+  ///
+  /// Missing folders are made. A file that is already there is replaced only by a complete copy.
+  public func backUp(to url: URL) async throws {
+    try await database.onReadingThread { [database] in try database.backUp(to: url) }
+  }
+}
+
+extension Database {
+  fileprivate func backUp(to url: URL) throws {
+    // As a read, so that closing or suspending the store waits for it.
+    try readers.peek { context in
+      try refuseToBlank(url, from: context)
+      let draft = try DraftFile(for: url, from: file)
+      defer { withExtendedLifetime(draft) {} }
+      let target: URL = draft.target
+      do {
+        try writeCopy(to: draft.path)
+      } catch let error as RosterError {
+        let description: String = error.description.replacing(draft.path, with: url.path)
+        throw RosterError(
+          error.code,
+          error.code == .diskFull
+            ? description.replacing(file.url.path, with: url.path) : description)
+      }
+      // SQLite would replay a log that stands beside the new file into it. So a database that is
+      // open, or was not closed, is replaced through SQLite, in a transaction.
+      let hasLog: Bool = ["-wal", "-journal"].contains {
+        FileManager.default.fileExists(atPath: target.path + $0)
+      }
+      if hasLog, let existing = try? Connection(path: target.path),
+        (try? existing.integer("PRAGMA schema_version")) != nil
+      {
+        try draft.protectTarget()
+        try existing.replaceContents(with: Connection(path: draft.path))
+        // What it held before would stay in its log's file.
+        existing.lockWait = 1
+        _ = try? existing.emptyWAL()
+        return
+      }
+      if hasLog { for suffix in DraftFile.logSuffixes { unlink(target.path + suffix) } }
+      try draft.moveIntoPlace()
+    }
+  }
+
+  /// Opening a path that has no file makes a new store. To back that up over one with rows is a slip.
+  private func refuseToBlank(_ url: URL, from context: ReadContext) throws {
+    let heads: [String: Int64] = try context.heads(of: context.tables.keys)
+    let isUnwritten: Bool = heads.values.allSatisfy {
+      $0.isMultiple(of: 1 << LogEntryKind.generationShift)
+    }
+    guard isUnwritten, try !context.hasRows(in: context.tables.values) else { return }
+    do {
+      let target: ReadContext = try file.readAnyStore(at: url)
+      guard try target.hasRows(in: target.tables.values) else { return }
+    } catch let error as RosterError where ![.damaged, .newerStore, .busy].contains(error.code) {
+      return
+    }
+    throw RosterError(
+      .misuse,
+      """
+      \(file.url.path) is a new store that has never had a row, and backing it up would erase the \
+      rows in \(url.path). Check its path, or remove that file first.
+      """)
+  }
+
+  private func writeCopy(to path: String) throws {
+    let copy = ReadContext(try Connection(path: path), catalog: try catalog.withoutModels())
+    // A connection of its own, as `VACUUM` cannot run inside a transaction.
+    try file.connect().connection.run("VACUUM INTO ?", [.text(path)])
+    // Out of WAL mode, the copy can be read where nothing can be written, as in an app's bundle.
+    try copy.connection.execute(
+      "PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
+    try copy.connection.transaction(writing: true) {
+      // Format 2 has copies of deleted values among its facts.
+      if try FileFormat.version(of: copy.connection) == 2 {
+        try FileFormat.upgrade(on: copy.connection, catalog: catalog)
+      }
+      try copy.begin()
+      try WriteContext(copy).forgetOldValues()
+    }
+    try copy.connection.vacuum()
+  }
+}

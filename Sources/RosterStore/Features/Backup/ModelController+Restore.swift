@@ -1,0 +1,68 @@
+import Foundation
+
+extension ModelController {
+  /// Makes the open store hold what the backup holds, or throws and changes nothing.
+  ///
+  /// The backup is only read. One from an earlier version of the app is migrated on the way, and open
+  /// lists load again. A store that is synced is refused.
+  public func restore(from backup: URL) async throws {
+    try await database.onWriter { [file = database.file] writer in
+      try writer.replaceStore { live in try file.stage(backup, toReplace: live) }
+    }
+  }
+}
+
+extension StoreFile {
+  /// A copy of the backup that is ready to take the store's place: whole, and in this program's form.
+  fileprivate func stage(_ backup: URL, toReplace live: ReadContext) throws -> StagedStore {
+    guard !isOwnFile(backup.path) else {
+      throw RosterError(.misuse, "\(backup.path) is the store's own file, and no backup of it.")
+    }
+    let source: ReadContext = try readAnyStore(at: backup)
+    let draft = try DraftFile(
+      for: URL(filePath: realPath), path: realPath + StoreFile.restoreSuffix + UUID().uuidString,
+      mode: 0o600)
+    do {
+      try Connection(path: draft.path).replaceContents(with: source.connection)
+      let copy: ReadContext = try openUpgraded(draft.path)
+      let isRelated: Bool = source.tables.keys.contains { live.tables[$0] != nil }
+      guard try isRelated || copy.hasRows(in: catalog.tables) else {
+        throw RosterError(
+          .notAStore,
+          "\(backup.path) is the backup of another store: it has none of this one's models.")
+      }
+      try restartLogs(of: copy, after: live)
+      return StagedStore(connection: copy.connection, draft: draft)
+    } catch let error as RosterError {
+      let culprit: String = error.code == .diskFull ? url.path : backup.path
+      throw RosterError(error.code, error.description.replacing(draft.path, with: culprit))
+    }
+  }
+
+  private func openUpgraded(_ path: String) throws -> ReadContext {
+    guard try Connection(path: path).first("PRAGMA quick_check(1)")?[0] == .text("ok") else {
+      throw RosterError(.damaged, "\(path) is truncated or damaged. Use another backup.")
+    }
+    // A catalog remembers things of its store, so the copy gets one of its own.
+    let own = try Catalog(
+      models: catalog.models.map(\.coding.type), migrationNames: catalog.migrationNames,
+      features: catalog.features, options: StoreOptions(durability: .relaxed))
+    let file = StoreFile(url: URL(filePath: path), catalog: own, upgrader: upgrader)
+    let context: ReadContext = try file.open().context
+    try upgrader.upgrade(context)
+    try context.connection.transaction(writing: false, context.verify)
+    return context
+  }
+
+  /// Starts each log far past any entry that a list of the live store has seen, so that all reload.
+  private func restartLogs(of copy: ReadContext, after live: ReadContext) throws {
+    let heads: [String: Int64] = try live.heads(of: live.tables.keys)
+    let generation: Int64 = (heads.values.max() ?? 0) >> LogEntryKind.generationShift + 1
+    try copy.connection.transaction(writing: true) {
+      for table in copy.tables.values {
+        try copy.log(of: table).trim(through: .max)
+        try table.startLog(generation: generation, on: copy.connection)
+      }
+    }
+  }
+}

@@ -1,0 +1,20 @@
+import Foundation
+
+extension StoreFile {
+  /// Opens another store to read it, whichever models it has.
+  func readAnyStore(at url: URL) throws -> ReadContext {
+    let other = StoreFile(
+      url: try StoreLocation.file(url).url(), catalog: try catalog.withoutModels(),
+      upgrader: upgrader)
+    return try other.open().context
+  }
+}
+
+extension Catalog {
+  /// A catalog that declares nothing and only reads, so it takes any store as it is.
+  func withoutModels() throws -> Catalog {
+    var options: StoreOptions = options
+    options.onlyReads = true
+    return try Catalog(models: [], migrationNames: [], features: features, options: options)
+  }
+}

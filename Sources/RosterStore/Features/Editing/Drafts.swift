@@ -1,0 +1,180 @@
+/// Unsaved changes, one for each row, in the order in which the rows were first touched.
+struct Drafts: Sendable {
+  struct DraftKey: Hashable, @unchecked Sendable {
+    let type: any Model.Type
+    let id: AnyHashable
+
+    init<M: Model>(_ type: M.Type, id: M.ID) {
+      self.type = type
+      self.id = id
+    }
+
+    static func == (left: DraftKey, right: DraftKey) -> Bool {
+      left.type == right.type && left.id == right.id
+    }
+    func hash(into hasher: inout Hasher) { hasher.combine(id) }
+  }
+
+  /// One property's change. `old` tells when it has been set back.
+  struct PropertyEdit {
+    let old: SQLValue
+    let new: SQLValue
+  }
+
+  enum DraftChange {
+    case add(any Model)
+    /// An add in the place of a stored row.
+    case replace(any Model)
+    /// By column.
+    case edit([Int: PropertyEdit])
+    case delete
+  }
+
+  private var changes: [DraftKey: (place: Int, change: DraftChange)] = [:]
+  private var places: Int = 0
+
+  var isEmpty: Bool { changes.isEmpty }
+  var hasDeletes: Bool { changes.values.contains { $0.change.isDelete } }
+
+  private var ordered: [(key: DraftKey, change: DraftChange)] {
+    changes.sorted { $0.value.place < $1.value.place }.map { ($0.key, $0.value.change) }
+  }
+
+  subscript(key: DraftKey) -> DraftChange? {
+    get { changes[key]?.change }
+    set {
+      places += 1
+      changes[key] = newValue.map { (changes[key]?.place ?? places, $0) }
+    }
+  }
+
+  mutating func add(_ model: any Model, at key: DraftKey) {
+    switch self[key] {
+    case nil, .add: self[key] = .add(model)
+    case .replace, .edit, .delete: self[key] = .replace(model)
+    }
+  }
+
+  mutating func delete(_ key: DraftKey) {
+    if case .add = self[key] { self[key] = nil } else { self[key] = .delete }
+  }
+
+  /// Takes in the adds and deletes that were made while these changes were being saved.
+  mutating func append(_ later: Drafts) {
+    for (key, change) in later.ordered {
+      if change.isDelete { delete(key) } else if let model = change.model { add(model, at: key) }
+    }
+  }
+
+  /// Deletes go last, so that their rules spare a row that was moved away. A change that another
+  /// stands in the way of, by a unique key or a delete rule, is tried again after the others.
+  func write(in transaction: StoreTransaction) throws {
+    let all: [(key: DraftKey, change: DraftChange)] = ordered
+    var waiting: [(key: DraftKey, change: DraftChange)] =
+      all.filter { !$0.change.isDelete } + all.filter(\.change.isDelete)
+    while !waiting.isEmpty {
+      let count: Int = waiting.count
+      var obstacle: RosterError?
+      waiting = try waiting.filter { key, change in
+        do {
+          try change.write(key.type, id: key.id, in: transaction)
+          return false
+        } catch let error as RosterError where [.duplicate, .deleteDenied].contains(error.code) {
+          obstacle = obstacle ?? error
+          return true
+        }
+      }
+      guard let obstacle else { return }
+      do {
+        try Drafts.writeTogether(waiting.filter(\.change.rewritesRow), in: transaction)
+        waiting.removeAll(where: \.change.rewritesRow)
+      } catch let error as RosterError where error.code == .duplicate {
+        // Only a delete can still free the key.
+        guard waiting.contains(where: \.change.isDelete) else { throw error }
+      }
+      guard waiting.count < count else { throw obstacle }
+    }
+  }
+
+  /// Rows that take each other's unique keys, in a ring or a chain, are written as if at once.
+  private static func writeTogether(
+    _ rewrites: [(key: DraftKey, change: DraftChange)], in transaction: StoreTransaction
+  ) throws {
+    guard let type = rewrites.first?.key.type else { return }
+    try transaction.writing(type, manyRows: true) { writer, _ in
+      try writer.replace(
+        rewrites.compactMap { try $1.rowChange($0.type, id: $0.id, in: transaction) })
+    }
+  }
+}
+
+extension Drafts.DraftChange {
+  var isDelete: Bool { if case .delete = self { true } else { false } }
+
+  var rewritesRow: Bool {
+    switch self {
+    case .edit, .replace: true
+    case .add, .delete: false
+    }
+  }
+
+  /// The whole row, where the change holds one.
+  var model: (any Model)? {
+    switch self {
+    case .add(let model), .replace(let model): model
+    case .edit, .delete: nil
+    }
+  }
+
+  var edits: [Int: Drafts.PropertyEdit] { if case .edit(let edits) = self { edits } else { [:] } }
+
+  /// What becomes of a stored row.
+  func applied<M: Model>(to stored: M?, coding: ModelCoding) throws -> M? {
+    guard case .edit(let edits) = self, let stored else { return model as? M }
+    return try coding.setting(edits.mapValues(\.new), in: stored)
+  }
+
+  fileprivate func rowChange<M: Model>(_: M.Type, id: AnyHashable, in transaction: StoreTransaction)
+    throws -> RowChange?
+  {
+    try transaction.writing(M.self) { writer, target in
+      guard let id = id.base as? M.ID,
+        let row = try writer.reader.row(withID: RowID(id, of: M.self), in: target.table)
+      else {
+        // A row that replaces one which is gone is an add, and its key is taken.
+        try write(M.self, id: id, in: transaction)
+        return nil
+      }
+      return try writer.change(of: row, in: target) { (stored: inout M) in
+        stored = try applied(to: stored, coding: target.coding) ?? stored
+      }.change
+    }
+  }
+
+  fileprivate func write<M: Model>(_: M.Type, id: AnyHashable, in transaction: StoreTransaction)
+    throws
+  {
+    guard let id = id.base as? M.ID else { return }
+    switch self {
+    case .add(let model): try transaction.add(model)
+    case .replace(let model): try transaction.save(model)
+    case .delete: try transaction.delete(M.self, id: id)
+    case .edit:
+      let coding: ModelCoding = try transaction.reading(M.self) { $0.coding }
+      try transaction.update(M.self, id: id) { $0 = try applied(to: $0, coding: coding) ?? $0 }
+    }
+  }
+}
+
+extension ModelCoding {
+  /// The properties in which two values of one row differ, by column.
+  func edits<M: Model>(from old: M, to new: M) throws -> [Int: Drafts.PropertyEdit] {
+    let (before, after): ([SQLValue], [SQLValue]) = try (encode(old), encode(new))
+    var edits: [Int: Drafts.PropertyEdit] = [:]
+    for (column, field) in fields.enumerated()
+    where !field.codec.isSame(before[column], after[column]) {
+      edits[column] = Drafts.PropertyEdit(old: before[column], new: after[column])
+    }
+    return edits
+  }
+}

@@ -1,0 +1,121 @@
+import Observation
+
+/// Unsaved edits, as behind a form with Save and Cancel.
+///
+/// Calls take effect in the order in which they were made, even from different tasks.
+@MainActor @Observable public final class EditingContext {
+  private let controller: ModelController
+  private var drafts: Drafts = .init()
+  /// What a save is writing. It comes back if the save fails.
+  private var saving: Drafts = .init()
+  @ObservationIgnored private var rollbacks: Int = 0
+  private let turns: Turns = .init()
+
+  /// Starts with no changes.
+  public init(_ controller: ModelController) { self.controller = controller }
+
+  /// Whether anything is still to be saved. An edit that has been set back is no change.
+  public var hasChanges: Bool { !drafts.isEmpty || !saving.isEmpty }
+
+  /// Adds a row when the context is saved. Added rows may refer to each other, in any order.
+  public func add<M: Model>(_ model: M) {
+    drafts.add(model, at: Drafts.DraftKey(M.self, id: model.id))
+  }
+
+  /// Changes a stored or an added row. A missing id is an error.
+  public func update<M: Model>(_ type: M.Type, id: M.ID, _ change: (inout M) -> Void) async throws {
+    let key = Drafts.DraftKey(type, id: id)
+    let rollbacksBefore: Int = rollbacks
+    await turns.take()
+    defer { turns.end() }
+    let found: M? = try await edited(type, id: id)
+    guard rollbacks == rollbacksBefore else { return }
+    guard let old = found else {
+      throw RosterError(.notFound, "There is no \(M.modelName) with id \(id).")
+    }
+    var new: M = old
+    change(&new)
+    guard new.id == id else {
+      throw RosterError(.invalidValue, "The id of the \(M.modelName) \(id) cannot change.")
+    }
+    guard drafts[key]?.model == nil else {
+      if case .add = drafts[key] { drafts[key] = .add(new) } else { drafts[key] = .replace(new) }
+      return
+    }
+    let coding: ModelCoding = try coding(of: type)
+    var edits: [Int: Drafts.PropertyEdit] = drafts[key]?.edits ?? [:]
+    for (column, step) in try coding.edits(from: old, to: new) {
+      let edit = Drafts.PropertyEdit(old: edits[column]?.old ?? step.old, new: step.new)
+      edits[column] = coding.fields[column].codec.isSame(edit.old, edit.new) ? nil : edit
+    }
+    drafts[key] = edits.isEmpty ? nil : .edit(edits)
+  }
+
+  /// Deletes a row, under the delete rules, when the context is saved.
+  public func delete<M: Model>(_ type: M.Type, id: M.ID) {
+    drafts.delete(Drafts.DraftKey(type, id: id))
+  }
+
+  /// The row as it would be after saving.
+  public func fetch<M: Model>(_ type: M.Type, id: M.ID) async throws -> M? {
+    await turns.take()
+    defer { turns.end() }
+    if drafts.hasDeletes, try coding(of: type).fields.contains(where: { $0.codec.target != nil }) {
+      // Only the store can tell where delete rules lead, so the save is made and rolled back.
+      do {
+        try await controller.write { [drafts] transaction -> Void in
+          try drafts.write(in: transaction)
+          throw Rehearsal(row: try transaction.fetch(type, id: id))
+        }
+      } catch let rehearsal as Rehearsal<M> {
+        return rehearsal.row
+      } catch {
+        // `save()` will report it. Until then the form still needs its row.
+      }
+    }
+    return try await edited(type, id: id)
+  }
+
+  /// Writes only the properties that this context changed, all or nothing. If it throws, the
+  /// context keeps its changes.
+  public func save() async throws {
+    await turns.take()
+    defer { turns.end() }
+    guard !drafts.isEmpty else { return }
+    swap(&saving, &drafts)
+    defer { saving = Drafts() }
+    do {
+      try await controller.write { [saving] in try saving.write(in: $0) }
+    } catch {
+      saving.append(drafts)
+      drafts = saving
+      throw error
+    }
+  }
+
+  /// Forgets every unsaved change. A save that has begun still finishes.
+  public func rollback() {
+    rollbacks += 1
+    drafts = Drafts()
+    saving = Drafts()
+  }
+
+  private func coding(of type: any Model.Type) throws -> ModelCoding {
+    try controller.database.catalog.model(type).coding
+  }
+
+  /// The stored row, with this context's change to it.
+  private func edited<M: Model>(_ type: M.Type, id: M.ID) async throws -> M? {
+    // An edit is as good as a write, so it is made even if its task is cancelled.
+    let stored: M? = try await controller.database.onReadingThread { [controller] in
+      try controller.readAndWait { try $0.fetch(type, id: id) }
+    }
+    guard let change = drafts[Drafts.DraftKey(type, id: id)] else { return stored }
+    return try change.applied(to: stored, coding: coding(of: type))
+  }
+}
+
+/// Carries a row out of a write, and rolls the write back.
+private struct Rehearsal<M: Model>: Error {
+  let row: M?
+}

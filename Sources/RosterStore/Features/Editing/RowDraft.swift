@@ -1,0 +1,74 @@
+import Observation
+
+/// One row behind a form, new or stored. `value` can be bound to, as in `$draft.value.title`.
+@MainActor @Observable public final class RowDraft<M: Model> {
+  /// The row as the form shows it.
+  public var value: M
+
+  /// What `value` began as, or was last saved as.
+  private var base: M
+  private var isStored: Bool
+  private let controller: ModelController
+  private let turns: Turns = .init()
+  /// While a save runs, what it writes.
+  @ObservationIgnored private var saving: M?
+
+  /// Starts from a stored row.
+  public convenience init(editing row: M, in controller: ModelController) {
+    self.init(row, isStored: true, in: controller)
+  }
+
+  /// Starts from a row that the first save adds.
+  public convenience init(adding row: M, in controller: ModelController) {
+    self.init(row, isStored: false, in: controller)
+  }
+
+  private init(_ row: M, isStored: Bool, in controller: ModelController) {
+    value = row
+    base = row
+    self.isStored = isStored
+    self.controller = controller
+  }
+
+  /// Whether a save has anything to do: the row is yet to be added, or a property differs.
+  public var hasChanges: Bool {
+    // What cannot be compared cannot be stored either, and `save()` will say why.
+    !isStored || (try? coding().edits(from: base, to: value))?.isEmpty != true
+  }
+
+  /// Writes only the properties that were changed here. `value` then shows what others have written
+  /// too, and keeps whatever was typed meanwhile. If it throws, the draft stays as it is.
+  public func save() async throws {
+    await turns.take()
+    defer { turns.end() }
+    guard hasChanges else { return }
+    let (coding, row): (ModelCoding, M) = (try coding(), value)
+    let changes: [Int: SQLValue]? =
+      isStored ? try coding.edits(from: base, to: row).mapValues(\.new) : nil
+    let id: M.ID = isStored ? base.id : row.id
+    saving = row
+    defer { saving = nil }
+    let stored: M = try await controller.writeOnce { transaction in
+      guard let changes else {
+        try transaction.add(row)
+        return try transaction.fetch(M.self, id: id) ?? row
+      }
+      return try transaction.update(M.self, id: id) { $0 = try coding.setting(changes, in: $0) }
+    }
+    // A rollback meanwhile has set `value` to `base`, and asks for nothing to be kept.
+    let typedSince: [Int: SQLValue]? = try? coding.edits(from: saving ?? base, to: value).mapValues(
+      \.new)
+    (base, isStored) = (stored, true)
+    value = typedSince.flatMap { try? coding.setting($0, in: stored) } ?? value
+  }
+
+  /// Forgets the unsaved changes. A save that has begun still finishes.
+  public func rollback() {
+    value = base
+    saving = nil
+  }
+
+  private func coding() throws -> ModelCoding {
+    try controller.database.catalog.model(M.self).coding
+  }
+}

@@ -1,0 +1,69 @@
+import Foundation
+
+extension Filter where M: TextSearchable {
+  /// The built-in search, for a fetch or for a model's own search to build on.
+  public static func matching(_ term: String) -> Filter<M> {
+    Filter(.unresolved(.custom(SearchCondition(term: SearchTerm(term)))))
+  }
+
+  /// The rows that a list's search term finds. Nil for a blank term, which finds all.
+  package static func searching(_ term: String) throws -> Filter<M>? {
+    try SearchTerm(term).checkLimit()
+    guard !term.allSatisfy(\.isWhitespace) else { return nil }
+    return M.filter(searching: term) ?? .matching(term)
+  }
+}
+
+/// Each word of a term occurs in one of the model's searched properties.
+///
+/// A word may be in the stored folded text, in the searched text of a referenced row, or in a
+/// property that Swift has to evaluate.
+private struct SearchCondition: CustomCondition {
+  let term: SearchTerm
+  /// The models whose references have led here. The second time that they lead to a model, the
+  /// search follows no more of its references, so it ends.
+  var visited: [String] = []
+
+  func narrows(_ earlier: any CustomCondition) -> Bool {
+    (earlier as? SearchCondition).map { term.narrows($0.term) } ?? false
+  }
+
+  func condition(in coding: ModelCoding) throws -> Condition {
+    try term.checkLimit()
+    var hasFoldedText = false
+    var references: [Int] = []
+    var computed: [Property] = []
+    for keyPath in coding.type.ownSearchedProperties {
+      let valueType: Any.Type = withoutOptional(type(of: keyPath).valueType)
+      if coding.foldedColumn(for: keyPath) != nil {
+        hasFoldedText = true
+      } else if Codec.of(valueType)?.target != nil,
+        let column = coding.column(for: keyPath, use: .declaration)
+      {
+        if !visited.contains(coding.name) { references.append(column) }
+      } else {
+        computed.append(Property(keyPath))
+      }
+    }
+    if hasFoldedText, references.isEmpty, computed.isEmpty {
+      return .contains(term.words, inDerived: FoldedText.column)
+    }
+    return .all(
+      term.words.map { word in
+        let inTarget = SearchCondition(
+          term: SearchTerm(word: word), visited: visited + [coding.name])
+        var places: [Condition] = []
+        if hasFoldedText { places.append(.contains([word], inDerived: FoldedText.column)) }
+        places += references.map { .related($0, .unresolved(.custom(inTarget))) }
+        if !computed.isEmpty { places.append(SearchCondition.test(for: word, in: computed)) }
+        return .any(places)
+      })
+  }
+
+  private static func test(for word: [UInt8], in properties: [Property]) -> Condition {
+    .row { model in
+      properties.flatMap { ReadableText.of(model[keyPath: $0.keyPath] as Any) }
+        .contains { Data($0.folded.utf8).range(of: Data(word)) != nil }
+    }
+  }
+}

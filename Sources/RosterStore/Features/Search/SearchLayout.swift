@@ -1,0 +1,53 @@
+/// What the file records of a model's search. Its JSON is part of the file format.
+struct SearchLayout: LayoutPart {
+  /// The columns whose text is stored folded. Nil for none.
+  private var searched: [String]?
+  /// True or nil.
+  private(set) var isSearchIndexed: Bool?
+
+  init(_ coding: ModelCoding) {
+    searched = coding.type.ownSearchedProperties.compactMap(coding.foldedColumn).map {
+      coding.fields[$0].name
+    }
+    let wantsIndex: Bool = (coding.type as? any TextSearchable.Type)?.isSearchIndexed == true
+    isSearchIndexed = wantsIndex ? true : nil
+  }
+
+  var sourceColumns: [String] { searched ?? [] }
+  var isEmpty: Bool { sourceColumns.isEmpty }
+
+  func derivedData(for layout: TableLayout) -> [any DerivedData] {
+    let columns: [Int] = layout.columns { sourceColumns.contains($0.name) }
+    let text = FoldedText(of: columns, in: layout)
+    return isSearchIndexed == true ? [text, SearchIndex(of: columns, in: layout)] : [text]
+  }
+
+  func isCovered(by stored: SearchLayout) -> Bool {
+    searched == stored.searched && (isSearchIndexed == nil || stored.isSearchIndexed == true)
+  }
+
+  mutating func replace(column old: String, with new: String?) {
+    searched = sourceColumns.compactMap { $0 == old ? new : $0 }
+  }
+}
+
+extension TableLayout {
+  var isSearchIndexed: Bool { parts[SearchLayout.self]?.isSearchIndexed == true }
+
+  /// The FTS5 table of the folded text. SQLite names further tables after it, so a last word keeps
+  /// those apart from another model's.
+  var sqlSearchIndex: String { "\(TableLayout.prefix)search:\(name):index".quoted }
+
+  /// The table of the rows that the search index has yet to take in.
+  var sqlUnindexed: String { objectName("unindexed") }
+}
+
+extension ModelCoding {
+  /// The column behind a searched property, if it holds text that can be stored folded.
+  func foldedColumn(for keyPath: AnyKeyPath) -> Int? {
+    guard let column = column(for: keyPath, use: .query) else { return nil }
+    let codec: Codec = fields[column].codec
+    let isText: Bool = codec.kind == .text && codec.target == nil
+    return isText || codec.type == [String].self || codec.type == Set<String>.self ? column : nil
+  }
+}

@@ -1,0 +1,24 @@
+/// A model whose lists can be searched.
+public protocol TextSearchable: Model {
+  /// Each word of a term must occur in one of these, ignoring case, accents and width.
+  static var searchedProperties: [PartialKeyPath<Self>] { get }
+  /// An index makes searching quicker, and the file and its writes larger. Default: false.
+  static var isSearchIndexed: Bool { get }
+  /// The model's own search, used in place of the built-in one where it is not nil. Default: nil.
+  static func filter(searching term: String) -> Filter<Self>?
+}
+
+extension TextSearchable {
+  /// False.
+  public static var isSearchIndexed: Bool { false }
+  /// Nil, for the built-in search.
+  public static func filter(searching term: String) -> Filter<Self>? { nil }
+}
+
+extension Model {
+  /// Empty for a model that is not `TextSearchable`.
+  static var ownSearchedProperties: [AnyKeyPath] {
+    func properties<T: TextSearchable>(_: T.Type) -> [AnyKeyPath] { T.searchedProperties }
+    return (self as? any TextSearchable.Type).map { properties($0) } ?? []
+  }
+}

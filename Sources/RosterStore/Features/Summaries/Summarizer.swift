@@ -1,0 +1,97 @@
+import Foundation
+
+/// Notes what one transaction's changes mean to summaries, and then has a `SummaryWriter` store it.
+final class Summarizer: RowObserver {
+  /// One summary of one row.
+  struct SummaryCell: Hashable {
+    /// Its place among `summaries`.
+    let summary: Int
+    let id: RowID
+  }
+
+  struct Difference {
+    /// What to add to a count or a sum.
+    var amount: Decimal = 0
+    /// For `last`, the integer keys of the rows that have come, gone or changed.
+    var rows: [Int64] = []
+    /// Their ids. A row may have gone, and come back under another key.
+    var ids: [RowID] = []
+    /// Whether it has to be worked out from all of the referring rows.
+    var needsRecount: Bool = false
+  }
+
+  /// Past this many changed rows, to seek the last of all is quicker than to compare them.
+  private static let mostCompared: Int = 16
+
+  private var differences: [SummaryCell: Difference] = [:]
+  private let summaries: [Summary]
+
+  init(_ summaries: [Summary]) { self.summaries = summaries }
+
+  var hasPendingWrites: Bool { !differences.isEmpty }
+
+  /// Writing a summary is a change too, which a summary of summaries then has to follow.
+  func writePending(with writer: WriteContext, mayRefuse: Bool) throws {
+    while hasPendingWrites {
+      for cell in Array(differences.keys) {
+        guard let difference = differences[cell] else { continue }
+        try SummaryWriter(summary: summaries[cell.summary], writer: writer)
+          .update(rowWithID: cell.id, by: difference, mayRefuse: mayRefuse)
+        differences[cell] = nil
+      }
+    }
+  }
+  func didRollBack(_ count: Int) { differences = [:] }
+
+  func didWrite(_ change: RowChange) {
+    for (index, summary) in summaries.enumerated() {
+      if change.table === summary.parent, change.old == nil { recount(index, of: change.id) }
+      guard change.table === summary.child, summary.sources.contains(where: change.touches) else {
+        continue
+      }
+      if let old = change.old { note(old, ofRow: change.row, isLeaving: true, in: index) }
+      if let new = change.new { note(new, ofRow: change.row, isLeaving: false, in: index) }
+    }
+  }
+
+  func didRepair(_ row: Row, in table: Table) {
+    for (index, summary) in summaries.enumerated() {
+      if table === summary.parent { recount(index, of: table.id(of: row.values)) }
+      guard table === summary.child else { continue }
+      for id in table.targets(of: row.values, in: summary.reference) { recount(index, of: id) }
+    }
+  }
+
+  private func recount(_ summary: Int, of id: RowID) {
+    differences[SummaryCell(summary: summary, id: id), default: Difference()].needsRecount = true
+  }
+
+  private func note(_ values: [SQLValue], ofRow row: Int64, isLeaving: Bool, in index: Int) {
+    let summary: Summary = summaries[index]
+    guard let id = summary.child.targets(of: values, in: summary.reference).first,
+      summary.filter.holds(for: values, of: summary.child)
+    else { return }
+    func add(to difference: inout Difference) {
+      guard !difference.needsRecount else { return }
+      if summary.kind == .last {
+        difference.rows.append(row)
+        difference.ids.append(summary.child.id(of: values))
+        difference.needsRecount = difference.rows.count > Summarizer.mostCompared
+        return
+      }
+      let amount: Decimal = summary.value.map { Decimal(number: values[$0]) ?? 0 } ?? 1
+      difference.amount += isLeaving ? -amount : amount
+      difference.needsRecount = !summary.addsExactly(amount, difference.amount)
+    }
+    add(to: &differences[SummaryCell(summary: index, id: id), default: Difference()])
+  }
+}
+
+extension Summary {
+  /// Whether the sum of two numbers fits the 38 digits of a `Decimal`. If it were rounded, to take
+  /// one of them away again would leave something else than the other.
+  func addsExactly(_ one: Decimal, _ other: Decimal) -> Bool {
+    parent.columns[column].kind == .integer
+      || [one, other].allSatisfy { $0.exponent >= -20 && $0.magnitude < 100_000_000_000_000_000 }
+  }
+}

@@ -1,0 +1,94 @@
+import Foundation
+
+/// Stores the new value of one summary.
+struct SummaryWriter {
+  let summary: Summary
+  let writer: WriteContext
+
+  private var reader: ReadContext { writer.reader }
+
+  /// A sum that does not fit its property is an error. Where the change cannot be refused, the sum is
+  /// stored as one that cannot be read, and the error is that row's alone.
+  func update(rowWithID id: RowID, by difference: Summarizer.Difference, mayRefuse: Bool) throws {
+    let (table, column): (Table, Int) = (summary.parent, summary.column)
+    guard let row = try writer.connection.row(table.sqlSelectByID, [id.stored]) else { return }
+    let old: SQLValue = row.values[column]
+    let children: Condition = .refers(summary.reference, id) && summary.filter
+    var values: [SQLValue] = row.values
+    if summary.kind == .last {
+      values[column] = try last(where: children, was: old, after: difference)
+    } else {
+      values[column] = try total(where: children, was: old, after: difference)
+      if mayRefuse, summary.fits(old), !summary.fits(values[column]) {
+        throw RosterError(
+          .invalidValue,
+          "\(table.name).\(table.columns[column].name) would overflow in the row with id \(id.label)."
+        )
+      }
+    }
+    guard values[column] != old else { return }
+    try writer.replace([
+      RowChange(table: table, row: row.number, old: row.values, new: values, columns: [column])
+    ])
+  }
+
+  /// - Complexity: O(1), or for a recount O(k) in the referring rows.
+  private func total(
+    where children: Condition, was old: SQLValue,
+    after difference: Summarizer.Difference
+  ) throws -> SQLValue {
+    if !difference.needsRecount, let total = Decimal(number: old),
+      summary.addsExactly(total, difference.amount)
+    {
+      return summary.stored(total + difference.amount)
+    }
+    guard let value = summary.value else {
+      return try TableQuery(summary.child, in: reader).aggregate(where: children) { _ in "count(*)"
+      }
+    }
+    let builder = SQLBuilder(summary.child, in: reader)
+    var total: Decimal = 0
+    try builder.each(builder.select([value]) + builder.whereClause(children)) {
+      total += Decimal(number: $0[1]) ?? 0
+    }
+    return summary.stored(total)
+  }
+
+  /// The id of the last row. While the one before stays as it was, only changed rows can beat it.
+  private func last(
+    where children: Condition, was old: SQLValue,
+    after difference: Summarizer.Difference
+  ) throws -> SQLValue {
+    let child: Table = summary.child
+    var (children, hint): (Condition, String) = (children, "")
+    let oldID = RowID(old, as: child.idKind)
+    let oldRow: Int64? = try reader.key(ofRowWithID: oldID, in: child)
+    let oldStays: Bool = oldRow == nil ? old.isNull : !difference.ids.contains(oldID)
+    if oldStays, !difference.needsRecount {
+      children = .among(difference.rows + [oldRow].compactMap { $0 }) && children
+      hint = " NOT INDEXED"
+    }
+    let builder = SQLBuilder(child, in: reader)
+    let root: SQLBuilder.Scope = builder.root
+    let id: SQLValue = try builder.firstValue(
+      """
+      SELECT \(root.column(child.id)) FROM \(root.from)\(hint)\(builder.whereClause(children)) \
+      ORDER BY \(builder.key(summary.value ?? child.id, in: root)) DESC, \(root.row) DESC LIMIT 1
+      """)
+    return RowID(id, as: child.idKind).stored
+  }
+}
+
+extension Summary {
+  private static let overflow: SQLValue = .text("overflow")
+
+  fileprivate func stored(_ total: Decimal) -> SQLValue {
+    let isInteger: Bool = parent.columns[column].kind == .integer
+    return (isInteger ? Int64(total.description)?.stored : total.stored) ?? Summary.overflow
+  }
+
+  fileprivate func fits(_ total: SQLValue) -> Bool {
+    guard let codec = parent.coding?.fields[column].codec else { return total != Summary.overflow }
+    return (try? codec.decode(total)) != nil
+  }
+}

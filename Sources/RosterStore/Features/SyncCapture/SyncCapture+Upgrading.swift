@@ -1,0 +1,92 @@
+// Keeps an upgrade from cutting a store off from the other devices, which still have today's names
+// and types. It also notes what the named migrations write, since they bypass the writer.
+// Throughout, `tables` are the synced tables as they were before the upgrade.
+extension SyncCapture {
+  /// Copies the rows, to compare them with what the migrations leave.
+  func willMigrate(on connection: Connection) throws {
+    for table in tables {
+      let columns: [String] = ([table.id] + table.syncedColumns).map { table.sqlColumns[$0] }
+      try connection.execute(
+        "CREATE TABLE \(copy(of: table)) AS SELECT \(columns.joined(separator: ", ")) FROM \(table.sqlName)"
+      )
+    }
+  }
+
+  func didMigrate(_ models: [String: MigratedModel], on connection: Connection) throws {
+    for table in tables {
+      let stored: MigratedModel? = models[table.name]
+      try check(table, became: stored?.layout)
+      // What is inside JSON has no kind to compare.
+      if let column = table.columns.first(where: {
+        $0.kind == .json && stored?.writtenColumns.contains($0.name) == true
+      }) {
+        throw refusal(
+          of: "\(table.name).\(column.name)", "transformed. Leave it out of the new struct")
+      }
+      try noteDifferences(in: table, on: connection)
+      try connection.execute("DROP TABLE \(copy(of: table))")
+    }
+  }
+
+  /// Checks the outcome. Where a model has new properties, sync is to look at each row again: it may
+  /// hold their values already, or have to send those that were filled in.
+  func didUpgrade(to layouts: [String: TableLayout], on connection: Connection) throws {
+    for table in tables {
+      let now: Table = try check(table, became: layouts[table.name])
+      try now.checkSyncable()
+      guard now.syncedColumns.count > table.syncedColumns.count else { continue }
+      try connection.run(
+        "\(SyncTables.sqlDoubt) \(SyncTables.records) WHERE \(SyncTables.sqlIsOfModel)",
+        [.text(table.name)])
+    }
+  }
+
+  @discardableResult
+  private func check(_ table: Table, became layout: TableLayout?) throws -> Table {
+    guard let layout else { throw refusal(of: table.name, "renamed or dropped") }
+    for old in ([table.id] + table.syncedColumns).map({ table.columns[$0] }) {
+      let new: TableLayout.Column? = layout[old.name]
+      let keepsTarget: Bool = new?.target == old.target || new?.isSet(formerly: old) == true
+      guard new?.kind == old.kind, keepsTarget, layout.id == table.layout.id else {
+        throw refusal(
+          of: "\(table.name).\(old.name)",
+          "renamed, retyped or dropped. Keep it, and add a new property")
+      }
+    }
+    return Table(layout)
+  }
+
+  /// A changed value gets no time, so it beats the one that it was made from and no later edit.
+  private func noteDifferences(in table: Table, on connection: Connection) throws {
+    let (id, before): (String, String) = (table.sqlColumns[table.id], copy(of: table))
+    func note(_ property: String, at time: String, _ rows: String) throws {
+      try connection.execute(
+        """
+        INSERT INTO \(SyncTables.edits) SELECT \(table.sqlSyncName(of: "a")), \(property), \(time), 1, NULL \
+        FROM \(rows) \(SyncTables.sqlAddingUp)
+        """)
+    }
+    for column in table.syncedColumns {
+      let name: String = table.sqlColumns[column]
+      try note(
+        table.columns[column].name.literal, at: "0",
+        "\(table.sqlName) AS a JOIN \(before) AS b USING (\(id)) WHERE a.\(name) IS NOT b.\(name)")
+    }
+    let events: [(SyncTables.Event, from: String, notIn: String)] = [
+      (.enrolled, table.sqlName, before), (.removed, before, table.sqlName),
+    ]
+    for (event, one, other) in events {
+      try note(
+        "\(event.rawValue)", at: "unixepoch() * 1000",
+        "\(one) AS a WHERE a.\(id) NOT IN (SELECT \(id) FROM \(other))")
+    }
+  }
+
+  private func copy(of table: Table) -> String { table.layout.objectName("before") }
+
+  private func refusal(of name: String, _ deed: String) -> RosterError {
+    RosterError(
+      .invalidModel,
+      "\(name) is synced, and other devices may still use it as it is. It cannot be \(deed).")
+  }
+}

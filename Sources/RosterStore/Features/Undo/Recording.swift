@@ -1,0 +1,143 @@
+/// Gathers what the writes of one task commit to one store, until it is ended.
+final class Recording: WriteFollower {
+  struct Result {
+    var differences: RowDifferences = .init()
+    var lastCommit: ContinuousClock.Instant = .now
+  }
+
+  /// Each open store has a catalog of its own.
+  private let catalog: Catalog
+  /// Nil once it has ended. A task that outlives it still carries it.
+  private let result: Locked<Result?> = .init(Result())
+
+  private let file: UndoFile
+  private let sizeLimit: Int
+
+  /// A write that would take it past `sizeLimit` bytes of memory is refused.
+  init(of database: Database, file: UndoFile, sizeLimit: Int) {
+    catalog = database.catalog
+    self.file = file
+    self.sizeLimit = sizeLimit
+  }
+
+  func observer(of reader: ReadContext) -> (any RowObserver)? {
+    guard reader.catalog === catalog, let size = result.withLock({ $0?.differences.size }) else {
+      return nil
+    }
+    return DifferenceRecorder(reader, file: file, after: size, sizeLimit: sizeLimit) {
+      [result] differences in
+      result.withLock {
+        $0?.differences.append(contentsOf: differences)
+        $0?.lastCommit = .now
+      }
+    }
+  }
+
+  func end() -> Result { result.exchange(nil) ?? Result() }
+}
+
+/// Notes the changes of one transaction, and hands them over once it has committed.
+private final class DifferenceRecorder: RowObserver {
+  private let reader: ReadContext
+  private let file: UndoFile
+  private let sizeLimit: Int
+  private let deliver: (RowDifferences) -> Void
+  /// Each with the number of its change, so that a savepoint can take the last ones back.
+  private var noted: [(number: Int, difference: RowDifference)] = []
+  private var changeCount: Int = 0
+  /// With what the step's earlier writes have left.
+  private var size: Int
+  /// The rows to which a reference has been taken away.
+  private var formerTargets: Set<RowName> = []
+  private var appColumns: [String: [String]] = [:]
+  /// Those of the row that is about to be removed.
+  private var appValues: [String: SQLValue] = [:]
+  private var all: RowDifferences = .init()
+
+  init(
+    _ reader: ReadContext, file: UndoFile, after size: Int, sizeLimit: Int,
+    deliver: @escaping (RowDifferences) -> Void
+  ) {
+    self.reader = reader
+    self.file = file
+    self.size = size
+    self.sizeLimit = sizeLimit
+    self.deliver = deliver
+  }
+
+  func willWrite(_ change: RowChange) throws {
+    guard change.new == nil else { return }
+    let table: Table = change.table
+    let names: [String] = try appColumns[table.name] ?? table.appColumns(on: reader.connection)
+    appColumns[table.name] = names
+    appValues = [:]
+    for name in names {
+      let sql = "SELECT \(name.quoted) FROM \(table.sqlName) WHERE \(table.sqlRow) = ?"
+      appValues[name] = try reader.connection.first(sql, [.integer(change.row)])?.first
+    }
+  }
+
+  func didWrite(_ change: RowChange) throws {
+    changeCount += 1
+    var (change, table): (RowChange, Table) = (change, change.table)
+    // An app's own trigger may have completed the new row, which is nobody's later change.
+    if change.old == nil, reader.hasAppTriggers {
+      change.new = try reader.values(ofRow: change.row, in: table)
+    }
+    var difference = RowDifference(change)
+    guard !difference.isEmpty else { return }
+    if change.new == nil { difference.before?.appValues = appValues.mapValues(KeptValue.inMemory) }
+    // Memory is quicker, so a step keeps all but very large values there until it has grown.
+    try difference.file(valuesLargerThan: size < 4 << 20 ? 256 << 10 : 256, in: file)
+    noted.append((changeCount, difference))
+    size += difference.size
+    try checkSize()
+    guard change.old != nil else { return }
+    for column in table.ownReferences where change.touches(column) {
+      let target: Table = try reader.target(of: column, in: table)
+      for id in change.targets(in: column).removed {
+        formerTargets.insert(RowName(id, in: target))
+      }
+    }
+  }
+
+  func didRollBack(_ count: Int) {
+    while let last = noted.last, last.number > changeCount - count {
+      size -= noted.removeLast().difference.size
+    }
+  }
+
+  func willCommit() throws {
+    try checkSize()
+    for (_, difference) in noted { all.append(difference) }
+    for name in formerTargets where !all.hasRemoved(name) {
+      guard let table = reader.tables[name.model], try !reader.hasRow(withID: name.id, in: table)
+      else { continue }
+      all.missing.insert(name)
+    }
+  }
+
+  func didCommit() { if !all.isEmpty { deliver(all) } }
+
+  private func checkSize() throws {
+    guard size > sizeLimit else { return }
+    throw RosterError(
+      .limitExceeded,
+      """
+      This write changes too many rows to be undone: a step may take \(sizeLimit >> 20) MiB of memory. \
+      Make it outside `record`.
+      """)
+  }
+}
+
+extension Table {
+  /// The columns that hold references, apart from those that Roster computes.
+  var ownReferences: [Int] { references.filter { !computed.contains($0) } }
+
+  /// The columns that an app's own SQL has added.
+  func appColumns(on connection: Connection) throws -> [String] {
+    try connection.columns(of: name).map(\.name).filter {
+      layout[$0] == nil && !$0.hasPrefix(TableLayout.prefix)
+    }
+  }
+}

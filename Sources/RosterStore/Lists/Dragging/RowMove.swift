@@ -1,0 +1,148 @@
+/// The write that puts a row of a list beside the rows that it was dropped between.
+package struct RowMove<M: Model>: Sendable {
+  /// A row beside the place, as the list showed it.
+  struct Neighbour: Sendable {
+    let id: RowID
+    /// Nil if the row cannot be read.
+    let rank: SortRank?
+    let isAbove: Bool
+  }
+
+  let plan: ListPlan
+  let id: M.ID
+  let rankColumn: Int
+  let section: Group
+  /// The grouped column and its new value, if the row changes its section.
+  let regrouping: [Int: SQLValue]
+  let neighbours: [Neighbour]
+
+  private var table: Table { plan.table }
+
+  func write(with writer: WriteContext) throws {
+    guard let row = try writer.reader.row(withID: RowID(id, of: M.self), in: table) else {
+      throw RosterError(.notFound, "There is no \(table.name) with id \(id).")
+    }
+    var changes: [Int: SQLValue] = regrouping
+    changes[rankColumn] = try makeRoom(for: row.number, with: writer).stored
+    _ = try writer.update(row, in: plan.model) { (model: inout M) in
+      model = try plan.coding.setting(changes, in: model)
+    }
+  }
+
+  /// The rank for the place. Where that lies within a run of equal ranks, the shorter side of the
+  /// run gets new ones.
+  private func makeRoom(for moved: Int64, with writer: WriteContext) throws -> SortRank {
+    let context: ReadContext = writer.reader
+    guard let (neighbour, row, rank) = try anchor(in: context) else { return SortRank() }
+    var goesBelow: Bool = neighbour.isAbove
+    // The rows that must move on too, nearest first.
+    var pushed: [Int64] = []
+    if let row {
+      let tied: [Int64] = try rows(ranked: rank, in: context).filter { $0 != moved }
+      let split: Int =
+        tied.firstIndex(of: row).map { $0 + (goesBelow ? 1 : 0) } ?? (goesBelow ? tied.count : 0)
+      let (above, below): ([Int64], [Int64]) = (tied[..<split].reversed(), Array(tied[split...]))
+      // Rows that the list does not show may end up on either side.
+      let shown: Condition? = plan.withSearchInFilter().filter
+      if try !TableQuery(table, in: context).rows(among: goesBelow ? below : above, where: shown)
+        .isEmpty
+      {
+        goesBelow = below.count <= above.count
+        pushed = goesBelow ? below : above
+      }
+    }
+    let rises: Bool = goesBelow != plan.sort.terms[0].isDescending
+    let bound: SortRank? = try nextRank(from: rank, rising: rises, without: moved, in: context)
+    let ranks: [SortRank] =
+      rises
+      ? SortRank.spread(pushed.count + 1, between: rank, and: bound)
+      : SortRank.spread(pushed.count + 1, between: bound, and: rank).reversed()
+    for (number, rank) in zip(pushed, ranks.dropFirst()) {
+      guard let old = try context.values(ofRow: number, in: table) else { continue }
+      var new: [SQLValue] = old
+      new[rankColumn] = .blob(rank.digits)
+      try writer.replace(Row(number: number, values: old), with: new, in: table)
+    }
+    return ranks[0]
+  }
+
+  /// The neighbour to go by, since other writes may have come in between: one that has kept its
+  /// rank, or else one that is still stored, or else the place where one stood.
+  private func anchor(in context: ReadContext) throws -> (Neighbour, row: Int64?, SortRank)? {
+    var stored: [(neighbour: Neighbour, row: Int64?, rank: SortRank)] = []
+    for neighbour in neighbours {
+      guard let row = try context.row(withID: neighbour.id, in: table),
+        let rank = SortRank(stored: row.values[rankColumn])
+      else { continue }
+      stored.append((neighbour, row.number, rank))
+    }
+    let remembered: [(neighbour: Neighbour, row: Int64?, rank: SortRank)] = neighbours.compactMap {
+      neighbour in
+      neighbour.rank.map { (neighbour, nil, $0) }
+    }
+    return stored.first { $0.rank == $0.neighbour.rank } ?? stored.first ?? remembered.first
+  }
+
+  /// The values that all rows of the section share.
+  private var sharedValues: [Int: SQLValue] {
+    var values: [Int: SQLValue] = plan.fixedValues
+    if let grouping = plan.grouping, grouping.rule.isByValue, section !== SectionTable.rest,
+      let column = grouping.property.ownColumn
+    {
+      values[column] = section.value.stored
+    }
+    return values
+  }
+
+  private func condition(_ values: [Int: SQLValue]) -> Condition {
+    .all(values.sorted { $0.key < $1.key }.map { .compare(.column($0), .equal, .value($1)) })
+  }
+
+  /// The section's rows with one rank, in the list's order, whether it shows them or not.
+  private func rows(ranked rank: SortRank, in context: ReadContext) throws -> [Int64] {
+    var tied: Condition = condition(sharedValues.merging([rankColumn: .blob(rank.digits)]) { $1 })
+    if let grouping = plan.grouping { tied = tied && grouping.condition(for: section) }
+    return try plan.sort.sorted(where: tied, in: context, keep: \.number)
+  }
+
+  /// Those of the shared values that lead an index of the ranks, or all of them if there is none.
+  private var indexedValues: [Int: SQLValue] {
+    let shared: [Int: SQLValue] = sharedValues
+    for index in table.layout.indexes {
+      let columns: [Int] = index.terms.compactMap { table.column(named: $0.column) }
+      guard columns.first(where: { shared[$0] == nil }) == rankColumn else { continue }
+      return shared.filter { columns.prefix { $0 != rankColumn }.contains($0.key) }
+    }
+    return shared
+  }
+
+  /// The nearest stored rank, so that the row passes none that a search or a limit hides.
+  private func nextRank(
+    from rank: SortRank, rising: Bool, without moved: Int64, in context: ReadContext
+  )
+    throws -> SortRank?
+  {
+    let builder = SQLBuilder(table, in: context)
+    let column: String = builder.root.column(rankColumn)
+    let beyond: Condition = .compare(
+      .column(rankColumn), rising ? .greater : .less, .value(.blob(rank.digits)))
+    return SortRank(
+      stored: try builder.firstValue(
+        """
+        SELECT \(column) FROM \(builder.root.from)\(builder.whereClause(condition(indexedValues) && beyond)) \
+        AND \(builder.root.row) <> \(builder.bind(.integer(moved))) ORDER BY 1\(rising ? "" : " DESC") LIMIT 1
+        """))
+  }
+}
+
+extension SortRank {
+  /// So many ascending ranks, evenly over a gap, which keeps them short.
+  fileprivate static func spread(_ count: Int, between lower: SortRank?, and upper: SortRank?)
+    -> [SortRank]
+  {
+    guard count > 0 else { return [] }
+    let middle = SortRank(between: lower, and: upper)
+    return spread(count / 2, between: lower, and: middle) + [middle]
+      + spread((count - 1) / 2, between: middle, and: upper)
+  }
+}

@@ -1,0 +1,110 @@
+import Foundation
+import RosterList
+
+// The batch between two versions of a live list's order.
+extension ListChanges {
+  /// With more rows than this affected, a list reloads.
+  static let mostAnimated: Int = 500
+
+  /// The batch after a write, or a new limit. Only `affected` rows have changed places among the others.
+  /// - Complexity: O(k log n) for k rows that are affected or cross the limit.
+  init(
+    from old: LimitedOrder, to new: LimitedOrder, affected: Set<Int64> = [],
+    updated: Set<Int64> = []
+  ) {
+    self = .reload
+    let positions: [(old: Int?, new: Int?)] = affected.map {
+      (old.position(ofRow: $0), new.position(ofRow: $0))
+    }
+    let before: [Int] = positions.compactMap(\.old)
+    let after: [Int] = positions.compactMap(\.new)
+    guard max(before.count, after.count) <= ListChanges.mostAnimated else { return }
+    let leaving: Set<Int> = old.edges(missingFrom: new, besides: affected)
+    let arriving: Set<Int> = new.edges(missingFrom: old, besides: affected)
+    guard max(leaving.count, arriving.count) <= ListChanges.mostAnimated else { return }
+    self.init(
+      from: old, at: (before + leaving).sorted(), to: new, at: (after + arriving).sorted(),
+      updated: updated)
+  }
+
+  /// The batch after a new filter or search: the rows that stay keep their order.
+  /// - Complexity: O(n), or O(1) where the counts alone call for a reload.
+  init(from old: LimitedOrder, narrowedOrWidenedTo new: LimitedOrder) {
+    self = .reload
+    guard abs(old.count - new.count) <= ListChanges.mostAnimated else { return }
+    var before: ArraySlice<Int64> = old.order.rowNumbers[old.range]
+    var after: ArraySlice<Int64> = new.order.rowNumbers[new.range]
+    var (deleted, inserted): ([Int], [Int]) = ([], [])
+    while !before.isEmpty || !after.isEmpty {
+      if before.first == after.first {
+        (before, after) = (before.dropFirst(), after.dropFirst())
+      } else if let row = after.first, old.position(ofRow: row) == nil {
+        inserted.append(new.count - after.count)
+        after = after.dropFirst()
+      } else if let row = before.first, new.position(ofRow: row) == nil {
+        deleted.append(old.count - before.count)
+        before = before.dropFirst()
+      } else {
+        return
+      }
+      if deleted.count + inserted.count > ListChanges.mostAnimated { return }
+    }
+    self.init(from: old, at: deleted, to: new, at: inserted, updated: [])
+  }
+
+  /// `before` and `after` are ascending. The rows at all other positions pair off in order.
+  private init(
+    from old: LimitedOrder, at before: [Int], to new: LimitedOrder, at after: [Int],
+    updated: Set<Int64>
+  ) {
+    let sources: [IndexPath] = before.map(old.indexPath)
+    let targets: [IndexPath] = after.map(new.indexPath)
+    // As a rule a section comes or goes with one of its rows. Empty ones have no row to show it.
+    let hasEmptyChanges: Bool =
+      new.fixed != nil && (old.fixed !== new.fixed || old.hasLimit || new.hasLimit)
+    let oldSections: [Int] = hasEmptyChanges ? Array(0..<old.sectionCount) : sources.map { $0[0] }
+    let newSections: [Int] = hasEmptyChanges ? Array(0..<new.sectionCount) : targets.map { $0[0] }
+
+    // Rows pair up by id, since an outside `REPLACE` gives a row a new integer key.
+    var departureOfID: [RowID: Int] = [:]
+    for (index, position) in before.enumerated() {
+      departureOfID[old.entry(at: position).id] = index
+    }
+    var arrivals: [Arrival] = []
+    var updatedPaths: [IndexPath] = []
+    for (position, path) in zip(after, targets) {
+      let (row, id): (Int64, RowID) = new.entry(at: position)
+      arrivals.append(Arrival(at: path, departure: departureOfID.removeValue(forKey: id)))
+      if updated.contains(row) { updatedPaths.append(path) }
+    }
+    self.init(
+      deletedSections: old.sections(oldSections, missingFrom: new),
+      insertedSections: new.sections(newSections, missingFrom: old), departures: sources,
+      arrivals: arrivals)
+    markUpdated(updatedPaths)
+  }
+}
+
+extension LimitedOrder {
+  fileprivate func sections(_ candidates: [Int], missingFrom other: LimitedOrder) -> IndexSet {
+    IndexSet(Set(candidates).filter { group(ofSection: $0).flatMap(other.section) == nil })
+  }
+
+  /// The positions of the rows that were not written, but pushed across the limit. It stops once
+  /// they are too many to animate.
+  fileprivate func edges(missingFrom other: LimitedOrder, besides affected: Set<Int64>) -> Set<Int>
+  {
+    guard other.hasLimit else { return [] }
+    var missing: Set<Int> = []
+    for positions in [stride(from: 0, to: count, by: 1), stride(from: count - 1, to: -1, by: -1)] {
+      for position in positions {
+        let row: Int64 = entry(at: position).row
+        if affected.contains(row) { continue }
+        guard other.position(ofRow: row) == nil, missing.count <= ListChanges.mostAnimated,
+          missing.insert(position).inserted
+        else { break }
+      }
+    }
+    return missing
+  }
+}

@@ -1,0 +1,162 @@
+import Foundation
+import RosterList
+
+/// A fetched list as of one commit, and the steps to the next.
+struct ListState<M: Model>: Sendable {
+  /// How a state differs from the one before it.
+  struct ListUpdate: Sendable {
+    var changes: ListChanges
+    /// Set where too many rows refer to these for `changes` to update them all.
+    var widelyUsedParents: WrittenParents?
+  }
+
+  let settings: ListSettings<M>
+  /// That of the settings, when the rows were put in order.
+  let region: ListSettings<M>.Region
+  private(set) var rows: any HeldList
+  /// The last entry seen in each log.
+  var cursors: [String: Int64]
+
+  var plan: ListPlan { rows.plan }
+  var shown: LimitedOrder { rows.shown }
+
+  /// Runs the query, reusing what it can of a state that is up to date in this transaction.
+  init(_ settings: ListSettings<M>, after current: ListState?, in context: ReadContext) throws {
+    region = current?.region ?? settings.region
+    let likeness: SettingsLikeness =
+      current?.settings.versions.likeness(to: settings.versions) ?? .nothing
+    var plan: ListPlan =
+      try (likeness >= .search ? current?.plan : nil) ?? settings.plan(in: context)
+    let sections: SectionTable? = current?.plan.grouping?.sections
+    plan = plan.with(sections)
+    if likeness == .nothing { plan = try plan.readingParents(after: sections, in: context) }
+    self.settings = settings
+    cursors = try context.heads(of: plan.tables)
+    rows = try ListState.rows(
+      for: settings, plan, sharing: likeness, with: current?.rows, in: context)
+  }
+
+  /// A window if the list has a limit that one can serve, and else the whole list. Either starts from
+  /// what is still of use in the rows before.
+  private static func rows(
+    for settings: ListSettings<M>, _ plan: ListPlan, sharing likeness: SettingsLikeness,
+    with old: (any HeldList)?, in context: ReadContext
+  ) throws -> any HeldList {
+    var focus: ListFocus = try settings.focus()
+    if likeness == .focus { focus.anchor = old?.focus.anchor }
+    // One more keystroke finds only some of the rows that the last one found.
+    let matches: ListOrder? =
+      likeness == .filter ? try old?.matches(narrowedBy: plan, in: context) : nil
+
+    if let limit = settings.limit {
+      let earlier: WindowRows? = likeness == .focus ? (old as? ListWindow)?.held : nil
+      let held: WindowRows? = matches.map(WindowRows.init) ?? earlier
+      if let window = try ListWindow(plan, limit: limit, focus: focus, held: held, in: context) {
+        return window
+      }
+    }
+    let earlier: WholeList? = likeness >= .filter ? old as? WholeList : nil
+    return try WholeList(
+      plan, limit: settings.limit, focus: focus, filtered: earlier?.filtered,
+      matches: likeness >= .search ? earlier?.allMatches : matches, in: context)
+  }
+
+  /// Takes in what was written since, and tells `errors` of shown rows that it spoiled or mended.
+  mutating func catchUp(in context: ReadContext, errors: RowErrors) throws -> ListUpdate {
+    let old: LimitedOrder = shown
+    let oldSections: SectionTable? = plan.grouping?.sections
+    guard let writes = try ListWrites(to: plan, since: cursors, in: context),
+      try apply(writes, in: context)
+    else {
+      rows.plan = try plan.readingParents(after: oldSections, in: context)
+      try rows.load(in: context)
+      cursors = try context.heads(of: plan.tables)
+      return ListUpdate(
+        changes: old.sectionCount + shown.sectionCount == 0 ? ListChanges() : .reload)
+    }
+    cursors = writes.cursors
+    let parents: WrittenParents = try writes.parents()
+    if writes.count > 0 || !parents.ids.isEmpty {
+      errors.forget { $0.map(writes.own.contains) ?? true }
+    }
+    var step = ListUpdate(
+      changes: try changes(from: old, after: writes, in: context, errors: errors))
+    if !step.changes.isReload, let oldSections, let sections = writes.sections {
+      let renamed: [Group] = sections.renamed(since: oldSections)
+      step.changes.updatedSections = IndexSet(renamed.compactMap(shown.section))
+        .subtracting(step.changes.insertedSections)
+    }
+    guard !step.changes.isReload, !parents.ids.isEmpty else { return step }
+    if let positions = try parents.positions(in: shown, of: plan, in: context) {
+      step.changes.markUpdated(positions.map(shown.indexPath))
+    } else {
+      step.widelyUsedParents = parents
+    }
+    return step
+  }
+
+  /// The batch from an older state with the same sort and grouping, at the same commit.
+  func changes(from old: ListState) -> ListChanges {
+    guard old.settings.versions.likeness(to: settings.versions) >= .search else {
+      return checkingIDs(of: ListChanges(from: old.shown, narrowedOrWidenedTo: shown), old.shown)
+    }
+    return checkingIDs(of: ListChanges(from: old.shown, to: shown), old.shown)
+  }
+
+  /// False where the order turns out to disagree with the store.
+  private mutating func apply(_ writes: ListWrites, in context: ReadContext) throws -> Bool {
+    do {
+      rows.plan = plan.with(writes.sections)
+      if !writes.isEmpty { try rows.apply(writes, in: context) }
+      return true
+    } catch is ListOrder.OutOfStep {
+      return false
+    }
+  }
+
+  /// Compares each written row that is shown with what it was.
+  private func changes(
+    from old: LimitedOrder, after writes: ListWrites, in context: ReadContext, errors: RowErrors
+  ) throws -> ListChanges {
+    guard !writes.isEmpty else { return ListChanges() }
+    guard abs(old.count - shown.count) <= 2 * ListChanges.mostAnimated else { return .reload }
+    var affected = Set<Int64>(writes.rows(shownIn: old))
+    var updated: Set<Int64> = []
+    var changeCount = 0
+    for row in writes.rows(shownIn: shown) {
+      affected.insert(row)
+      var isChanged: Bool = writes.referrers.contains(row)
+      if writes.own.contains(row), let now = try context.values(ofRow: row, in: plan.table) {
+        // By id, as REPLACE gives a row a new integer key.
+        let oldRow: Int64? = old.position(of: plan.id(of: now, row: row)).map {
+          old.entry(at: $0).row
+        }
+        if try oldRow.map({ try writes.own.change(ofRow: $0, to: now).columns.isEmpty }) != true {
+          updated.insert(row)
+        }
+        isChanged = isChanged || oldRow != row || updated.contains(row)
+        do {
+          _ = try plan.coding.decode(now, as: M.self)
+        } catch {
+          errors.record(error, row: row)
+        }
+      }
+      if isChanged { changeCount += 1 } else { affected.remove(row) }
+      guard changeCount <= ListChanges.mostAnimated else { return .reload }
+    }
+    let changes = ListChanges(from: old, to: shown, affected: affected, updated: updated)
+    return old.order.loaded === shown.order.loaded ? changes : checkingIDs(of: changes, old)
+  }
+
+  /// A section's id may come from whichever of its rows was read first. If one differs, it reloads.
+  private func checkingIDs(of changes: ListChanges, _ old: LimitedOrder) -> ListChanges {
+    guard !changes.isReload, let grouping = plan.grouping, !grouping.hasExactIDs else {
+      return changes
+    }
+    let keepsIDs: Bool = (0..<shown.sectionCount).compactMap(shown.group).allSatisfy { group in
+      old.order.section(of: group).value.map { grouping.id(of: $0) == grouping.id(of: group) }
+        ?? true
+    }
+    return keepsIDs ? changes : .reload
+  }
+}

@@ -1,0 +1,17 @@
+import Foundation
+
+extension RowID {
+  /// The id under which a list shows a row. A view needs one of the model's own type, so a stored
+  /// value that does not fit gets a substitute, made of the row's integer key.
+  init(listing value: SQLValue, row: Int64, kind: ColumnKind) {
+    switch kind {
+    case .integer: self = .integer(row)
+    case .uuid: self = .uuid(UUID(stored: value).map(UUIDBits.init) ?? UUIDBits(standingFor: row))
+    default: self = .text(value.text ?? "\0\(row)")
+    }
+  }
+}
+
+extension UUIDBits {
+  init(standingFor row: Int64) { self.init(high: 0, low: UInt64(bitPattern: row)) }
+}

@@ -1,0 +1,145 @@
+/// The references of the rows that a list's views have lately read, by integer key.
+typealias LatelyRead = Locked<RecentValues<Int64, [SQLValue]>>
+
+private final class CachedRow {
+  let number: Int64
+  /// A `Decoded` model. Nil for a row that cannot be read.
+  let element: AnyObject?
+  /// Its values, with nil for all but the references. Empty if it has none.
+  let references: [SQLValue]
+
+  /// Of a row that cannot be read, a model with those of its values that can.
+  let readablePart: (any Model)?
+
+  init(
+    _ number: Int64, element: AnyObject? = nil, references: [SQLValue] = [],
+    readablePart: (any Model)? = nil
+  ) {
+    self.readablePart = readablePart
+    self.number = number
+    self.element = element
+    self.references = references
+  }
+}
+
+/// Holds a model, so that the cache needs no generics, which slow every step of it.
+private final class Decoded<M: Model> {
+  let model: M
+
+  init(_ model: M) { self.model = model }
+}
+
+/// One snapshot's rows, read a page at a time as of its commit, in bounded memory.
+final class RowCache: Sendable {
+  private typealias Decode = (ModelCoding, RowDecoder) throws -> AnyObject
+
+  private struct CachedRows {
+    var shown: LimitedOrder
+    /// By position.
+    var rows: RecentValues<Int, CachedRow> = .init(count: 512, bytes: 8 << 20)
+    var lastRead: Int = 0
+
+    func page(holding position: Int) -> Range<Int> {
+      let start: Int = position / RowCache.pageSize * RowCache.pageSize
+      return start..<min(start + RowCache.pageSize, shown.count)
+    }
+  }
+
+  private static let pageSize: Int = 16
+
+  let past: PastReader
+  private let plan: ListPlan
+  private let rowErrors: RowErrors
+  private let latelyRead: LatelyRead
+  private let state: Locked<CachedRows>
+
+  init(_ rows: any HeldList, past: PastReader, rowErrors: RowErrors, latelyRead: LatelyRead) {
+    self.past = past
+    self.rowErrors = rowErrors
+    self.latelyRead = latelyRead
+    plan = rows.plan
+    state = Locked(CachedRows(shown: rows.shown))
+  }
+
+  /// Moves on to a later commit at which the list looks the same, so that the log can be trimmed.
+  func advance(to rows: any HeldList, cursors: [String: Int64]) {
+    state.withLock { state in
+      state.shown = rows.shown
+      past.bookmark.move(to: cursors, ownerIDs: rows.plan.ownerIDs)
+    }
+  }
+
+  /// The model at a position. Nil if it cannot be read.
+  func row<M: Model>(at position: Int, as _: M.Type) -> M? {
+    let element: AnyObject? = element(at: position) { Decoded<M>(try $0.decode(with: $1)) }
+    return element.map { unsafeDowncast($0, to: Decoded<M>.self).model }
+  }
+
+  /// What can be shown of a row for which `row(at:as:)` has just given nil.
+  func readablePart(at position: Int) -> (any Model)? {
+    state.withLock { $0.rows[position]?.readablePart }
+  }
+
+  /// The ids in a table that the page read last refers to.
+  func nearbyIDs(in target: Table) -> [RowID] {
+    state.withLock { state in
+      state.page(holding: state.lastRead).compactMap { state.rows[$0]?.references }
+        .filter { !$0.isEmpty }.flatMap { plan.table.ids(in: target, referredToBy: $0) }
+    }
+  }
+
+  private func element(at position: Int, decode: Decode) -> AnyObject? {
+    // The read is under one lock with `advance`, so that its keys and its cursor belong together.
+    let row: CachedRow? = state.withLock { state in
+      state.lastRead = position
+      if state.rows[position] == nil { readPage(around: position, into: &state, decode: decode) }
+      return state.rows[position]
+    }
+    if let row, !row.references.isEmpty {
+      latelyRead.withLock { $0.store(row.references, for: row.number) }
+    }
+    return row?.element
+  }
+
+  /// Reads one row, and as much of its page as is quick to read.
+  private func readPage(around wanted: Int, into state: inout CachedRows, decode: Decode) {
+    let page: Range<Int> = state.page(holding: wanted)
+    let nearestFirst: [Int] =
+      Array(wanted..<page.upperBound) + (page.lowerBound..<wanted).reversed()
+    let positions: [Int] = nearestFirst.filter { state.rows[$0] == nil }
+    let entries: [(row: Int64, id: RowID)] = positions.map(state.shown.entry)
+    do {
+      let values: [[SQLValue]?] = try past.values(ofRows: entries.map(\.row), in: plan.table)
+      RowDecoder.reusing(for: plan.coding.fields) { decoder in
+        // The wanted row is stored last, so that the others cannot push it out.
+        for index in values.indices.reversed() {
+          let row: CachedRow = row(entries[index], values: values[index], decoder, decode)
+          state.rows.store(row, for: positions[index], bytes: values[index]?.size ?? 0)
+        }
+      }
+    } catch {
+      // Not cached: the next try may do better.
+      rowErrors.recordMiss(error)
+    }
+  }
+
+  private func row(
+    _ entry: (row: Int64, id: RowID), values: [SQLValue]?, _ decoder: RowDecoder, _ decode: Decode
+  ) -> CachedRow {
+    // A deleted row's key may have gone to another.
+    guard let values, plan.id(of: values, row: entry.row) == entry.id else {
+      return CachedRow(entry.row)
+    }
+    let columns: [Int] = plan.table.references
+    let references: [SQLValue] =
+      columns.isEmpty ? [] : values.indices.map { columns.contains($0) ? values[$0] : .null }
+    do {
+      decoder.values = values
+      return CachedRow(entry.row, element: try decode(plan.coding, decoder), references: references)
+    } catch {
+      rowErrors.record(error, row: entry.row)
+      return CachedRow(
+        entry.row, references: references, readablePart: plan.coding.decodeLeniently(values))
+    }
+  }
+}

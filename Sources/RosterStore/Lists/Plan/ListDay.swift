@@ -1,0 +1,50 @@
+import Foundation
+
+/// The day on which a list was loaded. A title such as "Today", or a computed key such as `isOverdue`,
+/// may be another tomorrow, so a list that runs such code of the app's loads again at midnight.
+final class ListDay {
+  private let calendar: Calendar
+  private let day: DateInterval?
+  private let watcher: RegionWatcher
+  private let announcedDays: Int
+  private let alarm: Alarm = .init()
+
+  /// Nil for a list that depends on its rows alone.
+  init?(
+    of plan: ListPlan, at time: Date, watcher: RegionWatcher,
+    didEnd: @escaping @Sendable () -> Void
+  ) {
+    guard plan.mayReadClock else { return nil }
+    calendar =
+      if case .period(_, let own)? = plan.grouping?.rule { own } else { .autoupdatingCurrent }
+    day = calendar.dateInterval(of: .day, for: time)
+    self.watcher = watcher
+    announcedDays = watcher.announcedDays
+    // A moment late, so that the day is sure to be over.
+    alarm.set(at: (day?.end ?? time) + 0.01, didEnd)
+  }
+
+  var isOver: Bool {
+    calendar.dateInterval(of: .day, for: .now) != day || watcher.announcedDays != announcedDays
+  }
+}
+
+extension ListPlan {
+  /// Whether the app's own code decides a date's title, or a row's place or its being listed.
+  fileprivate var mayReadClock: Bool {
+    let keys: [SortedProperty] = sort.terms.map(\.property) + [grouping?.property].compactMap { $0 }
+    let titlesDates: Bool = grouping?.ownTitle != nil && grouping?.property.codec?.kind == .date
+    return titlesDates || keys.contains { $0.column == nil } || filter?.testsModels == true
+  }
+}
+
+extension Condition {
+  fileprivate var testsModels: Bool {
+    switch self {
+    case .all(let parts), .any(let parts): parts.contains(where: \.testsModels)
+    case .not(let inner), .related(_, let inner): inner.testsModels
+    case .row: true
+    default: false
+    }
+  }
+}

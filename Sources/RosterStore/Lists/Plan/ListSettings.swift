@@ -1,0 +1,82 @@
+import Foundation
+
+/// What a list's new settings have in common with those before. Each case includes the earlier ones.
+enum SettingsLikeness: Comparable {
+  case nothing
+  /// The sort, the grouping and the filter.
+  case filter
+  case search
+  /// The place around which the limit keeps rows. At most the limit itself differs.
+  case focus
+}
+
+/// All that decides what a live list shows. Filters cannot be compared, so changes are counted.
+package struct ListSettings<M: Model>: Sendable {
+  struct Versions: Equatable {
+    var order: Int = 0
+    var filter: Int = 0
+    var search: Int = 0
+    var limit: Int = 0
+    /// Which rows the limit keeps.
+    var focus: Int = 0
+
+    func likeness(to other: Versions) -> SettingsLikeness {
+      guard order == other.order, filter == other.filter else { return .nothing }
+      guard search == other.search else { return .filter }
+      return focus == other.focus ? .focus : .search
+    }
+  }
+
+  /// The locales and the calendar of the order, which may change by themselves.
+  struct Region: Equatable {
+    let locales: [Locale?]
+    let rule: GroupRule?
+  }
+
+  package var filter: Filter<M>? { didSet { versions.filter += 1 } }
+  package var related: Filter<M>? { didSet { versions.filter += 1 } }
+  package var sort: [Sort<M>] { didSet { versions.order += 1 } }
+  package var grouping: Grouping<M>? { didSet { versions.order += 1 } }
+  package var search: @Sendable () throws -> Filter<M>? = { nil } {
+    didSet { versions.search += 1 }
+  }
+  package var limit: Int? { didSet { versions.limit += 1 } }
+  package var limitsFromEnd: Bool = false { didSet { versions.focus += 1 } }
+  package var limitsAround: M.ID? { didSet { versions.focus += 1 } }
+  private(set) var versions: Versions = .init()
+
+  /// A nil sort or grouping is the model's own.
+  package init(filter: Filter<M>?, sort: [Sort<M>]?, grouping: Grouping<M>?) {
+    self.filter = filter
+    self.sort = sort ?? M.ownSort
+    self.grouping = grouping ?? M.ownGrouping
+  }
+
+  /// Whether nothing has been set since this was copied from `earlier`.
+  package func isUnchanged(since earlier: ListSettings) -> Bool { versions == earlier.versions }
+
+  /// Whether `other` is known to give the same sections. Titles are closures, so cannot be compared.
+  package func isGrouped(by other: Grouping<M>?) -> Bool {
+    guard let grouping, let other else { return grouping == nil && other == nil }
+    return grouping.property == other.property && grouping.rule == other.rule
+      && grouping.order == other.order && grouping.includesEmpty == other.includesEmpty
+      && grouping.title == nil && other.title == nil
+  }
+
+  var region: Region { Region(locales: sort.map { $0.locale?.fixed }, rule: grouping?.rule.fixed) }
+
+  /// Throws for a limit that makes no sense.
+  func focus() throws -> ListFocus {
+    guard limit ?? 0 >= 0 else {
+      throw RosterError(.invalidQuery, "A list's limit cannot be negative.")
+    }
+    return ListFocus(
+      isFromEnd: limitsFromEnd, rowID: try limitsAround.map { try RowID($0, of: M.self) })
+  }
+
+  func plan(in context: ReadContext) throws -> ListPlan {
+    var both: Filter<M>? = filter ?? related
+    if let filter, let related { both = filter && related }
+    return try ListPlan(filter: both, search: search(), sort: sort, grouping: grouping, in: context)
+  }
+}

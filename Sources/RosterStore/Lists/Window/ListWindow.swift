@@ -1,0 +1,69 @@
+/// Holds only the rows near those that a list's limit shows, and reads on when it runs short. Its cost
+/// follows the limit, and not the size of the table.
+struct ListWindow: HeldList {
+  var plan: ListPlan
+  private(set) var focus: ListFocus
+  private(set) var shown: LimitedOrder
+  private(set) var held: WindowRows
+  private let limit: Int
+  /// Its plan has the search as a part of the filter.
+  private let seeker: RowSeeker
+
+  /// Runs the query, starting from any rows that are `held` already. Nil where a `WholeList` is better:
+  /// SQL cannot give the order, or the rows to read are too large a share of the table.
+  init?(
+    _ plan: ListPlan, limit: Int, focus: ListFocus, held: WindowRows?, in context: ReadContext
+  ) throws {
+    let missing: Int = limit - (held?.order.count ?? 0)
+    guard try missing <= Placements.most || missing <= context.estimatedCount(of: plan.table) / 16,
+      let seeker = RowSeeker(plan.withSearchInFilter())
+    else { return nil }
+    self.plan = plan
+    self.limit = limit
+    self.focus = focus
+    self.seeker = seeker
+    self.held = held ?? WindowRows(all: ListOrder(idKind: plan.idKind))
+    shown = LimitedOrder(self.held.order)
+    try held == nil ? load(in: context) : refresh(in: context)
+  }
+
+  var allMatches: ListOrder? { held.isWhole ? held.order : nil }
+
+  mutating func load(in context: ReadContext) throws {
+    let middle: PlacedRow? = try focus.follow(with: plan, in: context)
+    if let anchor = focus.anchor {
+      held = WindowRows(at: anchor, row: middle, idKind: plan.idKind)
+    } else {
+      held = try WindowRows(limit, fromEnd: focus.isFromEnd, with: seeker, in: context)
+    }
+    try fill(in: context)
+  }
+
+  mutating func apply(_ writes: ListWrites, in context: ReadContext) throws {
+    // With an index and no further test, a load reads little more than the rows that it keeps.
+    let loadsQuickly: Bool =
+      plan.takesAllOfItsOwner && (plan.ownerColumn != nil || seeker.isIndexed)
+    guard
+      let moves = try Placements(
+        after: writes, to: held.order, with: seeker.plan, loadsQuickly: loadsQuickly,
+        covering: held.covers, in: context)
+    else { return try load(in: context) }
+    held.order = try moves.applied(to: held.order, with: plan, in: context)
+    try refresh(in: context)
+  }
+
+  func prepare() { held.order.loaded.prepare() }
+
+  /// Shows the held rows, unless the focus has moved away from them or they have grown too many.
+  private mutating func refresh(in context: ReadContext) throws {
+    try focus.follow(with: plan, in: context)
+    let holdsFocus: Bool = focus.anchor.map(held.covers) ?? true
+    try holdsFocus && !held.exceeds(limit) ? fill(in: context) : load(in: context)
+  }
+
+  private mutating func fill(in context: ReadContext) throws {
+    let before: Int = try focus.position(in: held.order, with: plan, in: context)
+    let added: Int = try held.fill(around: before, limit: limit, with: seeker, in: context)
+    shown = LimitedOrder(held.order, limit: limit, middle: before + added)
+  }
+}

@@ -1,0 +1,68 @@
+/// The rows that a `ListWindow` has in memory: all those between two places in the list's order.
+struct WindowRows: Sendable {
+  var order: ListOrder
+  /// Nothing is known of the rows before this place. Nil where there are none.
+  private var first: RowPlace?
+  /// Nothing is known of the rows after this place. Nil where there are none.
+  private var last: RowPlace?
+
+  init(all order: ListOrder) { self.order = order }
+
+  /// Holds just one place, and the row there if there is one.
+  init(at place: RowPlace, row: PlacedRow?, idKind: ColumnKind) {
+    order = ListOrder(idKind: idKind).adding(row.map { [$0] } ?? [], atStart: false)
+    (first, last) = (place, place)
+  }
+
+  /// Reads at least `count` rows from one end of the list.
+  init(_ count: Int, fromEnd: Bool, with seeker: RowSeeker, in context: ReadContext) throws {
+    order = ListOrder(idKind: seeker.plan.idKind)
+    try readOn(count, backwards: fromEnd, with: seeker, in: context)
+  }
+
+  /// Whether these are all the rows of the list.
+  var isWhole: Bool { first == nil && last == nil }
+
+  /// Whether a row in this place would be among those held.
+  func covers(_ place: RowPlace) -> Bool {
+    (first.map { $0 <= place } ?? true) && (last.map { place <= $0 } ?? true)
+  }
+
+  /// Reads on until there are `limit` rows around a position, or all that the list has. Where one
+  /// side ends short of its half, the other makes up for it.
+  /// - Returns: How many rows it has put before that position.
+  mutating func fill(
+    around middle: Int, limit: Int, with seeker: RowSeeker, in context: ReadContext
+  ) throws -> Int {
+    var (before, after): (Int, Int) = (middle, order.count - middle)
+    while true {
+      let half: Int = limit / 2
+      let wantedAfter: Int = limit - (first == nil ? min(before, half) : half)
+      let wantedBefore: Int = last == nil ? max(limit - after, half) : half
+      if last != nil, after < wantedAfter {
+        try readOn(wantedAfter - after, backwards: false, with: seeker, in: context)
+        after = order.count - before
+      } else if first != nil, before < wantedBefore {
+        try readOn(wantedBefore - before, backwards: true, with: seeker, in: context)
+        before = order.count - after
+      } else {
+        return before - middle
+      }
+    }
+  }
+
+  /// Whether so many rows have arrived beyond the limit that it is time to let go of them.
+  func exceeds(_ limit: Int) -> Bool { order.count > 3 * (limit + RowSeeker.slackOfScan) }
+
+  /// Adding rows takes O(n), so reading 1/32 more than is needed makes it O(1) a row.
+  private mutating func readOn(
+    _ count: Int, backwards: Bool, with seeker: RowSeeker, in context: ReadContext
+  ) throws {
+    let slack: Int = max(16, (order.count + count) / 32)
+    let (rows, isAtEnd): ([PlacedRow], Bool) = try seeker.read(
+      count + slack, beyond: backwards ? first : last, backwards: backwards, in: context)
+    let edge: RowPlace? = isAtEnd ? nil : rows.last?.place
+    if backwards { first = edge } else { last = edge }
+    order = order.adding(backwards ? rows.reversed() : rows, atStart: backwards)
+  }
+}

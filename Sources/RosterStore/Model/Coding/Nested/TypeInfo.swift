@@ -1,0 +1,41 @@
+/// What tracing needs to know of a type. It is worked out once, as each cast takes a microsecond.
+final class TypeInfo: Sendable {
+  /// It holds the type's name, with those of the types around it. That leaves out the module, and the
+  /// address that stands for a private scope, so it is the same in each launch of an app and of its
+  /// extensions.
+  let shape: Shape
+  /// For a scalar.
+  let kind: ColumnKind?
+  let isCollection: Bool
+  let isDictionary: Bool
+  let isSet: Bool
+  /// For an enum with no payloads.
+  let cases: EnumCases?
+
+  private static let known: Locked<[ObjectIdentifier: TypeInfo]> = .init([:])
+
+  static func of(_ type: Any.Type) -> TypeInfo {
+    known.withLock { known in
+      if let info = known[ObjectIdentifier(type)] { return info }
+      let info = TypeInfo(type)
+      known[ObjectIdentifier(type)] = info
+      return info
+    }
+  }
+
+  private init(_ type: Any.Type) {
+    let scopes = #/\(unknown context at [^)]*\)\.|\(extension in [^)]*\):/#
+    let module = #/(^|[<( ])[^<>(),. ]+\./#
+    let name: String = String(reflecting: type).replacing(scopes, with: "").replacing(module) {
+      $0.1
+    }
+    kind = (type as? any Scalar.Type)?.kind
+    shape = kind.map { .scalar($0, type: name) } ?? Shape(name)
+    isCollection = type is any StandardCollection.Type
+    isDictionary = type is any KeyedCollection.Type
+    isSet = isCollection && type is any SetAlgebra.Type
+    func listCases<T>(_ type: T.Type) -> EnumCases? { EnumCases(of: type) }
+    cases =
+      kind == nil && !(type is any AnyOptional.Type) ? _openExistential(type, do: listCases) : nil
+  }
+}

@@ -1,0 +1,104 @@
+import Foundation
+
+/// The query tree that predicates, format strings and searches share. It is always true or false,
+/// never SQL's unknown. An `Int` is a column's place in the table that the condition is about.
+indirect enum Condition: Sendable {
+  /// True when empty.
+  case all([Condition])
+  /// False when empty.
+  case any([Condition])
+  case not(Condition)
+  /// As in Swift: nil equals nil, and is neither less nor greater than anything.
+  case compare(Operand, Comparison, Operand)
+  case member(Int, ValueSet)
+  /// A reference is this id, or an array of references holds it.
+  case refers(Int, RowID)
+  /// A row that the column refers to meets a condition on its own table.
+  case related(Int, Condition)
+  /// The derived column with this quoted name holds each of these runs of bytes.
+  case contains([[UInt8]], inDerived: String)
+  /// The row has one of these integer keys. That holds only for the transaction that found them.
+  case among([Int64])
+  /// Swift tests one value.
+  case test(Int, @Sendable (SQLValue) throws -> Bool)
+  /// Swift tests the values at the ends of chains of columns, all but the last of them references.
+  /// A reference that is nil gives nil, and an array of references gives a value for each row.
+  case paths([[Int]], @Sendable ([[SQLValue]]) throws -> Bool)
+  /// Swift tests the decoded model.
+  case row(@Sendable (any Model) throws -> Bool)
+  case unresolved(UnresolvedCondition)
+
+  static func constant(_ value: Bool) -> Condition { value ? .all([]) : .any([]) }
+
+  // These flatten, so that a filter built in a loop does not nest as deep as the loop is long.
+  static func && (left: Condition, right: Condition) -> Condition {
+    .all([left, right].flatMap { if case .all(let parts) = $0 { parts } else { [$0] } })
+  }
+
+  static func || (left: Condition, right: Condition) -> Condition {
+    .any([left, right].flatMap { if case .any(let parts) = $0 { parts } else { [$0] } })
+  }
+
+  static prefix func ! (condition: Condition) -> Condition {
+    if case .not(let inner) = condition { inner } else { .not(condition) }
+  }
+}
+
+/// A condition in the terms that a user wrote it in. `Query` finds its columns.
+enum UnresolvedCondition: Sendable {
+  /// The tree of a `#Predicate`, and the test of the whole for where SQL cannot express it.
+  case predicate(any Sendable, variable: PredicateExpressions.VariableID, inSwift: Condition)
+  /// The row has this id.
+  case id(any ModelID)
+  /// A reference is this id, or an array of references holds it.
+  case refers(Property, any ModelID)
+  /// A row that the property refers to meets a condition.
+  case related(Property, Condition)
+  case custom(any CustomCondition)
+  /// A condition whose columns are counted in the Swift type. A table has its columns in that
+  /// order only if the program lists its model, so for any other this is an error.
+  case onListedModel(Condition)
+}
+
+enum Operand: Sendable {
+  case value(SQLValue)
+  case column(Int)
+}
+
+/// The raw values are SQL's operators, and part of the file format.
+enum Comparison: String, Codable, Sendable {
+  case equal = "IS"
+  case less = "<"
+  case lessOrEqual = "<="
+  case greater = ">"
+  case greaterOrEqual = ">="
+
+  /// The comparison with its sides exchanged.
+  var mirrored: Comparison {
+    switch self {
+    case .equal: .equal
+    case .less: .greater
+    case .lessOrEqual: .greaterOrEqual
+    case .greater: .less
+    case .greaterOrEqual: .lessOrEqual
+    }
+  }
+
+  private func holds<T: Comparable>(_ left: T, _ right: T) -> Bool {
+    switch self {
+    case .equal: left == right
+    case .less: left < right
+    case .lessOrEqual: left <= right
+    case .greater: left > right
+    case .greaterOrEqual: left >= right
+    }
+  }
+
+  /// Compares two stored values of one kind in Swift, with the same result as Roster's SQL.
+  func holds(_ left: SQLValue, _ right: SQLValue, as kind: ColumnKind) -> Bool {
+    if left.isNull || right.isNull { return self == .equal && left == right }
+    // Text compares as Swift's `String` does, and not in the order in which a list sorts it.
+    if kind == .text, let left = left.text, let right = right.text { return holds(left, right) }
+    return holds(kind.key(of: left), kind.key(of: right))
+  }
+}
