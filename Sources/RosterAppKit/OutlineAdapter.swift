@@ -10,8 +10,6 @@
   public final class OutlineAdapter<Element: Identifiable & Sendable>: NSObject,
     NSOutlineViewDataSource, NSOutlineViewDelegate
   {
-    private typealias Item = OutlineItem<Element>
-
     private let view: NSOutlineView
     private let configure: @MainActor (NSTableCellView, Element, NSTableColumn) -> Void
     private var updater: OutlineUpdater<Element>
@@ -41,7 +39,9 @@
 
     /// The element behind one of the view's items; nil for a blank row.
     public func element(for item: Any?) -> Element? {
-      guard let row: (element: Element, isBlank: Bool) = (item as? Item)?.row else { return nil }
+      guard let row: (element: Element, isBlank: Bool) = (item as? OutlineItem<Element>)?.row else {
+        return nil
+      }
       return row.isBlank ? nil : row.element
     }
 
@@ -53,30 +53,32 @@
     /// For the outline view to call.
     public func outlineView(_ outlineView: NSOutlineView, numberOfChildrenOfItem item: Any?) -> Int
     {
-      (item as? Item ?? updater.root).countChildren()
+      (item as? OutlineItem<Element> ?? updater.root).countChildren()
     }
 
     /// For the outline view to call.
     public func outlineView(_ outlineView: NSOutlineView, child index: Int, ofItem item: Any?)
       -> Any
     {
-      let parent = item as? Item ?? updater.root
+      let parent = item as? OutlineItem<Element> ?? updater.root
       guard let id: Element.ID = parent.rows.id(at: index),
-        let child: Item = parent.child(withID: id)
+        let child: OutlineItem<Element> = parent.child(withID: id)
       else { return NSObject() }
       return child
     }
 
     /// For the outline view to call.
     public func outlineView(_ outlineView: NSOutlineView, isItemExpandable item: Any) -> Bool {
-      (item as? Item)?.isExpandable ?? false
+      (item as? OutlineItem<Element>)?.isExpandable ?? false
     }
 
     /// For the outline view, or your own delegate, to call.
     public func outlineView(
       _ outlineView: NSOutlineView, viewFor tableColumn: NSTableColumn?, item: Any
     ) -> NSView? {
-      guard let tableColumn, let element = (item as? Item)?.row?.element else { return nil }
+      guard let tableColumn, let element = (item as? OutlineItem<Element>)?.row?.element else {
+        return nil
+      }
       let cell: NSTableCellView = outlineView.makeCell(tableColumn.identifier)
       configure(cell, element, tableColumn)
       return cell

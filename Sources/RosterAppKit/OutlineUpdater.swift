@@ -7,16 +7,15 @@
   /// A row that changes parent leaves one level and enters another in separate batches, so its
   /// selection and expansion are remembered by id until it is seen again.
   @MainActor final class OutlineUpdater<Element: Identifiable & Sendable> {
-    typealias Item = OutlineItem<Element>
-
     private let view: NSOutlineView
     private let source: OutlineDataSource<Element>
     private var toExpand: Set<Element.ID> = []
     private var toSelect: Set<Element.ID> = []
     /// The selection after the last change. If it differs at the next, the user has chosen anew.
-    private var lastSelection: [Item] = []
+    private var lastSelection: [OutlineItem<Element>] = []
 
-    private(set) lazy var root: Item = .init(root: source) { [weak self] item, changes, rows in
+    private(set) lazy var root: OutlineItem<Element> = .init(root: source) {
+      [weak self] item, changes, rows in
       self?.update(item, changes, to: rows)
     }
 
@@ -25,15 +24,17 @@
       self.source = source
     }
 
-    private var selection: [Item] {
-      view.selectedRowIndexes.compactMap { view.item(atRow: $0) as? Item }
+    private var selection: [OutlineItem<Element>] {
+      view.selectedRowIndexes.compactMap { view.item(atRow: $0) as? OutlineItem<Element> }
     }
 
-    private func update(_ parent: Item, _ changes: ListChanges, to rows: FlatList<Element>) {
-      let selected: [Item] = selection
+    private func update(
+      _ parent: OutlineItem<Element>, _ changes: ListChanges, to rows: FlatList<Element>
+    ) {
+      let selected: [OutlineItem<Element>] = selection
       if !selected.elementsEqual(lastSelection, by: ===) { toSelect = [] }
       let steps: [ListStep] = changes.steps(from: parent.rows, to: rows)
-      let removed: [Item] = steps.flatMap { step -> [Item] in
+      let removed: [OutlineItem<Element>] = steps.flatMap { step -> [OutlineItem<Element>] in
         guard case .remove(let range) = step else { return [] }
         return range.compactMap(parent.existingChild(at:))
       }
@@ -41,14 +42,16 @@
         if let id: Element.ID = item.id { toExpand.insert(id) }
       }
 
-      let target: Item? = parent === root ? nil : parent
+      let target: OutlineItem<Element>? = parent === root ? nil : parent
       if changes.isWorthAnimating, view.window != nil, showsChildren(of: parent) {
         view.beginUpdates()
         parent.rows = rows
         for step in steps { apply(step, in: target) }
         view.endUpdates()
         for case .refresh(let position) in steps {
-          guard let item: Item = parent.existingChild(at: position) else { continue }
+          guard let item: OutlineItem<Element> = parent.existingChild(at: position) else {
+            continue
+          }
           view.reloadItem(item, reloadChildren: !item.isLoaded)
         }
       } else {
@@ -59,7 +62,7 @@
       restore(selected)
     }
 
-    private func apply(_ step: ListStep, in parent: Item?) {
+    private func apply(_ step: ListStep, in parent: OutlineItem<Element>?) {
       switch step {
       case .remove(let range):
         view.removeItems(
@@ -74,11 +77,11 @@
     }
 
     /// Selects `selected` again, and expands or selects the remembered rows that have reappeared.
-    private func restore(_ selected: [Item]) {
+    private func restore(_ selected: [OutlineItem<Element>]) {
       toSelect.formUnion(selected.filter { view.row(forItem: $0) < 0 }.compactMap { $0.id })
-      var found: [Item] = []
-      var open: [Item] = toExpand.isEmpty && toSelect.isEmpty ? [] : [root]
-      while let parent: Item = open.popLast() {
+      var found: [OutlineItem<Element>] = []
+      var open: [OutlineItem<Element>] = toExpand.isEmpty && toSelect.isEmpty ? [] : [root]
+      while let parent: OutlineItem<Element> = open.popLast() {
         for item in take(&toExpand, from: parent) { view.expandItem(item) }
         found += take(&toSelect, from: parent)
         open += parent.items.values.filter { $0.isLoaded && showsChildren(of: $0) }
@@ -91,13 +94,15 @@
     }
 
     /// Removes the ids of `parent`'s children from `ids`, and returns those children.
-    private func take(_ ids: inout Set<Element.ID>, from parent: Item) -> [Item] {
-      let items: [Item] = ids.compactMap { parent.child(withID: $0) }
+    private func take(_ ids: inout Set<Element.ID>, from parent: OutlineItem<Element>)
+      -> [OutlineItem<Element>]
+    {
+      let items: [OutlineItem<Element>] = ids.compactMap { parent.child(withID: $0) }
       ids.subtract(items.compactMap { $0.id })
       return items
     }
 
-    private func showsChildren(of item: Item) -> Bool {
+    private func showsChildren(of item: OutlineItem<Element>) -> Bool {
       item === root || (view.row(forItem: item) >= 0 && view.isItemExpanded(item))
     }
   }

@@ -48,17 +48,17 @@ final class Importer {
   }
 
   /// A row's `Z_PK`, and for each field that was asked for, the column that holds a value.
-  private struct Row {
+  private struct SourceRow {
     let key: Int64
-    var cells: [Int: (column: Column, value: SQLValue)] = [:]
+    var cells: [Int: (column: SourceColumn, value: SQLValue)] = [:]
     /// The values of composite attributes' elements, by column.
     var elements: [String: SQLValue] = [:]
   }
 
   private func each(
-    of plan: EntityPlan, fields: [Int], by order: String? = nil, _ body: (Row) throws -> Void
+    of plan: EntityPlan, fields: [Int], by order: String? = nil, _ body: (SourceRow) throws -> Void
   ) throws {
-    let read: [(field: Int, column: Column)] = fields.flatMap { field in
+    let read: [(field: Int, column: SourceColumn)] = fields.flatMap { field in
       plan.origins[field].columns.map { (field, $0) }
     }
     let list: String = (["Z_PK"] + read.map(\.column.sqlName.quoted)).joined(separator: ", ")
@@ -67,7 +67,7 @@ final class Importer {
     try source.connection.each(
       "SELECT \(list) FROM \(family.table.sqlName.quoted) WHERE +\(family.sqlTest) ORDER BY \(keys)"
     ) { statement in
-      var row = Row(key: statement.integer(0))
+      var row = SourceRow(key: statement.integer(0))
       for (index, (field, column)) in read.enumerated() {
         let value: SQLValue = statement[index + 1]
         guard !value.isNull else { continue }
@@ -79,7 +79,7 @@ final class Importer {
   }
 
   /// Records the id that a row will have, so that relationships can find it by the row's `Z_PK`.
-  private func recordID(of row: Row, _ plan: EntityPlan) throws {
+  private func recordID(of row: SourceRow, _ plan: EntityPlan) throws {
     let field: Int = plan.coding.id
     let kind: ColumnKind = plan.coding.fields[field].codec.kind
     let stored: SQLValue? = try value(of: field, in: row, plan)
@@ -107,7 +107,7 @@ final class Importer {
       [.text(target.model), .integer(target.root), key])?.first
   }
 
-  private func values(of row: Row, _ plan: EntityPlan) throws -> [SQLValue] {
+  private func values(of row: SourceRow, _ plan: EntityPlan) throws -> [SQLValue] {
     let coding: ModelCoding = plan.coding
     let own = TargetRows(model: coding.name, root: plan.family.table.root)
     var fresh: [SQLValue]?
@@ -130,7 +130,7 @@ final class Importer {
   }
 
   /// The value that a field takes from a row; nil if the store has nothing for that field.
-  private func value(of field: Int, in row: Row, _ plan: EntityPlan) throws -> SQLValue? {
+  private func value(of field: Int, in row: SourceRow, _ plan: EntityPlan) throws -> SQLValue? {
     func reference(_ key: SQLValue, _ target: TargetRows) throws -> SQLValue? {
       let id: SQLValue? = try id(of: key, in: target)
       if id == nil { leftBehind.insert(plan.label(of: field)) }
@@ -158,12 +158,12 @@ final class Importer {
   }
 
   private func value(
-    of field: Int, from composites: [PlacedProperty], in row: Row, _ plan: EntityPlan
+    of field: Int, from composites: [PlacedProperty], in row: SourceRow, _ plan: EntityPlan
   )
     throws -> SQLValue
   {
     let codec: Codec = plan.coding.fields[field].codec
-    let cells = CompositeDecoder.Cells(row.elements)
+    let cells = CompositeDecoder.CompositeCells(row.elements)
     let decoders: [CompositeDecoder] = composites.map {
       CompositeDecoder(property: $0, cells: cells) {
         try? codec.decode(plan.coding.encode(plan.coding.type.init())[field])

@@ -35,7 +35,7 @@
 
     /// Shows the stack and the sheets.
     public var view: some View {
-      Presenting(content: StackView(navigator: self), level: 0, navigator: self)
+      SheetPresenter(content: StackView(navigator: self), level: 0, navigator: self)
     }
 
     /// Replaces the stack.
@@ -92,14 +92,14 @@
   }
 
   /// A view presents at most one sheet, so each sheet presents the next.
-  private struct Presenting<Content: View>: View {
+  private struct SheetPresenter<Content: View>: View {
     let content: Content
     let level: Int
     @Bindable var navigator: ViewNavigator
 
     var body: some View {
       content.sheet(item: $navigator[sheetAt: level]) { sheet in
-        Presenting<AnyView>(content: sheet.view, level: level + 1, navigator: navigator)
+        SheetPresenter<AnyView>(content: sheet.view, level: level + 1, navigator: navigator)
       }
     }
   }

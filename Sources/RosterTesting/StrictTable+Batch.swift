@@ -1,9 +1,10 @@
 import Foundation
 import RosterList
 
-extension StrictTable.Contents {
+extension StrictTable.ShownRows {
   /// Applies a batch as `UITableView` does: only inserted and updated rows are read from `new`.
-  func applying(_ changes: ListChanges, _ new: ListSnapshot<Element>) throws(Violation) -> Self {
+  func applying(_ changes: ListChanges, _ new: ListSnapshot<Element>) throws(TableViolation) -> Self
+  {
     try require(!changes.isEmpty, "nothing is in it")
     try checkIndexes(of: changes, new)
 
@@ -39,7 +40,8 @@ extension StrictTable.Contents {
     return result
   }
 
-  private func checkIndexes(of changes: ListChanges, _ new: ListSnapshot<Element>) throws(Violation)
+  private func checkIndexes(of changes: ListChanges, _ new: ListSnapshot<Element>)
+    throws(TableViolation)
   {
     let before = TableShape(
       name: "old", counts: sections.map(\.rows.count), wholeSections: changes.deletedSections)
@@ -58,7 +60,7 @@ private struct TableShape {
   /// The sections that are deleted from this side, or inserted into it.
   let wholeSections: IndexSet
 
-  func check(_ paths: [IndexPath]) throws(Violation) {
+  func check(_ paths: [IndexPath]) throws(TableViolation) {
     for section in wholeSections {
       try require(section < counts.count, "there is no \(name) section \(section)")
     }

@@ -11,14 +11,14 @@ import RosterList
   public private(set) var batches: [ListChanges] = []
 
   private let source: any DataSource<Element>
-  private var contents: Contents
+  private var contents: ShownRows
   private var recorded: [String] = []
   private var observation: ListObservation?
 
   /// Shows `source` and follows it.
   public init(_ source: some DataSource<Element>) {
     self.source = source
-    self.contents = Contents(source.snapshot)
+    self.contents = ShownRows(source.snapshot)
     self.observation = source.observe { [weak self] in self?.receive($0) }
   }
 
@@ -39,12 +39,12 @@ import RosterList
     batches.append(changes)
     let snapshot: ListSnapshot<Element> = source.snapshot
     do {
-      contents = changes.isReload ? Contents(snapshot) : try contents.applying(changes, snapshot)
+      contents = changes.isReload ? ShownRows(snapshot) : try contents.applying(changes, snapshot)
       try contents.check(against: snapshot)
     } catch {
       recorded.append("Batch \(batches.count): \(error.message)")
       // Starting afresh keeps one fault from being reported for every later batch.
-      contents = Contents(snapshot)
+      contents = ShownRows(snapshot)
     }
   }
 }

@@ -3,7 +3,7 @@ import RosterStore
 /// Reads the objects of a binary property list one at a time. `PropertyListSerialization` hides the
 /// numbers by which a keyed archive's objects refer to each other.
 struct BinaryPropertyList {
-  enum Value {
+  enum PropertyListValue {
     case null
     case bool(Bool)
     case integer(Int64)
@@ -40,7 +40,7 @@ struct BinaryPropertyList {
     offsets = try size(at: trailer + 24, 8)
   }
 
-  func value(_ index: Int) throws -> Value {
+  func value(_ index: Int) throws -> PropertyListValue {
     var start: Int = try size(at: offsets + index * offsetSize, offsetSize) + 1
     let marker: Int = try size(at: start - 1, 1)
     // The marker holds a type and a count. For data, text and collections, 15 says a count follows.

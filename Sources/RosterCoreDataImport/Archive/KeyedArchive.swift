@@ -3,25 +3,25 @@ import RosterStore
 
 /// An `NSKeyedArchiver` archive, or a plain property list, read without making any of its classes.
 struct KeyedArchive {
-  typealias Value = BinaryPropertyList.Value
+  typealias PropertyListValue = BinaryPropertyList.PropertyListValue
 
   private let list: BinaryPropertyList
   /// The index in the list of each archived object. A plain property list has none.
   private(set) var objects: [Int] = []
-  private var root: Value
+  private var root: PropertyListValue
 
   init(_ bytes: [UInt8]) throws {
     list = try BinaryPropertyList(bytes)
     root = try list.value(list.top)
-    let top: [String: Value] = try fields(of: root)
+    let top: [String: PropertyListValue] = try fields(of: root)
     guard case .array(let objects) = top["$objects"], let entry = top["$top"] else { return }
     self.objects = objects
     root = try fields(of: entry)["root"] ?? .null
   }
 
   /// The value at an index of the list, or the object that it refers to.
-  func value(_ index: Int) throws -> Value {
-    let value: Value = try list.value(index)
+  func value(_ index: Int) throws -> PropertyListValue {
+    let value: PropertyListValue = try list.value(index)
     guard case .uid(let uid) = value else { return value }
     guard uid < objects.count else { throw BinaryPropertyList.damaged }
     return uid == 0 ? .null : try list.value(objects[uid])
@@ -33,7 +33,7 @@ struct KeyedArchive {
     return objects[uid]
   }
 
-  func fields(of object: Value) throws -> [String: Value] {
+  func fields(of object: PropertyListValue) throws -> [String: PropertyListValue] {
     guard case .dictionary(let keys, let values) = object else { return [:] }
     return try zip(keys, values).reduce(into: [:]) { fields, pair in
       fields[try value(pair.0).text ?? ""] = try value(pair.1)
@@ -44,7 +44,7 @@ struct KeyedArchive {
   /// app's own class has the keys that it encoded.
   func json() throws -> Data {
     var room: Int = Limits.valueSize
-    func plain(_ value: Value, depth: Int) throws -> Any {
+    func plain(_ value: PropertyListValue, depth: Int) throws -> Any {
       // Objects may be shared, or refer to themselves, so a small archive can unfold without end.
       room -= 64 + (value.text?.utf8.count ?? 0)
       guard depth < 32, room > 0 else {
@@ -61,7 +61,9 @@ struct KeyedArchive {
         return Data(bytes).base64EncodedString()
       case .array(let items): return try items.map { try plain(self.value($0), depth: depth + 1) }
       case .dictionary:
-        if let inner: Value = try unwrapping(value) { return try plain(inner, depth: depth + 1) }
+        if let inner: PropertyListValue = try unwrapping(value) {
+          return try plain(inner, depth: depth + 1)
+        }
         return try fields(of: value).filter { $0.key != "$class" }
           .mapValues { try plain($0, depth: depth + 1) }
       }
@@ -71,8 +73,8 @@ struct KeyedArchive {
   }
 
   /// The plain value inside an archived `NSArray`, `NSDate` or the like; nil for another object.
-  private func unwrapping(_ object: Value) throws -> Value? {
-    let fields: [String: Value] = try fields(of: object)
+  private func unwrapping(_ object: PropertyListValue) throws -> PropertyListValue? {
+    let fields: [String: PropertyListValue] = try fields(of: object)
     if case .array(let keys) = fields["NS.keys"], case .array(let values) = fields["NS.objects"] {
       guard try keys.allSatisfy({ try value($0).text != nil }) else {
         throw Misfit("its archive has keys that are not text. Import it as Data")

@@ -6,7 +6,7 @@ import RosterStore
 /// has one for each case, of which one is filled.
 struct CompositeDecoder: Decoder {
   /// One row's values that are not NULL.
-  final class Cells {
+  final class CompositeCells {
     /// By column.
     let values: [String: SQLValue]
     /// The columns that a type has taken.
@@ -16,7 +16,7 @@ struct CompositeDecoder: Decoder {
   }
 
   let property: PlacedProperty
-  let cells: Cells
+  let cells: CompositeCells
   /// What a fresh model has here. It serves for an element that is missing, or nil and required.
   let initialValue: () -> Any?
 
@@ -53,7 +53,7 @@ struct CompositeDecoder: Decoder {
   func container<Key: CodingKey>(keyedBy type: Key.Type) -> KeyedDecodingContainer<Key> {
     // A case with no payload is a leaf, and asking for its container is all that reads it.
     if let column = property.column { cells.read.insert(column.sqlName) }
-    return KeyedDecodingContainer(Keyed(decoder: self))
+    return KeyedDecodingContainer(KeyedElements(decoder: self))
   }
 
   func unkeyedContainer() throws -> any UnkeyedDecodingContainer {
@@ -62,7 +62,7 @@ struct CompositeDecoder: Decoder {
 
   func singleValueContainer() -> any SingleValueDecodingContainer { self }
 
-  private struct Keyed<Key: CodingKey>: KeyedDecodingContainerProtocol {
+  private struct KeyedElements<Key: CodingKey>: KeyedDecodingContainerProtocol {
     let decoder: CompositeDecoder
 
     var codingPath: [any CodingKey] { [] }

@@ -2,16 +2,16 @@ import RosterStore
 
 /// A mapping, checked against the store: where each field of the model comes from.
 struct EntityPlan {
-  enum Origin {
+  enum FieldOrigin {
     case nothing
     /// An attribute. It has several columns if several sub-entities declare its name.
-    case attribute([Column], ExternalData?)
+    case attribute([SourceColumn], ExternalData?)
     /// A composite attribute, for each sub-entity that declares its name.
     case composite([PlacedProperty])
-    case toOne([Column], TargetRows)
+    case toOne([SourceColumn], TargetRows)
     case toMany(ToManyQuery, TargetRows)
 
-    var columns: [Column] {
+    var columns: [SourceColumn] {
       switch self {
       case .attribute(let columns, _), .toOne(let columns, _): columns
       case .composite(let composites): composites.flatMap(\.leaves).compactMap(\.column)
@@ -25,7 +25,7 @@ struct EntityPlan {
   let coding: ModelCoding
   /// The attribute or relationship that each field asks for.
   let names: [String]
-  var origins: [Origin] = []
+  var origins: [FieldOrigin] = []
   /// The column by which the rows are added, ahead of their keys.
   var order: String?
 

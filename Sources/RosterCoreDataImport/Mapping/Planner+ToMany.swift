@@ -2,7 +2,7 @@ import RosterStore
 
 /// A to-many relationship has no column of its own. It is a join table, or a column of its targets.
 extension Planner {
-  func toMany(_ field: Int, in plan: EntityPlan) throws -> EntityPlan.Origin? {
+  func toMany(_ field: Int, in plan: EntityPlan) throws -> EntityPlan.FieldOrigin? {
     let name: String = plan.names[field].uppercased()
     let declared: [CachedProperty] = plan.family.properties(named: name)
     guard declared.allSatisfy(\.isToMany) || plan.isNamedByMapping(field) else { return nil }
@@ -15,7 +15,7 @@ extension Planner {
       for property in declared {
         guard let entity = property.destination else { continue }
         let family: EntityFamily = try source.family(named: entity)
-        let columns: [Column] =
+        let columns: [SourceColumn] =
           property.inverse.map { family.columns(named: $0) } ?? oneWay(name, plan, family)
         parts += columns.map(family.link)
       }
@@ -29,7 +29,8 @@ extension Planner {
   }
 
   /// Finds the columns of a relationship with no inverse: `Z4TAGS` holds the `tags` of entity 4.
-  private func oneWay(_ name: String, _ plan: EntityPlan, _ targets: EntityFamily) -> [Column] {
+  private func oneWay(_ name: String, _ plan: EntityPlan, _ targets: EntityFamily) -> [SourceColumn]
+  {
     targets.table.columns.filter { column in
       plan.family.table.entities.contains { column.name == "\($0.number)\(name)" }
     }
@@ -41,7 +42,7 @@ extension Planner {
     let name: String = plan.names[field]
     return try targets(of: field, in: plan).flatMap { target -> [KeyColumns] in
       let family: EntityFamily = target.family
-      var columns: [Column] = oneWay(name.uppercased(), plan, family)
+      var columns: [SourceColumn] = oneWay(name.uppercased(), plan, family)
       if columns.isEmpty, plan.isNamedByMapping(field) {
         let leadsBack = family.properties(named: name).allSatisfy { property in
           plan.family.table.entities.contains { $0.name == property.destination }
@@ -64,15 +65,17 @@ extension Planner {
 
   /// The columns that the target's model reads as references to the owner, or that are named after
   /// the owner's entity. Failing those, every relationship that the target's model does not read.
-  private func possibleInverses(in target: EntityPlan, of owner: EntityPlan) throws -> [Column] {
-    let references: [Column] = zip(target.names, target.coding.fields)
+  private func possibleInverses(in target: EntityPlan, of owner: EntityPlan) throws
+    -> [SourceColumn]
+  {
+    let references: [SourceColumn] = zip(target.names, target.coding.fields)
       .filter { $1.codec.isToOne && $1.codec.target?.modelName == owner.coding.name }
       .flatMap { target.family.columns(named: $0.0) }
-    let unread: [Column] = target.family.table.columns.filter { column in
+    let unread: [SourceColumn] = target.family.table.columns.filter { column in
       column.type == "INTEGER" && column.name.first?.isNumber == false
         && !target.names.contains { $0.uppercased() == column.name }
     }
-    let likely: [Column] =
+    let likely: [SourceColumn] =
       references + unread.filter { $0.name == owner.family.entity.name.uppercased() }
     guard likely.isEmpty else { return likely }
     return try unread.filter {
@@ -84,7 +87,7 @@ extension Planner {
 
 extension EntityFamily {
   /// Reads a to-one column backwards: the row that it names owns the rows that name it.
-  func link(_ column: Column) -> KeyColumns {
+  func link(_ column: SourceColumn) -> KeyColumns {
     let order: String? = table.sqlColumns.first {
       $0 == "Z_FOK_\(column.name)" || $0 == "Z_FOK_\(column.sqlName)"
     }

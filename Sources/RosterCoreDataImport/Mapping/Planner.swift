@@ -22,7 +22,7 @@ struct Planner {
     return plans
   }
 
-  private func origin(of field: Int, in plan: EntityPlan) throws -> EntityPlan.Origin {
+  private func origin(of field: Int, in plan: EntityPlan) throws -> EntityPlan.FieldOrigin {
     let name: String = plan.names[field]
     guard !plan.leavesOut(name) else { return .nothing }
     let codec: Codec = plan.coding.fields[field].codec
@@ -30,7 +30,7 @@ struct Planner {
     if placed.contains(where: { !$0.elements.isEmpty }), codec.target == nil {
       return .composite(placed)
     }
-    let columns: [Column] =
+    let columns: [SourceColumn] =
       placed.isEmpty
       ? plan.family.columns(named: name, beside: plan.names)
       : placed.flatMap(\.leaves).compactMap(\.column)

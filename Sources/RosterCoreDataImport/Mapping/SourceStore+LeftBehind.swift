@@ -4,7 +4,7 @@ import RosterStore
 struct UnreadColumn {
   /// The entity's number.
   let entity: Int64
-  let column: Column
+  let column: SourceColumn
   /// The attribute's or the relationship's.
   let name: String
   /// The same, after that of the mapping's entity.
@@ -43,7 +43,7 @@ extension SourceStore {
       for entity in table.entities {
         let takers: [EntityPlan] = plans.filter { $0.family.numbers.contains(entity.number) }
         guard let usage = table.usage[entity.number], let taker = takers.first else { continue }
-        let taken: [Column] = takers.flatMap(\.origins).flatMap(\.columns)
+        let taken: [SourceColumn] = takers.flatMap(\.origins).flatMap(\.columns)
         for column in usage.filled
         where !taken.contains(column) && !linked.contains([table.sqlName, column.sqlName]) {
           let name: String = taker.family.spelling(of: column.name)

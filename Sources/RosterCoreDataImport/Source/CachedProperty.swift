@@ -40,7 +40,8 @@ struct CachedProperty {
     var room: Int = 100_000
     func property(_ object: Int, of owner: String? = nil, depth: Int = 0) throws -> CachedProperty?
     {
-      let fields: [String: BinaryPropertyList.Value] = try archive.fields(of: archive.value(object))
+      let fields: [String: BinaryPropertyList.PropertyListValue] = try archive.fields(
+        of: archive.value(object))
       guard let name = fields["NSPropertyName"]?.text, fields["NSIsTransient"] == nil,
         let entity = try owner
           ?? archive.fields(of: fields["NSEntity"] ?? .null)["NSEntityName"]?.text

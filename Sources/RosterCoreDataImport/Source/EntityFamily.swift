@@ -1,14 +1,14 @@
 /// An entity and its sub-entities: the rows that one mapping takes.
 struct EntityFamily {
-  let entity: Entity
+  let entity: SourceEntity
   let table: EntityTable
   let numbers: [Int64]
   /// The entities whose properties these rows may have: those above, and those below.
   let lineage: [String]
   let properties: [CachedProperty]
 
-  init(_ entity: Entity, _ table: EntityTable) {
-    let members: [Entity] = entity.withDescendants(among: table.entities)
+  init(_ entity: SourceEntity, _ table: EntityTable) {
+    let members: [SourceEntity] = entity.withDescendants(among: table.entities)
     var lineage: [String] = members.map(\.name)
     var parent: Int64 = entity.parent
     for other in table.entities.reversed() where other.number == parent {
@@ -36,11 +36,11 @@ struct EntityFamily {
 
   /// Finds an attribute's columns. If several sub-entities declare it, the second's column ends in
   /// 1, the third's in 2. `others` are the names of other properties, whose columns are left out.
-  func columns(named name: String, beside others: [String] = []) -> [Column] {
+  func columns(named name: String, beside others: [String] = []) -> [SourceColumn] {
     guard let first = table.columns.first(where: { $0.name == name.uppercased() }) else {
       return []
     }
-    let numbered: [Column] = table.columns.filter { column in
+    let numbered: [SourceColumn] = table.columns.filter { column in
       guard isNumbered(column.name, after: first.name), !declares(column.name) else { return false }
       if declares(name) { return true }
       // With no model to ask, `line1` is `line` only if no entity has values in both.

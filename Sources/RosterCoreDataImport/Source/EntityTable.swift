@@ -1,12 +1,12 @@
 import RosterStore
 
-struct Entity {
+struct SourceEntity {
   let number: Int64
   let name: String
   let parent: Int64
 }
 
-struct Column: Equatable {
+struct SourceColumn: Equatable {
   let sqlName: String
   /// The declared type: `INTEGER`, `TIMESTAMP` and so on.
   let type: String
@@ -26,24 +26,24 @@ struct Column: Equatable {
 /// The table that a root entity shares with its sub-entities.
 struct EntityTable {
   /// What the rows of one entity hold.
-  struct Usage {
+  struct EntityUsage {
     let rowCount: Int
     /// The columns that are not always NULL.
-    let filled: [Column]
+    let filled: [SourceColumn]
   }
 
   let sqlName: String
   let sqlColumns: [String]
   /// The root entity and its sub-entities, each after its parent.
-  let entities: [Entity]
+  let entities: [SourceEntity]
   /// The columns that hold attributes and relationships.
-  let columns: [Column]
+  let columns: [SourceColumn]
   /// What the store's cached model says of these entities; empty if it has none.
   let properties: [CachedProperty]
   /// The properties whose columns cannot be told by their names.
   private(set) var placed: [PlacedProperty] = []
   /// What each entity that has rows holds, by the entity's number.
-  private(set) var usage: [Int64: Usage] = [:]
+  private(set) var usage: [Int64: EntityUsage] = [:]
 
   var root: Int64 { entities[0].number }
 
@@ -51,25 +51,29 @@ struct EntityTable {
   static func all(on connection: Connection, among names: [String], properties: [CachedProperty])
     throws -> [EntityTable]
   {
-    let entities: [Entity] = try connection.rows(
+    let entities: [SourceEntity] = try connection.rows(
       "SELECT Z_ENT, Z_NAME, Z_SUPER FROM Z_PRIMARYKEY WHERE Z_ENT > 0 GROUP BY Z_ENT"
-    ).map { Entity(number: $0[0].integer ?? -1, name: $0[1].label, parent: $0[2].integer ?? 0) }
+    ).map {
+      SourceEntity(number: $0[0].integer ?? -1, name: $0[1].label, parent: $0[2].integer ?? 0)
+    }
     return try entities.filter { $0.parent == 0 && names.contains("Z" + $0.name.uppercased()) }
       .map { try EntityTable($0.withDescendants(among: entities), properties, on: connection) }
   }
 
   /// Whether Core Data indexed the column, as it does each one that holds a relationship.
-  func isIndexed(_ column: Column, on connection: Connection) throws -> Bool {
+  func isIndexed(_ column: SourceColumn, on connection: Connection) throws -> Bool {
     let name = SQLValue.text("\(sqlName)_\(column.sqlName)_INDEX")
     return try connection.integer("SELECT 1 FROM sqlite_schema WHERE name = ?", [name]) != nil
   }
 
-  private init(_ entities: [Entity], _ properties: [CachedProperty], on connection: Connection)
+  private init(
+    _ entities: [SourceEntity], _ properties: [CachedProperty], on connection: Connection
+  )
     throws
   {
     assert(entities.first?.parent == 0, "The root entity must come first")
     sqlName = "Z" + entities[0].name.uppercased()
-    let all: [Column] = try connection.columns(of: sqlName)
+    let all: [SourceColumn] = try connection.columns(of: sqlName)
     self.entities = entities
     self.properties = properties.filter { property in
       entities.contains { $0.name == property.entity }
@@ -83,16 +87,16 @@ struct EntityTable {
       guard let number = row[0].integer, entities.contains(where: { $0.number == number }) else {
         throw RosterError(.damaged, "")
       }
-      usage[number] = Usage(
+      usage[number] = EntityUsage(
         rowCount: Int(row[1].integer ?? 0),
         filled: zip(columns, row.dropFirst(2)).filter { $1 == .integer(1) }.map(\.0))
     }
   }
 }
 
-extension Entity {
-  func withDescendants(among entities: [Entity]) -> [Entity] {
-    var found: [Entity] = [self]
+extension SourceEntity {
+  func withDescendants(among entities: [SourceEntity]) -> [SourceEntity] {
+    var found: [SourceEntity] = [self]
     var index = 0
     while index < found.count {
       found += entities.filter { [parent = found[index].number] in $0.parent == parent }
@@ -103,8 +107,8 @@ extension Entity {
 }
 
 extension Connection {
-  func columns(of table: String) throws -> [Column] {
+  func columns(of table: String) throws -> [SourceColumn] {
     try rows("SELECT name, upper(type) FROM pragma_table_info(?)", [.text(table)])
-      .map { Column(sqlName: $0[0].label, type: $0[1].label) }
+      .map { SourceColumn(sqlName: $0[0].label, type: $0[1].label) }
   }
 }

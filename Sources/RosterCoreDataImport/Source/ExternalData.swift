@@ -8,7 +8,7 @@ struct ExternalData {
 
   /// Returns nil for an attribute whose values are the data itself.
   init?(
-    _ columns: [Column], _ declared: [CachedProperty], of family: EntityFamily,
+    _ columns: [SourceColumn], _ declared: [CachedProperty], of family: EntityFamily,
     in source: SourceStore
   ) throws {
     let store: String = source.url.deletingPathExtension().lastPathComponent

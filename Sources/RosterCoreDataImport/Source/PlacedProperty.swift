@@ -8,7 +8,7 @@ struct PlacedProperty {
   /// From the entity's own property down to this one.
   let path: [String]
   /// Nil for a composite, and where the store does not show which column it is.
-  let column: Column?
+  let column: SourceColumn?
   let elements: [PlacedProperty]
 
   var name: String { path.last ?? "" }
@@ -21,22 +21,22 @@ struct PlacedProperty {
 extension EntityTable {
   /// The composites, and the other properties whose names clash with an element's.
   /// `isIndexed` tells a relationship's column from an attribute's.
-  func placedProperties(isIndexed: (Column) throws -> Bool) rethrows -> [PlacedProperty] {
+  func placedProperties(isIndexed: (SourceColumn) throws -> Bool) rethrows -> [PlacedProperty] {
     let composites: [CachedProperty] = properties.filter { !$0.elements.isEmpty }
     let elementNames = Set<String>(composites.flatMap(\.leafPaths).map(stem))
     let involved: [CachedProperty] = properties.filter {
       !$0.elements.isEmpty || (elementNames.contains($0.name.uppercased()) && !$0.isToMany)
     }
     let declared = Set<String>(properties.flatMap(\.leafPaths).map(stem))
-    var places: [[String]: Column] = [:]
+    var places: [[String]: SourceColumn] = [:]
     for name in elementNames {
-      let all: [Column] = columns.filter {
+      let all: [SourceColumn] = columns.filter {
         $0.name == name || (isNumbered($0.name, after: name) && !declared.contains($0.name))
       }.sorted { ($0.name.count, $0.name) < ($1.name.count, $1.name) }
-      let links: [Column] = try all.filter(isIndexed)
+      let links: [SourceColumn] = try all.filter(isIndexed)
       for isLink in [false, true] {
         let owners: [CachedProperty] = involved.filter { ($0.destination != nil) == isLink }
-        let free: [Column] = isLink ? links : all.filter { !links.contains($0) }
+        let free: [SourceColumn] = isLink ? links : all.filter { !links.contains($0) }
         // It is not known whether Core Data's order heeds case, so both orders must agree.
         let claims: [[String]] = leafPaths(named: name, in: owners, by: \.name)
         guard claims.count == free.count,

@@ -63,6 +63,8 @@ extension Coordinator {
     _ child: Child, onFinish: @escaping @MainActor (Child.Output?) -> Void
   ) -> Bool {
     flow.node.adopt(
-      FlowNode.Child(coordinator: child, node: child.flow.node) { onFinish(child.flow.output) })
+      FlowNode.RunningChild(coordinator: child, node: child.flow.node) {
+        onFinish(child.flow.output)
+      })
   }
 }

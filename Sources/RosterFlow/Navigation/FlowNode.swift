@@ -1,6 +1,6 @@
 /// A coordinator's node in the tree of parents and children. It decides when coordinators finish.
 @MainActor final class FlowNode {
-  struct Child {
+  struct RunningChild {
     let coordinator: any Coordinator
     let node: FlowNode
     let onFinish: () -> Void
@@ -8,7 +8,7 @@
 
   private let navigator: any Navigator
   private weak var parent: FlowNode?
-  private(set) var children: [Child] = []
+  private(set) var children: [RunningChild] = []
   private(set) var isFinished: Bool = false
   var hasShownScreen: Bool = false
   /// Whether its navigator is inside a sheet that the parent presents. Its screens leave with that.
@@ -19,7 +19,7 @@
   var depth: Int { parent.map { $0.depth + 1 } ?? 0 }
 
   /// Adds a child and returns true, unless the child has already started or either has finished.
-  func adopt(_ child: Child) -> Bool {
+  func adopt(_ child: RunningChild) -> Bool {
     let isAncestor = sequence(first: self, next: \.parent).contains { $0 === child.node }
     let hasStarted = child.node.parent != nil || isAncestor
     guard !isFinished, !child.node.isFinished, !hasStarted else { return false }

@@ -1,18 +1,18 @@
 /// Remembers which coordinator showed each of a navigator's screens.
 @MainActor public final class ScreenLedger {
-  private struct Claim {
+  private struct ScreenClaim {
     let screen: AnyObject
     weak var owner: FlowNode?
   }
 
-  private var claims: [Claim] = []
+  private var claims: [ScreenClaim] = []
 
   /// Makes an empty ledger, for one navigator.
   public init() {}
 
   func claim(_ screen: AnyObject, for owner: FlowNode) {
     claims.removeAll { $0.screen === screen }
-    claims.append(Claim(screen: screen, owner: owner))
+    claims.append(ScreenClaim(screen: screen, owner: owner))
     owner.hasShownScreen = true
   }
 

@@ -29,7 +29,7 @@
     }
 
     private let source: Reorderer<Element>
-    private var dragging: RowDragging<Element>?
+    private var dragging: GTKRowDragging<Element>?
     private let model: PositionModel = .init()
     private let selector: OpaquePointer
     private(set) var shown: FlatList<Element>
@@ -71,7 +71,7 @@
       connect(selector, "selection-changed") { [weak self] _ in self?.reportSelection() }
       model.resize(at: 0, by: shown.count)
       observation = self.source.observe { [weak self] in self?.apply($0) }
-      dragging = RowDragging(in: self)
+      dragging = GTKRowDragging(in: self)
     }
 
     /// The selected row, if there is one.

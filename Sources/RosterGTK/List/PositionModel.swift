@@ -5,7 +5,7 @@
   ///
   /// Its items are blank. A cell finds its row by position, and `GTKList` keeps selection by id.
   @MainActor final class PositionModel {
-    private struct Instance {
+    private struct PositionModelInstance {
       var parent: GObject
       var count: guint
     }
@@ -16,7 +16,7 @@
 
     deinit { g_object_unref(UnsafeMutableRawPointer(pointer)) }
 
-    var count: Int { Int(UnsafePointer<Instance>(pointer).pointee.count) }
+    var count: Int { Int(UnsafePointer<PositionModelInstance>(pointer).pointee.count) }
 
     func apply(_ step: ListStep) {
       switch step {
@@ -33,7 +33,7 @@
     /// would make GTK search every new row for the old ones.
     func resize(at position: Int, by change: Int) {
       guard change != 0 else { return }
-      UnsafeMutablePointer<Instance>(pointer).pointee.count = guint(count + change)
+      UnsafeMutablePointer<PositionModelInstance>(pointer).pointee.count = guint(count + change)
       g_list_model_items_changed(
         pointer, guint(position), guint(max(-change, 0)), guint(max(change, 0)))
     }
@@ -41,12 +41,12 @@
     private static let type: GType = {
       let type: GType = g_type_register_static_simple(
         g_object_get_type(), "RosterPositionModel", guint(MemoryLayout<GObjectClass>.size), nil,
-        guint(MemoryLayout<Instance>.stride), nil, GTypeFlags(rawValue: 0))
+        guint(MemoryLayout<PositionModelInstance>.stride), nil, GTypeFlags(rawValue: 0))
       var info = GInterfaceInfo()
       info.interface_init = { table, _ in
         guard let table = table?.assumingMemoryBound(to: GListModelInterface.self) else { return }
         table.pointee.get_item_type = { _ in g_object_get_type() }
-        table.pointee.get_n_items = { UnsafePointer<Instance>($0)?.pointee.count ?? 0 }
+        table.pointee.get_n_items = { UnsafePointer<PositionModelInstance>($0)?.pointee.count ?? 0 }
         table.pointee.get_item = { model, position in
           guard position < g_list_model_get_n_items(model) else { return nil }
           return UnsafeMutableRawPointer(

@@ -4,7 +4,8 @@ import Foundation
 ///
 /// It holds its children as the view last saw them, and makes their objects only on demand.
 @MainActor package final class OutlineItem<Element: Identifiable & Sendable> {
-  package typealias Handler = @MainActor (OutlineItem, ListChanges, FlatList<Element>) -> Void
+  package typealias ChildrenHandler =
+    @MainActor (OutlineItem, ListChanges, FlatList<Element>) -> Void
 
   /// Nil for the root, which is not a row.
   package let id: Element.ID?
@@ -14,15 +15,15 @@ import Foundation
   package var rows: FlatList<Element> = .init(ListSnapshot())
   private var level: OutlineDataSource<Element>?
   private var observation: ListObservation?
-  private let handler: Handler
+  private let handler: ChildrenHandler
 
   /// `handler` gets an item, a change to its children, and the rows that this leads to.
-  package convenience init(root: OutlineDataSource<Element>, handler: @escaping Handler) {
+  package convenience init(root: OutlineDataSource<Element>, handler: @escaping ChildrenHandler) {
     self.init(id: nil, parent: nil, handler: handler)
     follow(root)
   }
 
-  private init(id: Element.ID?, parent: OutlineItem?, handler: @escaping Handler) {
+  private init(id: Element.ID?, parent: OutlineItem?, handler: @escaping ChildrenHandler) {
     self.id = id
     self.parent = parent
     self.handler = handler

@@ -3,7 +3,7 @@ import Foundation
 /// Several snapshots one after another, each without some of its rows.
 struct JoinedStorage<Element: Identifiable & Sendable>: ListStorage {
   /// One snapshot's share. Its own positions and sections count without what is hidden.
-  struct Part: Sendable {
+  struct JoinedPart: Sendable {
     let snapshot: ListSnapshot<Element>
     let hiddenRows: PositionRanges
     /// The sections all of whose rows are hidden.
@@ -23,11 +23,11 @@ struct JoinedStorage<Element: Identifiable & Sendable>: ListStorage {
     var sectionCount: Int { snapshot.sections.count - hiddenSections.count }
   }
 
-  let parts: [Part]
+  let parts: [JoinedPart]
   /// For each part, and then for the end, how many rows and sections stand before it.
   private var starts: [(row: Int, section: Int)] = [(0, 0)]
 
-  init(_ parts: [Part]) {
+  init(_ parts: [JoinedPart]) {
     self.parts = parts
     for part in parts { starts.append((count + part.count, sectionCount + part.sectionCount)) }
   }

@@ -6,7 +6,7 @@ import Observation
 /// A change costs a look-up for each row that is hidden in this way, so let few be.
 @MainActor @Observable
 public final class JoinedDataSource<Element: Identifiable & Sendable>: DataSource {
-  private typealias Part = JoinedStorage<Element>.Part
+  private typealias JoinedPart = JoinedStorage<Element>.JoinedPart
 
   private let sources: [any DataSource<Element>]
   private let observers: ListObservers<ListChanges> = .init()
@@ -21,7 +21,7 @@ public final class JoinedDataSource<Element: Identifiable & Sendable>: DataSourc
     let hidden: [Set<Element.ID>] = Self.repeatedIDs(in: snapshots)
     self.sources = sources
     self.hidden = hidden
-    storage = JoinedStorage(zip(snapshots, hidden).map(Part.init))
+    storage = JoinedStorage(zip(snapshots, hidden).map(JoinedPart.init))
     observations = sources.enumerated().map { index, source in
       source.observe { [weak self] in self?.receive($0, from: index) }
     }
@@ -68,7 +68,9 @@ public final class JoinedDataSource<Element: Identifiable & Sendable>: DataSourc
       if holders.first ?? index > index { touched.updated.insert(id) }
     }
     storage = JoinedStorage(
-      snapshots.indices.map { $0 < index ? old.parts[$0] : Part(snapshots[$0], hiding: hidden[$0]) }
+      snapshots.indices.map {
+        $0 < index ? old.parts[$0] : JoinedPart(snapshots[$0], hiding: hidden[$0])
+      }
     )
     touched.updated.subtract(hidden[index])
     touched.headers = Set(

@@ -11,17 +11,17 @@
 
 /// The observers of one source. Each sees every change in order, whatever the others do meanwhile.
 @MainActor package final class ListObservers<Change> {
-  private final class Subscription {
+  private final class ListSubscription {
     let handler: @MainActor (Change) -> Void
 
     init(_ handler: @escaping @MainActor (Change) -> Void) { self.handler = handler }
   }
 
-  private struct Entry {
-    weak var subscription: Subscription?
+  private struct WeakSubscription {
+    weak var subscription: ListSubscription?
   }
 
-  private var entries: [Entry] = []
+  private var entries: [WeakSubscription] = []
   private var waiting: [@MainActor () -> Change?] = []
   private var isDelivering: Bool = false
 
@@ -29,9 +29,9 @@
 
   /// Adds a handler. One added during a delivery misses that change, which the source already shows.
   package func add(_ handler: @escaping @MainActor (Change) -> Void) -> ListObservation {
-    let subscription = Subscription(handler)
+    let subscription = ListSubscription(handler)
     entries.removeAll { $0.subscription == nil }
-    entries.append(Entry(subscription: subscription))
+    entries.append(WeakSubscription(subscription: subscription))
     return ListObservation(subscription)
   }
 

@@ -61,7 +61,7 @@
     private let provider: @MainActor (UICollectionView, IndexPath, Element) -> UICollectionViewCell
     /// With several kinds, an updated item may need another cell than the one that it has.
     private var hasOneKindOfCell: Bool = false
-    private lazy var dragging: RowDragging = .init(presenter)
+    private lazy var dragging: UIKitRowDragging = .init(presenter)
 
     /// Binds the view. Give `reuseIdentifier` for a cell from a storyboard or a registered nib.
     public convenience init<Cell: UICollectionViewCell>(

@@ -3,7 +3,7 @@
   import UIKit
 
   /// Lets the user lift a row and drop it in the same view. Meanwhile the view hears of no change.
-  @MainActor final class RowDragging: NSObject {
+  @MainActor final class UIKitRowDragging: NSObject {
     private let canMove: (IndexPath) -> Bool
     private let move: (IndexPath, IndexPath) -> Bool
     private let setDragging: (Bool) -> Void
@@ -20,7 +20,7 @@
   }
 
   /// A table makes such a drop itself, and then tells its data source.
-  extension RowDragging: UITableViewDragDelegate {
+  extension UIKitRowDragging: UITableViewDragDelegate {
     func tableView(
       _ tableView: UITableView, itemsForBeginning session: any UIDragSession,
       at indexPath: IndexPath
@@ -35,7 +35,7 @@
     }
   }
 
-  extension RowDragging: UICollectionViewDragDelegate, UICollectionViewDropDelegate {
+  extension UIKitRowDragging: UICollectionViewDragDelegate, UICollectionViewDropDelegate {
     func collectionView(
       _ collectionView: UICollectionView, itemsForBeginning session: any UIDragSession,
       at indexPath: IndexPath

@@ -1,17 +1,17 @@
 import Foundation
 import RosterList
 
-struct Violation: Error {
+struct TableViolation: Error {
   let message: String
 }
 
-func require(_ holds: Bool, _ message: @autoclosure () -> String) throws(Violation) {
-  if !holds { throw Violation(message: message()) }
+func require(_ holds: Bool, _ message: @autoclosure () -> String) throws(TableViolation) {
+  if !holds { throw TableViolation(message: message()) }
 }
 
 extension StrictTable {
   /// What the table shows.
-  struct Contents {
+  struct ShownRows {
     var sections: [(id: String, rows: [Element])]
 
     init(_ snapshot: ListSnapshot<Element>) {
@@ -19,7 +19,7 @@ extension StrictTable {
     }
 
     /// Throws unless the snapshot is sound and shows the same rows.
-    func check(against snapshot: ListSnapshot<Element>) throws(Violation) {
+    func check(against snapshot: ListSnapshot<Element>) throws(TableViolation) {
       let ids: [String] = snapshot.sections.map(\.id)
       try require(Set(ids).count == ids.count, "two sections share an id in \(ids)")
       try require(ids == sections.map(\.id), "shows sections \(sections.map(\.id)), not \(ids)")

@@ -2,7 +2,7 @@
   import RosterList
 
   /// Lets the user move a list's rows, with the pointer or with keys.
-  @MainActor final class RowDragging<Element: Identifiable & Sendable> {
+  @MainActor final class GTKRowDragging<Element: Identifiable & Sendable> {
     /// Within so many pixels of its top or bottom, a drag scrolls the list.
     private static var margin: Double { 24 }
 
