@@ -70,9 +70,8 @@
       } catch let error as CKError
         where [.unknownItem, .zoneNotFound, .userDeletedZone].contains(error.code)
       {
-        let (record, value): (CKRecord, String) = (
-          CKRecord(recordType: "RosterEpoch", recordID: id), UUID().uuidString
-        )
+        let record = CKRecord(recordType: "RosterEpoch", recordID: id)
+        let value: String = UUID().uuidString
         record["value"] = value
         _ = try await database.save(CKRecordZone(zoneID: zone))
         _ = try await database.save(record)

@@ -52,7 +52,10 @@ struct EntityPlan {
       else { continue }
       names[field] = label
     }
-    (self.mapping, self.family, self.coding, self.names) = (mapping, family, coding, names)
+    self.mapping = mapping
+    self.family = family
+    self.coding = coding
+    self.names = names
   }
 
   func leavesOut(_ name: String) -> Bool {

@@ -15,7 +15,9 @@ struct EntityFamily {
       lineage.append(other.name)
       parent = other.parent
     }
-    (self.entity, self.table, self.lineage) = (entity, table, lineage)
+    self.entity = entity
+    self.table = table
+    self.lineage = lineage
     numbers = members.map(\.number)
     properties = table.properties.filter { lineage.contains($0.entity) }
   }

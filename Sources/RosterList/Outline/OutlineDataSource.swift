@@ -134,7 +134,10 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
 
   private func leaveTree() {
     let changes = ListChanges(deletedSections: IndexSet(snapshot.sections.indices))
-    (source, observation, branches, cycles) = (nil, nil, [:], [])
+    source = nil
+    observation = nil
+    branches = [:]
+    cycles = []
     snapshot = ListSnapshot()
     if !changes.isEmpty { observers.send(changes) }
   }

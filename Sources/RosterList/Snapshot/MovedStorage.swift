@@ -15,7 +15,9 @@ struct MovedStorage<Element: Identifiable & Sendable>: ListStorage {
       snapshot.sections.indices.contains(to[0]),
       (0...snapshot.sections[to[0]].count - (from[0] == to[0] ? 1 : 0)).contains(to[1])
     else { return nil }
-    (base, self.from, self.to) = (snapshot.storage, from, to)
+    base = snapshot.storage
+    self.from = from
+    self.to = to
     oldPosition = position
     newPosition = base.rows(inSection: to[0]).lowerBound - (from[0] < to[0] ? 1 : 0) + to[1]
   }

@@ -89,7 +89,8 @@ public final class JoinedDataSource<Element: Identifiable & Sendable>: DataSourc
     snapshots.enumerated().map { index, later in
       Set(
         snapshots[..<index].flatMap { earlier in
-          let (short, long) = earlier.count < later.count ? (earlier, later) : (later, earlier)
+          let short: ListSnapshot<Element> = earlier.count < later.count ? earlier : later
+          let long: ListSnapshot<Element> = earlier.count < later.count ? later : earlier
           return (0..<short.count).map(short.storage.id(at:)).filter {
             long.indexPath(of: $0) != nil
           }
