@@ -14,6 +14,19 @@
       let isAnimated: Bool
     }
 
+    /// What UIKit has been asked to do with a sheet. Only one such request is under way at a time.
+    ///
+    ///     From         When                                    To
+    ///     idle         `sheets` has a sheet that is not shown  presenting
+    ///     idle         a shown sheet has left `sheets`         dismissing
+    ///     presenting   UIKit calls back, or has refused        idle
+    ///     dismissing   UIKit calls back                        idle
+    private enum SheetTransition {
+      case idle
+      case presenting(UIViewController)
+      case dismissing
+    }
+
     /// The controller to put in a window, a tab or a sheet.
     public let navigationController: UINavigationController
     /// Roster's record of whose screens these are.
@@ -24,9 +37,7 @@
     private var request: StackRequest?
     /// The sheets that UIKit has finished presenting.
     private var presented: [UIViewController] = []
-    /// The sheet that UIKit has been asked to present, until it says that it has.
-    private var arriving: UIViewController?
-    private var isDismissing: Bool = false
+    private var sheetTransition: SheetTransition = .idle
     private var animatesSheets: Bool = true
 
     /// Drives `navigationController`, which may already hold screens.
@@ -93,8 +104,8 @@
     private func settle() {
       guard !awaitsTransition() else { return }
       // UIKit refuses a presentation with a line in the log, and never calls back.
-      if let refused = arriving, refused.presentingViewController == nil {
-        arriving = nil
+      if case .presenting(let refused) = sheetTransition, refused.presentingViewController == nil {
+        sheetTransition = .idle
         sheets.removeAll { $0 === refused }
       }
       advance()
@@ -115,7 +126,7 @@
         for screen in screens { WindowWatcher.watch(screen, for: self) }
         if awaitsTransition() { return }
       }
-      if arriving == nil, !isDismissing { advanceSheets() }
+      if case .idle = sheetTransition { advanceSheets() }
     }
 
     /// Forgets the sheets that the user dragged away, and then starts one dismissal or presentation.
@@ -136,9 +147,9 @@
         let presenter: UIViewController = presented[kept].presentingViewController
       {
         presented.removeSubrange(kept...)
-        isDismissing = true
+        sheetTransition = .dismissing
         presenter.dismiss(animated: animatesSheets) {
-          self.isDismissing = false
+          self.sheetTransition = .idle
           self.settleSoon()
         }
       } else {
@@ -147,10 +158,12 @@
     }
 
     private func startPresenting(_ sheet: UIViewController, above top: UIViewController) {
-      arriving = sheet
+      sheetTransition = .presenting(sheet)
       top.present(sheet, animated: animatesSheets) {
-        guard self.arriving === sheet else { return }
-        self.arriving = nil
+        guard case .presenting(let arriving) = self.sheetTransition, arriving === sheet else {
+          return
+        }
+        self.sheetTransition = .idle
         self.presented.append(sheet)
         WindowWatcher.watch(sheet, for: self)
         self.settleSoon()
