@@ -1,6 +1,7 @@
 import RosterFlow
 
-/// A navigator with no screen, which records what it is asked and lets a test play the user.
+/// A navigator for tests. It shows nothing, records what coordinators ask of it, and lets a test
+/// act as the user.
 @MainActor public final class RecordingNavigator<Screen: AnyObject>: Navigator {
   /// A change that a coordinator made. It names a screen by its description, and so retains none.
   public enum Event: Equatable, Sendable {
@@ -22,7 +23,7 @@ import RosterFlow
   public private(set) var sheets: [Screen] = []
   /// What coordinators have done, in order. The user's moves are not listed.
   public private(set) var events: [Event] = []
-  /// Roster's record of whose screens these are.
+  /// Records which coordinator owns each screen.
   public let ledger: ScreenLedger = .init()
 
   /// Makes an empty navigator.
@@ -55,13 +56,15 @@ import RosterFlow
     sheets = Array(sheets.prefix { $0 !== sheet })
   }
 
-  /// The user goes back, by the button, a swipe or the button's menu. The root stays.
+  /// Simulates the user going back by `count` screens, with the back button, its menu or a swipe.
+  /// The root is never removed.
   public func goBack(_ count: Int = 1) {
     stack.removeLast(max(0, min(count, stack.count - 1)))
     didSettle()
   }
 
-  /// The user starts to swipe back and lets go. `meanwhile` runs with the top screen half gone.
+  /// Simulates a swipe back that the user cancels. `meanwhile` runs in the middle of the swipe,
+  /// while the top screen is off the stack.
   public func cancelSwipe(meanwhile: () -> Void = {}) {
     guard stack.count > 1, let top: Screen = stack.popLast() else { return }
     meanwhile()
@@ -69,7 +72,7 @@ import RosterFlow
     didSettle()
   }
 
-  /// The user drags the top sheet away.
+  /// Simulates the user dragging the top sheet away.
   public func dragSheetAway() {
     sheets = sheets.dropLast()
     didSettle()

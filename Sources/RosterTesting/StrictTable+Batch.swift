@@ -8,6 +8,7 @@ extension StrictTable.ShownRows {
     try require(!changes.isEmpty, "nothing is in it")
     try checkIndexes(of: changes, new)
 
+    // First take out the deleted sections, and the rows that are deleted or moved.
     let leaving = Set(changes.deletedRows + changes.movedRows.map(\.from))
     var result: Self = self
     let kept: [Int] = sections.indices.filter { !changes.deletedSections.contains($0) }
@@ -23,6 +24,7 @@ extension StrictTable.ShownRows {
       result.sections.insert((new.sections[section].id, Array(new.sections[section])), at: section)
     }
 
+    // Then put in the inserted and moved rows, from the top. A moved row keeps its old value.
     let arriving: [(path: IndexPath, element: Element)] =
       changes.insertedRows.map { ($0, new[$0]) }
       + changes.movedRows.map { ($0.to, sections[$0.from[0]].rows[$0.from[1]]) }
@@ -40,6 +42,8 @@ extension StrictTable.ShownRows {
     return result
   }
 
+  /// Throws if an index is out of range, is listed twice, or names a row of a section that is
+  /// itself deleted or inserted.
   private func checkIndexes(of changes: ListChanges, _ new: ListSnapshot<Element>)
     throws(TableViolation)
   {
@@ -57,7 +61,7 @@ extension StrictTable.ShownRows {
 private struct TableShape {
   let name: String
   let counts: [Int]
-  /// The sections that are deleted from this side, or inserted into it.
+  /// The deleted sections for the table before the batch, or the inserted ones for the table after.
   let wholeSections: IndexSet
 
   func check(_ paths: [IndexPath]) throws(TableViolation) {

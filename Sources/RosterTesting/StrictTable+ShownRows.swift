@@ -1,6 +1,7 @@
 import Foundation
 import RosterList
 
+/// A rule of table views that a batch or a snapshot has broken.
 struct TableViolation: Error {
   let message: String
 }
@@ -18,7 +19,7 @@ extension StrictTable {
       sections = snapshot.sections.map { ($0.id, Array($0)) }
     }
 
-    /// Throws unless the snapshot is sound and shows the same rows.
+    /// Throws unless the snapshot is consistent with itself, and has the same rows as the table.
     func check(against snapshot: ListSnapshot<Element>) throws(TableViolation) {
       let ids: [String] = snapshot.sections.map(\.id)
       try require(Set(ids).count == ids.count, "two sections share an id in \(ids)")

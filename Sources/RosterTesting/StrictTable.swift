@@ -25,7 +25,8 @@ import RosterList
   /// The table's own rows, section by section.
   public var rows: [[Element]] { contents.sections.map(\.rows) }
 
-  /// What has gone wrong so far, including a snapshot that changed with no batch. Expect none.
+  /// A description of each fault so far, including a snapshot that changed with no batch. A test
+  /// should expect this to be empty.
   public var violations: [String] {
     do {
       try contents.check(against: source.snapshot)

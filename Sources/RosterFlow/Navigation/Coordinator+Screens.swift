@@ -1,5 +1,6 @@
-// These are methods of the coordinator, not the navigator, so that each screen has a known owner.
-// They do nothing once it has finished, so that a late callback cannot disturb the next flow.
+// These methods belong to the coordinator, not the navigator, so that Roster knows which
+// coordinator owns each screen. They do nothing once the coordinator has finished, so that a late
+// callback cannot disturb the next flow.
 extension Coordinator {
   /// Puts a screen on top of the stack, unless it is already shown.
   public func push(_ screen: Screen, animated: Bool = true) {
@@ -36,6 +37,7 @@ extension Coordinator {
     navigate { $0.dismiss(sheet, animated: animated) }
   }
 
+  /// Makes a change through the navigator, and records this coordinator as the owner of `screen`.
   private func navigate(claiming screen: Screen? = nil, _ edit: (any Navigator<Screen>) -> Void) {
     guard !flow.node.isFinished else { return }
     if let screen { navigator.ledger.claim(screen, for: flow.node) }

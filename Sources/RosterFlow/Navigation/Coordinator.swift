@@ -2,10 +2,10 @@
 @MainActor public protocol Coordinator: AnyObject {
   /// What it shows, such as a view controller.
   associatedtype Screen: AnyObject
-  /// What it hands to its parent; `Void` for nothing.
+  /// The result that it passes to its parent when it finishes. Use `Void` if there is none.
   associatedtype Output
 
-  /// Holds its navigator and its children.
+  /// The state that Roster keeps for this coordinator: its navigator and its children.
   var flow: Flow<Screen, Output> { get }
   /// Shows the first screen. Call it yourself only on the root; a parent calls `start(child)`.
   func start()
@@ -25,7 +25,8 @@
 }
 
 extension Coordinator {
-  /// Where its screens appear. Hand it to a child that continues on the same stack.
+  /// The navigator that shows this coordinator's screens. Pass it to a child that continues on the
+  /// same stack.
   public var navigator: any Navigator<Screen> { flow.navigator }
 
   /// The children that are running, oldest first.
@@ -40,7 +41,8 @@ extension Coordinator {
     if adopt(child, onFinish: onFinish) { child.start() }
   }
 
-  /// Starts a child in a sheet, `container`, which holds the child's own navigator.
+  /// Presents `container` as a sheet, and starts a child in it. The container is the screen that
+  /// holds the child's own navigator, such as its navigation controller.
   public func start<Child: Coordinator>(
     _ child: Child, presenting container: Screen, animated: Bool = true,
     onFinish: @escaping @MainActor (Child.Output?) -> Void = { _ in }
@@ -52,7 +54,8 @@ extension Coordinator {
     child.start()
   }
 
-  /// Ends this coordinator and its children, once, and takes their screens away.
+  /// Ends this coordinator and its children, and takes their screens away. The parent's `onFinish`
+  /// receives `output`. A second call does nothing.
   public func finish(with output: Output? = nil, animated: Bool = true) {
     guard !flow.node.isFinished else { return }
     flow.output = output

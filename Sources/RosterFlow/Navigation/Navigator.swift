@@ -1,6 +1,7 @@
 /// A toolkit's stack of screens and the sheets above it. Coordinators decide what it shows.
 ///
-/// To adopt it, forward these calls, and call `didSettle()` whenever the user has navigated.
+/// To support another toolkit, forward these calls to it, and call `didSettle()` whenever the user
+/// has navigated.
 @MainActor public protocol Navigator<Screen>: AnyObject {
   /// What the toolkit shows, such as a view controller.
   associatedtype Screen: AnyObject
@@ -9,7 +10,7 @@
   var stack: [Screen] { get }
   /// The sheets, lowest first, including changes that were asked for and are still under way.
   var sheets: [Screen] { get }
-  /// Roster's record of whose screens these are. Declare it as `let ledger = ScreenLedger()`.
+  /// Records which coordinator owns each screen. Declare it as `let ledger = ScreenLedger()`.
   var ledger: ScreenLedger { get }
 
   /// Replaces the stack, which may become empty.
@@ -31,8 +32,10 @@ extension Navigator {
 
   func shows(_ screen: Screen) -> Bool { (stack + sheets).contains { $0 === screen } }
 
-  /// Runs `edit`, and finishes the coordinators whose last screens it removed. `didSettle()` would
-  /// also count a screen that the user is swiping away and may yet keep.
+  /// Runs `edit`, and finishes the coordinators whose last screens it removed.
+  ///
+  /// This does not call `didSettle()`, which would also treat a screen as gone while the user is
+  /// swiping it away and may still cancel the swipe.
   func change(_ edit: () -> Void) {
     let before: [Screen] = stack + sheets
     edit()
@@ -40,6 +43,7 @@ extension Navigator {
     ledger.release { screen in gone.contains { $0 === screen } }
   }
 
+  /// Removes every screen that these coordinators own. Sheets above one of theirs go too.
   func removeScreens(of owners: [FlowNode], animated: Bool) {
     let isTheirs: (Screen) -> Bool = { screen in
       owners.contains { $0 === self.ledger.owner(of: screen) }

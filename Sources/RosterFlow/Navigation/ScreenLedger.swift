@@ -24,7 +24,8 @@
   func release(where hasLeft: (AnyObject) -> Bool) {
     let owners: [FlowNode] = claims.filter { hasLeft($0.screen) }.compactMap(\.owner)
     claims.removeAll { hasLeft($0.screen) }
-    // Parents finish first, so that one that is leaving cannot answer its child with a new screen.
+    // Finish parents first. Otherwise a parent that is itself leaving could show a new screen from
+    // its child's `onFinish`.
     for owner in owners.sorted(by: { $0.depth < $1.depth }) { owner.finishIfLeft() }
   }
 }

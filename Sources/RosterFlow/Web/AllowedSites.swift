@@ -25,7 +25,7 @@ public struct AllowedSites: NavigationPolicy {
     guard url.isWeb, url.user == nil, let host = WebHost(of: url) else {
       throw fault("is not the host of a web site")
     }
-    // Ignoring these would allow more than the entry says.
+    // Refuse a port or a path. Ignoring it would allow more than the entry says.
     guard url.port == nil else { throw fault("has a port, but only whole sites can be allowed") }
     guard ["", "/"].contains(url.path), url.query == nil, url.fragment == nil else {
       throw fault("has a path, but only whole sites can be allowed")

@@ -1,6 +1,7 @@
 import Foundation
 
-/// What a web view asks before each navigation. It applies a policy and reports each refusal.
+/// Decides whether a web view may navigate to an address. It applies a policy, and reports each
+/// refusal.
 @MainActor public final class NavigationGate {
   /// Decides which addresses are allowed. A new policy applies from the next navigation on.
   public var policy: any NavigationPolicy
@@ -15,7 +16,7 @@ import Foundation
     self.onRefusal = onRefusal
   }
 
-  /// Whether to go ahead. Calls `onRefusal` if not.
+  /// Whether the web view may load `url`. Calls `onRefusal` if it may not.
   public func admits(_ url: URL) -> Bool {
     // Pages make empty and inline frames all the time, and these fetch nothing.
     let isBlank = ["about:blank", "about:srcdoc"].contains(url.absoluteString)
@@ -24,7 +25,8 @@ import Foundation
     return false
   }
 
-  /// Checks an address given as text. If it is no URL, it is refused and reported percent-encoded.
+  /// Checks an address given as text. Text that cannot be read as a URL is refused, and is
+  /// percent-encoded so that `onRefusal` can receive it as one.
   package func admits(address: String) -> Bool {
     if let url = URL(mending: address) { return admits(url) }
     let escaped: String? = address.addingPercentEncoding(withAllowedCharacters: .alphanumerics)

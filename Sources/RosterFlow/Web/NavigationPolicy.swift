@@ -12,10 +12,11 @@ public final class LockablePolicy: NavigationPolicy, @unchecked Sendable {
   private let mutex: NSLock = .init()
   private var locked: Bool = true
 
-  /// Starts locked.
+  /// Wraps `policy`, and starts locked.
   public init(_ policy: any NavigationPolicy) { self.policy = policy }
 
-  /// Whether only the other policy counts. A change applies from the next navigation on.
+  /// Whether only the wrapped policy's addresses are allowed. A change applies from the next
+  /// navigation on.
   public var isLocked: Bool {
     get { mutex.withLock { locked } }
     set { mutex.withLock { locked = newValue } }

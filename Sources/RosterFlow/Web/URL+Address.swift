@@ -1,6 +1,6 @@
 import Foundation
 
-/// Text that was meant to be a web address or a host, and is not.
+/// The error for text that is not a valid web address or host.
 public struct AddressError: Error, Equatable, CustomStringConvertible, LocalizedError {
   /// The text as it was given.
   public let text: String
@@ -29,9 +29,13 @@ extension URL {
     self = url
   }
 
-  /// Escapes what may not stand in a path, a query or a fragment, and keeps the escapes that are
-  /// there. `URL(string:)` would escape those again, if the text has anything else to mend.
+  /// Reads a URL, and percent-encodes the characters that are not allowed in its path, query or
+  /// fragment. Escapes that are already there are kept.
+  ///
+  /// `URL(string:)` is not enough: once it finds any character to escape, it also escapes the
+  /// existing escapes a second time.
   init?(mending text: String) {
+    // Leave the scheme and the host as they are.
     let start: Range<String.Index>? = text.range(
       of: "^[^:/?#]+:(//[^/?#]*)?", options: .regularExpression)
     let end: String.Index = start?.upperBound ?? text.startIndex
@@ -40,6 +44,7 @@ extension URL {
     let parts: [String] = text[end...].unicodeScalars
       .split(separator: "#", maxSplits: 1, omittingEmptySubsequences: false)
       .map { part in
+        // A percent sign that does not begin an escape is itself escaped.
         String(part).replacingOccurrences(
           of: "%(?![0-9A-Fa-f]{2})", with: "%25", options: .regularExpression
         )

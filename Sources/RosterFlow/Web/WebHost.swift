@@ -1,7 +1,8 @@
 import Foundation
 
-/// A host in one spelling: lower-case ASCII with no trailing dot.
+/// A host name, normalized so that two can be compared: lower-case ASCII with no trailing dot.
 struct WebHost: Hashable {
+  /// The parts between the dots.
   private let labels: [Substring]
 
   /// Nil for a host that is malformed, or that a browser might read differently from Foundation.
@@ -21,7 +22,8 @@ struct WebHost: Hashable {
     Array(labels.suffix(other.labels.count)) == other.labels
   }
 
-  /// Turns a percent-encoded name into Punycode, as Foundation does only for one that is not encoded.
+  /// Converts a percent-encoded host name to Punycode. Foundation does this by itself only for a
+  /// name that is not percent-encoded.
   private static func ascii(_ host: String) -> String? {
     guard host.contains("%") else { return host }
     guard let name: String = host.removingPercentEncoding,
@@ -38,8 +40,10 @@ struct WebHost: Hashable {
 
   private var isWellFormed: Bool {
     guard let last: Substring = labels.last, !labels.contains("") else { return false }
+    // An IPv6 address stands in brackets.
     if last.hasPrefix("[") { return labels.count == 1 && last.hasSuffix("]") }
-    // A browser takes a name that ends in a number for an IPv4 address, perhaps in octal or hex.
+    // A browser reads a name that ends in a number as an IPv4 address, perhaps in octal or hex. So
+    // accept such a name only as four plain decimal numbers.
     let isHex = last.hasPrefix("0x") && last.dropFirst(2).allSatisfy(\.isHexDigit)
     if isHex || last.allSatisfy(\.isNumber) {
       return labels.count == 4 && labels.allSatisfy { UInt8($0)?.description == String($0) }

@@ -16,14 +16,15 @@
     /// Called when another row is selected, and with nil when the selected row leaves the list.
     public var onSelect: @MainActor (Element?) -> Void = { _ in }
 
-    /// Turns on dragging, as in `list.onMove = source.move`. Alt+Up and Alt+Down move a row too.
-    /// The row stays where it was dropped, and goes back if this throws.
+    /// Set this to let the user drag rows, as in `list.onMove = source.move`. Alt+Up and Alt+Down
+    /// move a row too. The row stays where it was dropped, and goes back if the closure throws.
     public var onMove: RowMover<Element>?
 
     /// Whether rows that arrive above stay out of view even when the list is at its top.
     public var holdsScrollPosition: Bool = false
 
-    /// Whether a list that shows its end goes on showing it, as a chat does. Setting it scrolls there.
+    /// Whether the list stays scrolled to its end when rows arrive, as a chat does. This applies
+    /// only while the end is in view. Setting it to true scrolls to the end.
     public var followsEnd: Bool = false {
       didSet { if followsEnd { scrollToEnd() } }
     }
@@ -33,13 +34,15 @@
     private let model: PositionModel = .init()
     private let selector: OpaquePointer
     private(set) var shown: FlatList<Element>
+    /// The cells that GTK keeps ready, by their `GtkListItem`.
     private(set) var cells: [OpaquePointer: ListCell<Element>] = [:]
     private var observation: ListObservation?
-    /// Whether a batch is half applied. Cells wait for its end, as positions fit neither snapshot.
+    /// True while a batch is being applied. Positions then match neither the old snapshot nor the
+    /// new, so cells are not filled in until the batch ends.
     private var isChanging: Bool = false
-    /// The row that `onSelect` last heard of.
+    /// The row that was last reported to `onSelect`.
     private var selectedID: Element.ID?
-    /// Scrolls to the end that wait for a layout.
+    /// The number of calls to `scrollToEnd()` that are waiting for a layout to scroll again.
     private var pendingScrolls: Int = 0
 
     /// Binds `source` to a new view, which calls `makeRow` for each row that it keeps ready.
@@ -50,7 +53,7 @@
       shown = FlatList(source.snapshot)
       selector = gtk_single_selection_new(nil)
       gtk_single_selection_set_autoselect(selector, 0)
-      // Or else a newer GTK selects a neighbour when the selected row is deleted.
+      // Without this, newer versions of GTK select a neighbour when the selected row is deleted.
       gtk_single_selection_set_can_unselect(selector, 1)
       gtk_single_selection_set_model(selector, model.pointer)
       let factory: OpaquePointer = gtk_signal_list_item_factory_new()
@@ -133,7 +136,7 @@
       if followsEnd, isAtEnd || pendingScrolls > 0 {
         scrollToEnd()
       } else if offset == 0, !holdsScrollPosition {
-        // GTK would hold on to the old first row, and hide new ones above it.
+        // Stay at the top. GTK would keep the old first row in place, and hide new rows above it.
         scroll(to: 0)
       }
       isChanging = false
@@ -141,11 +144,13 @@
       where changes.isReload || cell.isStale || refreshed.contains(cell.position) {
         cell.refresh(from: shown)
       }
+      // The largest `guint` is GTK's invalid position, which selects nothing.
       gtk_single_selection_set_selected(selector, selected.map(guint.init) ?? .max)
       reportSelection()
     }
 
-    /// Keeps the cells, and changes the length above and below them so that the top row stays put.
+    /// Changes the model's length for a reload, and keeps the cells. Rows are added or removed at
+    /// the start, so that the top visible row stays in place, and then at the end.
     private func reload(to next: FlatList<Element>) {
       let visible: [Int] = cells.values.filter { $0.extent(in: widget)?.lowerBound ?? -1 >= 0 }.map(
         \.position)
@@ -163,8 +168,8 @@
       shown.id(at: old).flatMap(next.position(ofID:))
     }
 
-    /// A new row has no height yet, so GTK takes one just below the view to be inside it. It takes a
-    /// second try, once the row has been laid out.
+    /// Scrolls to the last row, and again after the next layout. A new row has no height until it
+    /// is laid out, so at first GTK believes that a row just below the view is already visible.
     private func scrollToEnd() {
       scroll(to: model.count - 1)
       pendingScrolls += 1
@@ -177,7 +182,7 @@
 
     private func scroll(to position: Int) {
       guard (0..<model.count).contains(position) else { return }
-      // GTK divides by this, and leaves it 0 until it has laid out some rows.
+      // GTK divides by the page size, which is 0 until it has laid out some rows.
       if gtk_adjustment_get_page_size(adjustment) == 0 {
         gtk_adjustment_set_page_size(adjustment, 1)
       }

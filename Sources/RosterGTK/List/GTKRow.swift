@@ -6,7 +6,7 @@
 
     /// The whole row.
     var widget: Widget { get }
-    /// Fills the widgets in.
+    /// Shows an element in the row's widgets.
     func show(_ element: Element)
   }
 #endif

@@ -3,17 +3,18 @@
 
   /// Lets the user move a list's rows, with the pointer or with keys.
   @MainActor final class GTKRowDragging<Element: Identifiable & Sendable> {
-    /// Within so many pixels of its top or bottom, a drag scrolls the list.
+    /// A drag scrolls the list when it comes within this many pixels of the top or the bottom.
     private static var margin: Double { 24 }
 
     private unowned let list: GTKList<Element>
-    /// By id, since the list may change during a drag.
+    /// The row that is being dragged. It is kept by id, since the list may change during a drag.
     private var dragged: Element.ID?
-    /// The cell that shows where the row would land, and the style that does so.
+    /// The cell that has the line showing where the row would land, and the line's CSS class.
     private var marked: (cell: Widget, style: String)?
 
     init(in list: GTKList<Element>) {
       self.list = list
+      // Reading this global installs the CSS.
       _ = hasDropStyles
       let source: OpaquePointer = gtk_drag_source_new()
       gtk_drag_source_set_actions(source, GDK_ACTION_MOVE)
@@ -22,7 +23,7 @@
         guard self?.lift(at: $0.double(2), with: source) == true else { return }
         g_value_take_object($0.answer, Self.content())
       }
-      // A row has no background of its own.
+      // Give the drag icon a background, since a row has none of its own.
       connect(source, "drag-begin") {
         gtk_widget_add_css_class(gtk_drag_icon_get_for_drag($0.pointer(1)), "background")
       }
@@ -38,11 +39,12 @@
       }
       gtk_widget_add_controller(list.listView.pointer, source)
       gtk_widget_add_controller(list.listView.pointer, target)
+      // A row lands above the entry at the given distance, so one step down is a distance of 2.
       list.listView.handleKey("<Alt>Up") { [weak self] in self?.moveSelection(by: -1) ?? false }
       list.listView.handleKey("<Alt>Down") { [weak self] in self?.moveSelection(by: 2) ?? false }
     }
 
-    /// A blank object, which no other program can take.
+    /// The data that a drag carries: an empty object, so that no other program can accept the drop.
     private static func content() -> UnsafeMutablePointer<GdkContentProvider> {
       var value = GValue()
       g_value_init(&value, g_object_get_type())
@@ -51,6 +53,8 @@
       return gdk_content_provider_new_for_value(&value)
     }
 
+    /// Starts to drag the row at `y`, with its picture as the icon. Returns false if there is no
+    /// row to drag.
     private func lift(at y: Double, with source: OpaquePointer) -> Bool {
       guard list.onMove != nil, let (cell, extent) = cell(nearest: y), y < extent.upperBound + 8,
         let element: Element = list.shown.element(at: cell.position)
@@ -63,6 +67,8 @@
       return true
     }
 
+    /// Marks where the row would land, and scrolls near an edge. Returns whether a drop is
+    /// possible.
     private func hover(at y: Double) -> Bool {
       unmark()
       guard dragged != nil, let (cell, isBelow) = place(at: y) else { return false }
@@ -98,6 +104,7 @@
       return true
     }
 
+    /// The cell nearest to `y`, and whether `y` is below its middle.
     private func place(at y: Double) -> (ListCell<Element>, isBelow: Bool)? {
       cell(nearest: y).map { ($0, y > ($1.lowerBound + $1.upperBound) / 2) }
     }
@@ -113,7 +120,8 @@
     }
   }
 
-  /// Adds the lines that show where a row would land, the first time that it is read.
+  /// Installs the CSS for the line that shows where a row would land. Swift runs a global's
+  /// initializer once, when it is first read.
   @MainActor private let hasDropStyles: Bool = {
     let provider: UnsafeMutablePointer<GtkCssProvider> = gtk_css_provider_new()
     gtk_css_provider_load_from_data(

@@ -1,12 +1,14 @@
 #if GTK
   import RosterList
 
-  /// The content of a `GtkListItem`: a row or, as GTK 4.8 has no sections, a header.
+  /// The content of a `GtkListItem`. It shows either a row or a section's header, because GTK 4.8
+  /// has no sections of its own.
   @MainActor final class ListCell<Element: Identifiable & Sendable> {
     private let item: OpaquePointer
     private let row: any GTKRow<Element>
     private let header: Widget = .init(gtk_label_new(""))
     private let box: Widget = .init(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0))
+    /// Whether the cell still has to be filled in for its current position.
     var isStale: Bool = true
 
     init(in item: OpaquePointer, row: any GTKRow<Element>) {
@@ -48,7 +50,7 @@
 
     func focus() { gtk_widget_grab_focus(frame) }
 
-    /// From its top to its bottom, counted from the top of the list's view. Nil unless it is drawn.
+    /// The cell's vertical range, measured from the top of `view`. Nil if the cell is not drawn.
     func extent(in view: Widget) -> Range<Double>? {
       var bounds = graphene_rect_t()
       guard gtk_widget_get_mapped(box.pointer) != 0,

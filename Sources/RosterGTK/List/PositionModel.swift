@@ -5,6 +5,7 @@
   ///
   /// Its items are blank. A cell finds its row by position, and `GTKList` keeps selection by id.
   @MainActor final class PositionModel {
+    /// The memory layout of the `GObject`: its parent's fields, and then the count.
     private struct PositionModelInstance {
       var parent: GObject
       var count: guint
@@ -38,6 +39,7 @@
         pointer, guint(position), guint(max(-change, 0)), guint(max(change, 0)))
     }
 
+    /// Registers the class with GObject, on first use.
     private static let type: GType = {
       let type: GType = g_type_register_static_simple(
         g_object_get_type(), "RosterPositionModel", guint(MemoryLayout<GObjectClass>.size), nil,

@@ -5,10 +5,12 @@
   ///
   /// It is a screen itself, so it can be a window's content, a pane or a sheet.
   public final class GTKNavigator: GTKScreen, Navigator {
-    /// Roster's record of whose screens these are.
+    /// Records which coordinator owns each screen.
     public let ledger: ScreenLedger = .init()
-    /// The stack, and above it the screens that the user is leaving.
+    /// The stack, followed by any screens that the user is leaving and that are still in
+    /// transition.
     private var pages: [GTKScreen] = []
+    /// The widgets that are in the leaflet, including one that is still sliding away.
     private var children: [Widget] = []
     private var windows: [SheetWindow] = []
 
@@ -18,7 +20,8 @@
       adw_leaflet_set_can_unfold(widget.opaque, 0)
       adw_leaflet_set_can_navigate_back(widget.opaque, 1)
       for property in ["visible-child", "child-transition-running"] {
-        // Settle in a task, since a swipe changes the visible child before it says it is running.
+        // Settle in a later task, because a swipe changes the visible child before the leaflet
+        // reports that a transition is running.
         widget.on("notify::\(property)") { [weak self] in Task { self?.settle() } }
       }
     }
@@ -67,6 +70,7 @@
 
     /// Closes a sheet and those above it.
     public func dismiss(_ sheet: GTKScreen, animated: Bool) {
+      // Releasing a `SheetWindow` closes it.
       while windows.contains(where: { $0.screen === sheet }) { _ = windows.popLast() }
     }
 
@@ -81,6 +85,7 @@
       gtk_widget_map(widget.pointer)
     }
 
+    /// Once a transition has ended, forgets the screens that have left, and tells the coordinators.
     private func settle() {
       guard !isMoving else { return }
       pages = stack

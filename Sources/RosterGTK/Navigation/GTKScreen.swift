@@ -21,6 +21,7 @@
       backButton.on("clicked") { [weak self] in self?.navigator?.goBack() }
     }
 
+    /// Makes a screen with no header bar, for a navigator.
     init(bare widget: Widget) { self.widget = widget }
   }
 #endif

@@ -3,7 +3,8 @@
   @MainActor final class SheetWindow {
     let screen: GTKScreen
     private let window: Widget = .init(adw_window_new())
-    /// Keeps the window below alive, since GTK uses its pointer to it even after destroying it.
+    /// Keeps the window below alive, because GTK still uses its pointer to that window after
+    /// destroying it.
     private let parent: Widget?
 
     /// `onClose` runs when the user asks to close it.

@@ -1,7 +1,9 @@
 #if GTK
   import Glibc
 
-  // These two are private to Dispatch, which offers them to Foundation's run loop.
+  // These two functions are private to Dispatch, which provides them for Foundation's run loop. The
+  // first returns a file descriptor that is readable when the main queue has work, and the second
+  // runs that work.
   @_silgen_name("_dispatch_get_main_queue_handle_4CF")
   private func mainQueueHandle() -> Int32
   @_silgen_name("_dispatch_main_queue_callback_4CF")
@@ -15,6 +17,8 @@
     mainQueueSource = g_unix_fd_add_full(
       G_PRIORITY_DEFAULT, mainQueueHandle(), G_IO_IN,
       { handle, _, _ in
+        // Reading the descriptor resets it, so that GLib does not call again until there is more
+        // work.
         var wakeUps: UInt64 = 0
         _ = read(handle, &wakeUps, MemoryLayout<UInt64>.size)
         drainMainQueue(nil)
@@ -23,13 +27,16 @@
       }, nil, nil)
   }
 
-  /// GLib's ids of the source that runs the main actor, and of the timer that gives it its turn back.
+  /// GLib's id for the event source that runs the main actor; 0 until it is installed.
   @MainActor private var mainQueueSource: guint = 0
+  /// GLib's id for the timer that restores the main actor's priority; 0 while none is running.
   @MainActor private var turnTimer: guint = 0
 
-  /// GLib runs only the sources of the highest priority that are ready. Above redrawing, a busy main
-  /// actor would freeze the window. Below it, an animation that is slow to draw would freeze the main
-  /// actor. So they take turns: after it has run, the main actor gives way for a few milliseconds.
+  /// Lowers the main actor's priority for a few milliseconds, so that it takes turns with drawing.
+  ///
+  /// Of the sources that are ready, GLib runs only those with the highest priority. If the main
+  /// actor always ranked above drawing, a busy main actor would freeze the window. If it always
+  /// ranked below, an animation that is slow to draw would freeze the main actor.
   @MainActor private func letDrawingGoFirst() {
     guard turnTimer == 0 else { return }
     setMainActorPriority(G_PRIORITY_DEFAULT_IDLE)

@@ -18,6 +18,7 @@
     }
   }
 
+  /// Balances `CallbackBox.retain`, once GTK has finished with a callback.
   func releaseBox(_ box: UnsafeMutableRawPointer?) {
     if let box { Unmanaged<AnyObject>.fromOpaque(box).release() }
   }
@@ -33,7 +34,7 @@
     func unsigned(_ index: Int) -> Int { Int(g_value_get_uint(arguments + index)) }
     func double(_ index: Int) -> Double { g_value_get_double(arguments + index) }
 
-    /// Where the answer goes, for a signal that takes one.
+    /// The value that the handler sets as its result, for a signal that has one.
     var answer: UnsafeMutablePointer<GValue>? { result }
 
     func enumeration(_ index: Int) -> UInt32 { UInt32(g_value_get_enum(arguments + index)) }
@@ -44,7 +45,8 @@
     }
   }
 
-  /// Calls `handler` for each emission. It uses a marshaller, so that no C function needs a cast.
+  /// Calls `handler` each time `object` emits the named signal. It goes through a `GClosure`
+  /// marshaller, which has one signature for all signals, so no C function pointer needs a cast.
   ///
   /// - Parameters:
   ///   - isLast: Whether the handler runs after those that are connected in the usual way.

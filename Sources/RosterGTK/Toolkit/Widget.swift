@@ -3,10 +3,10 @@
 
   /// Keeps a GTK widget alive, and passes it to GTK's C functions.
   @MainActor public final class Widget {
-    /// For functions that take a `GtkWidget`.
+    /// The pointer to pass to functions that take a `GtkWidget`.
     nonisolated(unsafe) public let pointer: UnsafeMutablePointer<GtkWidget>
 
-    /// Takes what a function such as `gtk_label_new` returns.
+    /// Retains a widget, such as the one that `gtk_label_new` returns.
     public init(_ pointer: UnsafeMutablePointer<GtkWidget>) {
       self.pointer = pointer
       g_object_ref_sink(pointer)
@@ -14,10 +14,10 @@
 
     deinit { g_object_unref(pointer) }
 
-    /// For functions that take a final class, such as `GtkLabel`.
+    /// The pointer to pass to functions that take a final class, such as `GtkLabel`.
     nonisolated public var opaque: OpaquePointer { OpaquePointer(pointer) }
 
-    /// For functions that take a derivable class, such as `GtkBox`.
+    /// The pointer to pass to functions that take a derivable class, such as `GtkBox`.
     nonisolated public func cast<Class>() -> UnsafeMutablePointer<Class> {
       UnsafeMutablePointer(opaque)
     }
@@ -33,14 +33,16 @@
       g_value_unset(&value)
     }
 
-    /// Handles a signal that needs no answer. The widget retains `handler`.
+    /// Calls `handler` for a signal that expects no result. The widget retains `handler`.
     public func on(_ signal: String, _ handler: @escaping @MainActor () -> Void) {
       connect(opaque, signal) { _ in handler() }
     }
 
-    /// Runs `action` once, as the frame after the next begins.
+    /// Runs `action` once, after the next frame has been laid out.
     func afterLayout(_ action: @escaping @MainActor () -> Void) {
       var isLaidOut = false
+      // GTK calls this at the start of each frame, before layout, for as long as it returns true.
+      // So the first call only asks for a second, which runs the action.
       let tick: @MainActor () -> Bool = {
         if isLaidOut { action() }
         isLaidOut.toggle()
@@ -63,7 +65,7 @@
       }
     }
 
-    /// The same, for an action that returns false to pass the key on.
+    /// Like `onKey`, but `action` can return false to let other handlers have the key.
     func handleKey(_ accelerator: String, _ action: @escaping @MainActor () -> Bool) {
       guard let trigger = gtk_shortcut_trigger_parse_string(accelerator) else { return }
       let callback: OpaquePointer = gtk_callback_action_new(

@@ -15,7 +15,8 @@
     /// Makes an empty view.
     public init(gate: NavigationGate) {
       self.gate = gate
-      // The widget holds the guard itself, so it stays guarded even if it outlives this object.
+      // The widget's signal handlers hold the guard, so the policy still applies if the widget
+      // outlives this object.
       let watch = WebGuard(gate: gate) { [weak self] in self?.onFailure($0) }
       watch.attach(to: widget)
     }

@@ -1,7 +1,7 @@
 #if GTK
   import RosterFlow
 
-  /// Answers a web view's signals, so that whatever a page asks for either happens in that view under
+  /// Handles a web view's signals. Whatever a page asks for either happens in that same view, under
   /// the gate's policy, or is reported.
   @MainActor struct WebGuard {
     let gate: NavigationGate
@@ -18,8 +18,8 @@
       connect(view, "web-process-terminated") { _ in
         fail("The process that showed the page has ended. Load the page again.")
       }
-      // Every kind of download begins in the session, which views share. This comes last, so that an
-      // app's own handler can give a download a destination.
+      // Every kind of download starts in the network session, which all views share. This handler
+      // runs last, so that an app's own handler can give the download a destination first.
       let session: OpaquePointer = webkit_web_view_get_network_session(widget.cast())
       connect(session, "download-started", isLast: true, owner: widget) { signal in
         let download: OpaquePointer = signal.pointer(1)
@@ -28,11 +28,14 @@
       }
     }
 
+    /// Handles `decide-policy`, which WebKit emits for a navigation, a new window or a response.
+    /// Returning without marking the signal as handled leaves the decision to WebKit.
     private func decide(_ signal: SignalEmission) {
       let decision: OpaquePointer = signal.pointer(1)
       let kind = WebKitPolicyDecisionType(signal.enumeration(2))
       if kind == WEBKIT_POLICY_DECISION_TYPE_RESPONSE {
         guard isDownload(decision) else { return }
+        // Turn it into a download, so that the download handlers see it.
         webkit_policy_decision_download(UnsafeMutablePointer(decision))
         return signal.markHandled()
       }
@@ -47,14 +50,14 @@
       if !staysHere { openInPlace(action, in: signal.pointer(0)) }
     }
 
-    /// Whether a response has content that cannot be shown. WebKit would drop it without a word.
+    /// Whether a response has content that the view cannot show. WebKit would drop it silently.
     private func isDownload(_ decision: OpaquePointer) -> Bool {
       let response: OpaquePointer = webkit_response_policy_decision_get_response(decision)
       let isEmpty: Bool = [204, 205].contains(webkit_uri_response_get_status_code(response))
       return !isEmpty && webkit_response_policy_decision_is_mime_type_supported(decision) == 0
     }
 
-    /// What asks for a new window opens here, where it stays under the policy.
+    /// Loads a request for a new window in this view instead, where the policy still applies.
     private func openInPlace(_ action: OpaquePointer, in view: OpaquePointer) {
       let request: OpaquePointer = webkit_navigation_action_get_request(action)
       let address: String = address(of: request)
@@ -62,7 +65,8 @@
         return fail("The page asked for an empty window, and this view opens none.")
       }
       guard gate.admits(address: address) else { return }
-      // WebKit does not give a request's body away, so the form's fields would be lost.
+      // WebKit does not expose a request's body, so loading the address would lose the form's
+      // fields.
       guard webkit_uri_request_get_http_method(request).map(String.init(cString:)) != "POST" else {
         return fail(
           "The form for \(address) was not sent: it needs a new window, and this view opens none.")
@@ -78,7 +82,8 @@
       fail("\(address) is a file to download, and this view downloads nothing.")
     }
 
-    /// Says nothing of a refused redirect, or of a load that another has replaced.
+    /// Reports a failed load, unless it was a redirect that the gate refused, or another load
+    /// replaced it.
     private func report(_ error: UnsafePointer<GError>) {
       let refusal = gint(WEBKIT_POLICY_ERROR_FRAME_LOAD_INTERRUPTED_BY_POLICY_CHANGE.rawValue)
       let cancellation = gint(WEBKIT_NETWORK_ERROR_CANCELLED.rawValue)

@@ -1,25 +1,29 @@
 import Foundation
 
-/// The toolkit's side of a `ListPresenter`.
+/// What a `ListPresenter` needs from a view. The UIKit and AppKit list adapters implement it.
 @MainActor package protocol ListDisplay: AnyObject {
   /// Whether the view is in a window, and its counts are those of the presenter's snapshot.
   func canAnimate(_ changes: ListChanges) -> Bool
-  /// Calls `swap` at the moment from which the view must be given the new counts.
+  /// Animates a batch. `swap` replaces the presenter's snapshot, so call it just before the view
+  /// needs the new counts.
   func animate(_ changes: ListChanges, swap: @escaping @MainActor () -> Void)
-  /// Calls `swap`, and has the view read everything again.
+  /// Calls `swap`, which replaces the presenter's snapshot, and then reloads the whole view.
   func reload(swap: () -> Void)
   /// Whether the end of the list is in view.
   var isAtEnd: Bool { get }
   /// The rows in view, from the top.
   var visibleRows: [IndexPath] { get }
-  /// Runs `update` with no animation, and scrolls so that a row stays just where it was on screen.
+  /// Runs `update` with no animation, and scrolls so that the row that goes from `old` to `new`
+  /// stays in the same place on screen.
   func hold(_ old: IndexPath, at new: IndexPath, during update: () -> Void)
   func scrollToEnd()
 }
 
-/// Holds the snapshot that one view shows, and decides how the view reaches the next.
+/// Holds the snapshot that one view shows, and decides how to update the view for each change: by
+/// animation or by a reload, and whether to scroll.
 ///
-/// A view may ask for its old counts after the source has moved on, so it never reads the source.
+/// The view reads this snapshot and never the source, because it may ask for its old counts after
+/// the source has already changed.
 @MainActor package final class ListPresenter<Element: Identifiable & Sendable> {
   package private(set) var snapshot: ListSnapshot<Element>
   package weak var display: (any ListDisplay)?
@@ -29,13 +33,15 @@ import Foundation
     didSet { if followsEnd { display?.scrollToEnd() } }
   }
 
-  /// Follows the source. It queues a change that the view causes while it is showing another.
+  /// Follows the source. If updating the view causes another change, this queues that change until
+  /// the first has been shown.
   private let switcher: SwitchingDataSource<Element>
   private let reorderer: Reorderer<Element>
   private var observation: ListObservation?
-  /// Set while the presenter catches up with a move that the view has made by itself.
+  /// True while the presenter records a move that the view has already made by itself. The view
+  /// must not be told to make it again.
   private var viewIsAhead: Bool = false
-  /// Set while it shows the user's own drop, which must not scroll the view.
+  /// True while the presenter shows the user's own drop, which must not scroll the view.
   private var isDropping: Bool = false
 
   package init(_ source: some DataSource<Element>) {
@@ -45,7 +51,7 @@ import Foundation
     observation = reorderer.observe { [weak self] in self?.show($0) }
   }
 
-  /// While it is set, the view hears of no change.
+  /// Whether the user is dragging a row. The source's changes are held back until the drag ends.
   package var isDragging: Bool {
     get { reorderer.isHeld }
     set { reorderer.isHeld = newValue }
@@ -55,7 +61,7 @@ import Foundation
     onMove != nil && snapshot.element(at: indexPath) != nil
   }
 
-  /// Moves a row that the user has dropped. False if it stays where it is.
+  /// Moves a row that the user has dropped. Returns false if the row stays where it was.
   @discardableResult
   package func move(from: IndexPath, to: IndexPath) -> Bool {
     isDropping = true
@@ -70,7 +76,8 @@ import Foundation
     if let onMove { reorderer.move(ids, above: position, in: shown, with: onMove) }
   }
 
-  /// Moves a row that the view shows in its new place already.
+  /// Records a move that the view has already made. If the move is refused, the view reloads to put
+  /// the row back.
   package func viewDidMove(from: IndexPath, to: IndexPath) {
     viewIsAhead = true
     let didMove: Bool = move(from: from, to: to)
@@ -121,7 +128,8 @@ import Foundation
     }
   }
 
-  /// The first visible row that stays and does not move, where it stands and where it will.
+  /// Picks the row to hold still on screen: the first visible one that is neither deleted nor
+  /// moved. Returns its index paths before and after the batch, or nil if no row needs holding.
   private func anchor(
     among visible: [IndexPath], after changes: ListChanges, in next: ListSnapshot<Element>
   )
@@ -133,7 +141,7 @@ import Foundation
       && !changes.deletedSections.contains(old[0])
     {
       guard let new: IndexPath = next.indexPath(of: snapshot.id(at: old)) else { continue }
-      // With nothing changed above it, the view holds it by itself, and may animate.
+      // If nothing changes above the row, it stays still without help, and the view can animate.
       return changes.reaches(above: old, new) ? (old, new) : nil
     }
     return nil
@@ -144,7 +152,7 @@ extension ListChanges {
   /// Whether the batch is small enough to animate. A view spends time on each animated edit.
   package var isWorthAnimating: Bool { !isReload && editCount <= 2_000 }
 
-  /// Whether it may change anything above a row, given its places before and after.
+  /// Whether the batch may change anything above a row that goes from `old` to `new`.
   fileprivate func reaches(above old: IndexPath, _ new: IndexPath) -> Bool {
     isReload || old != new || changesSections
       || (insertedRows + updatedRows + movedRows.map(\.to)).contains { $0 < new }

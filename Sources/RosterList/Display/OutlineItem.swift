@@ -1,8 +1,9 @@
 import Foundation
 
-/// A row of an outline as a view knows it: one object for as long as the row keeps its parent.
+/// The object that stands for a row in an outline view. The view identifies rows by object, so a
+/// row has the same item for as long as it keeps its parent.
 ///
-/// It holds its children as the view last saw them, and makes their objects only on demand.
+/// An item holds its children as the view last saw them, and makes their items only on demand.
 @MainActor package final class OutlineItem<Element: Identifiable & Sendable> {
   package typealias ChildrenHandler =
     @MainActor (OutlineItem, ListChanges, FlatList<Element>) -> Void
@@ -10,14 +11,16 @@ import Foundation
   /// Nil for the root, which is not a row.
   package let id: Element.ID?
   package private(set) weak var parent: OutlineItem?
+  /// The items that have been made for its children so far.
   package private(set) var items: [Element.ID: OutlineItem] = [:]
-  /// The children that the view knows of. The handler replaces them.
+  /// The children as the view last saw them. The handler must set this after each change.
   package var rows: FlatList<Element> = .init(ListSnapshot())
   private var level: OutlineDataSource<Element>?
   private var observation: ListObservation?
   private let handler: ChildrenHandler
 
-  /// `handler` gets an item, a change to its children, and the rows that this leads to.
+  /// Makes the root item. Whenever any item's children change, `handler` receives that item, the
+  /// changes, and the children as they are afterwards.
   package convenience init(root: OutlineDataSource<Element>, handler: @escaping ChildrenHandler) {
     self.init(id: nil, parent: nil, handler: handler)
     follow(root)
@@ -42,7 +45,8 @@ import Foundation
     return parent?.level?.isExpandable(row.element) ?? false
   }
 
-  /// Whether its children are loaded. A level that has left the tree counts until its rows are gone.
+  /// Whether its children are loaded. After their level has left the tree, this stays true until
+  /// the handler has emptied `rows`.
   package var isLoaded: Bool { level?.source != nil || !rows.isEmpty }
 
   /// This item and those that have been made below it, parents first.

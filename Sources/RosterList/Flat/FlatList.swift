@@ -1,6 +1,7 @@
 import Foundation
 
-/// A snapshot as one run of entries, for views such as `NSTableView` in which headers are rows.
+/// A snapshot as one flat sequence of headers and rows, for views such as `NSTableView` in which a
+/// header is a row.
 ///
 /// A first section with no title has no header, so a list that is not grouped is just its rows.
 public struct FlatList<Row: Identifiable & Sendable>: RandomAccessCollection, Sendable {
@@ -17,7 +18,8 @@ public struct FlatList<Row: Identifiable & Sendable>: RandomAccessCollection, Se
   /// What the entries refer to.
   public let snapshot: ListSnapshot<Row>
   private let headers: ShownHeaders
-  /// 1 if a footer follows each section, and else 0. As an entry, a footer is its section's header.
+  /// The number of footers in each section, 0 or 1. `Entry` has no case for a footer, so a footer
+  /// appears as a second `.header` of its section.
   private let footerCount: Int
 
   /// Flattens a snapshot without reading its rows.
@@ -61,7 +63,8 @@ public struct FlatList<Row: Identifiable & Sendable>: RandomAccessCollection, Se
     indexPath(at: position).flatMap(snapshot.element)
   }
 
-  /// Where the row at a position stands in the snapshot. Nil if that is no row.
+  /// The index path of the row at a position; nil for a header, a footer or a position out of
+  /// range.
   package func indexPath(at position: Int) -> IndexPath? {
     guard indices.contains(position), case .row(let path) = self[position] else { return nil }
     return path
@@ -70,14 +73,17 @@ public struct FlatList<Row: Identifiable & Sendable>: RandomAccessCollection, Se
   /// The id of the row at a position, read without decoding it.
   package func id(at position: Int) -> Row.ID? { indexPath(at: position).map(snapshot.id) }
 
-  /// Where a row will stand if it is dropped just above the entry at `position`, or at the end.
-  /// Between two sections, that is the end of the upper one.
+  /// The index path that the row at `source` will have if it is dropped just above the entry at
+  /// `position`, or at the end. A row dropped between two sections goes to the end of the upper
+  /// one.
   func destination(of source: IndexPath, droppedAbove position: Int) -> IndexPath {
     guard position > 0, !isEmpty else { return [0, 0] }
     switch self[Swift.min(position, count) - 1] {
     case .row(let above):
+      // If the dragged row comes from higher up in this section, the rows below it move up by one.
       return [above[0], above[1] + (source[0] == above[0] && source[1] <= above[1] ? 0 : 1)]
     case .header(let section) where header(ofSection: section) == position - 1: return [section, 0]
+    // The entry above is not the section's header, so it is its footer.
     case .header(let section):
       return [section, snapshot.sections[section].count - (source[0] == section ? 1 : 0)]
     }
@@ -103,12 +109,13 @@ public struct FlatList<Row: Identifiable & Sendable>: RandomAccessCollection, Se
     footerCount == 0 ? nil : rows(inSection: section).upperBound
   }
 
-  /// A section's rows, with its header and its footer.
+  /// The positions of a section's rows, together with its header and its footer.
   func span(ofSection section: Int) -> Range<Int> {
     let rows: Range<Int> = rows(inSection: section)
     return (header(ofSection: section) ?? rows.lowerBound)..<rows.upperBound + footerCount
   }
 
+  /// The positions of a section's rows, without its header and its footer.
   func rows(inSection section: Int) -> Range<Int> {
     let rows: Range<Int> = snapshot.storage.rows(inSection: section)
     let hiddenHeaders: Int = lacksFirstHeader ? 1 : 0

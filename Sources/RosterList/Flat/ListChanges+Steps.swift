@@ -1,7 +1,7 @@
 import Foundation
 
 extension ListChanges {
-  /// The batch as steps that are right when applied one after another, as AppKit and GTK need.
+  /// Converts the batch to steps that can be applied one after another, as AppKit and GTK need.
   ///
   /// Removals come first, from the end; then moves; then insertions, from the start; then
   /// refreshes. A reload removes everything and inserts everything.
@@ -17,7 +17,8 @@ extension ListChanges {
 
     var leaving: [Range<Int>] = old.spans(of: deletedSections, deletedRows)
     var arriving: [Range<Int>] = new.spans(of: insertedSections, insertedRows)
-    // An untitled section gains a header when it stops being first, and loses it on becoming so.
+    // An untitled section has no header while it is first. So it gains a header when it stops being
+    // first, and loses its header when it becomes first.
     if old.lacksFirstHeader, !deletedSections.contains(0),
       let header: Int = new.header(ofSection: inserted.afterInsertion(0))
     {
@@ -30,7 +31,8 @@ extension ListChanges {
     }
     let removals = PositionRanges(leaving)
     let insertions = PositionRanges(arriving)
-    // Moves happen after the removals and before the insertions, so they count without either.
+    // Moves happen after the removals and before the insertions. So their positions count neither
+    // the removed entries nor the inserted ones.
     let sources: [Int] = movedRows.map { removals.afterRemoval(old.position(of: $0.from)) }
     let targets: [Int] = movedRows.map { insertions.afterRemoval(new.position(of: $0.to)) }
     let moves: [ListStep] = ListStep.serialMoves(Array(zip(sources, targets)))
@@ -48,6 +50,7 @@ extension ListChanges {
     let inserted = PositionRanges(insertedSections.rangeView)
     let old: [IndexPath] = deletedRows + movedRows.map(\.from)
     let new: [IndexPath] = insertedRows + updatedRows + movedRows.map(\.to)
+    // The sections that lost a row are numbered in the old snapshot, so renumber them for the new.
     let sectionsLeft: [Int] = old.map { inserted.afterInsertion(deleted.afterRemoval($0[0])) }
     return Set(sectionsLeft + new.map { $0[0] } + updatedSections)
   }

@@ -1,4 +1,5 @@
-/// Ranges of a list's positions. It says how the other positions shift as the ranges go or come.
+/// A set of positions in a list, kept as ranges. It works out how the other positions shift when
+/// those ranges are removed from the list or inserted into it.
 ///
 /// - Complexity: O(r log r) to make from r ranges, and O(log r) to shift a position.
 struct PositionRanges {
@@ -32,6 +33,7 @@ struct PositionRanges {
     return min(position, next < ranges.count ? ranges[next].lowerBound : position) - totals[next]
   }
 
+  // Removal maps a position and the next to the same place only if the first is removed.
   func contains(_ position: Int) -> Bool { afterRemoval(position) == afterRemoval(position + 1) }
 
   /// What a position becomes once the ranges are put into the list.

@@ -9,6 +9,7 @@ extension OutlineDataSource where Element: Equatable {
   }
 }
 
+/// Loads the levels of an outline whose values hold their own children.
 private struct ValueLoader<Element: Identifiable & Equatable & Sendable>: OutlineLoader {
   let values: (Element) -> [Element]?
 

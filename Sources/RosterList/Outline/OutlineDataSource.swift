@@ -12,8 +12,10 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
   /// The ids of the rows above this level, outermost first.
   private let ancestors: [Element.ID]
   @ObservationIgnored private var observation: ListObservation?
+  /// The loaded levels just below this one, by the id of their parent row.
   @ObservationIgnored private var branches: [Element.ID: OutlineDataSource] = [:]
-  /// Rows here that were asked for their children, and are their own ancestors.
+  /// The rows of this level that turned out to be their own ancestors when their children were
+  /// asked for.
   private var cycles: [Element.ID] = []
   /// The list behind this level; nil once the level has left the tree.
   @ObservationIgnored package private(set) var source: (any DataSource<Element>)?
@@ -40,7 +42,8 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
   /// Returns once this level, the loaded ones below it and `error` show every earlier write.
   public func settled() async throws { try await tree.loader.settle(self) }
 
-  /// A cycle, or what keeps this level or a loaded one below it from being read.
+  /// The error that keeps this level, or a loaded one below it, from being read. If there is none,
+  /// an `OutlineCycle` for any cycle that has been found.
   public var error: (any Error)? {
     let levels: [OutlineDataSource] = loadedLevels
     if let error = levels.lazy.compactMap({ $0.source?.error }).first ?? tree.loader.error {
@@ -54,7 +57,8 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
 
   /// The level below one of this level's rows; nil for a leaf, or a row that is not here.
   ///
-  /// It stays the same object while the row is here, and becomes empty for good when the row leaves.
+  /// It is the same object for as long as the row is in this level. When the row leaves, that
+  /// object becomes empty and stays so.
   public func children(of id: Element.ID) -> OutlineDataSource? {
     if let branch: OutlineDataSource = branches[id] { return branch }
     guard let element: Element = snapshot.indexPath(of: id).flatMap(snapshot.element(at:)),
@@ -97,6 +101,7 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
   private func receive(_ changes: ListChanges) {
     guard let next: ListSnapshot<Element> = source?.snapshot else { return }
     tree.observers.commit { [self] in
+      // The level may have left the tree while this change waited in the queue.
       guard source != nil else { return nil }
       snapshot = next
       if !cycles.isEmpty { cycles.removeAll { next.indexPath(of: $0) == nil } }
@@ -111,6 +116,7 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
   private func updateBranches(after changes: ListChanges) -> [OutlineDataSource] {
     let written = Set(changes.updatedRows + changes.insertedRows)
     var departed: [OutlineDataSource] = []
+    // If a row may have gone, check every loaded branch. Otherwise only written rows can matter.
     let mayHaveLeft: Bool =
       changes.isReload || changes.changesSections || !changes.deletedRows.isEmpty
     let ids: [Element.ID] =
@@ -132,6 +138,7 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
     return departed
   }
 
+  /// Empties this level for good, because its parent row has gone or become a leaf.
   private func leaveTree() {
     let changes = ListChanges(deletedSections: IndexSet(snapshot.sections.indices))
     source = nil

@@ -8,7 +8,7 @@ import Foundation
   func children(of element: Element) -> any DataSource<Element>
   /// Tells a list from `children(of:)` that its parent has a new value.
   func update(_ children: any DataSource<Element>, of element: Element)
-  /// What is wrong with the tree as a whole.
+  /// An error that concerns the whole tree, and not one level.
   var error: (any Error)? { get }
   /// Returns once a level, and the loaded ones below it, show every earlier write.
   func settle(_ level: OutlineDataSource<Element>) async throws
@@ -22,7 +22,7 @@ import Foundation
   package init(_ loader: some OutlineLoader<Element>) { self.loader = loader }
 }
 
-/// A row of an outline is its own ancestor.
+/// The error for a row of an outline that is its own ancestor.
 public struct OutlineCycle: Error, CustomStringConvertible, LocalizedError {
   /// Names a row in the cycle by its id.
   public let description: String

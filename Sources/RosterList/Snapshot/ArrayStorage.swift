@@ -27,6 +27,7 @@ struct ArrayStorage<Element: Identifiable & Sendable>: ListStorage, @unchecked S
     var groups: [[Element]] = []
     var sectionOfTitle: [String: Int] = [:]
     var locations: [Element.ID: RowLocation] = Dictionary(minimumCapacity: given.count)
+    // If several elements have the same id, keep only the first.
     for element in given where locations[element.id] == nil {
       let title: String = sectionTitle?(element) ?? ""
       let section: Int = sectionOfTitle[title] ?? titles.count

@@ -1,8 +1,10 @@
 import Foundation
 
-/// Several snapshots one after another, each without some of its rows.
+/// Several snapshots shown one after another, with some rows of each hidden. It backs a
+/// `JoinedDataSource`, which hides a row if an earlier snapshot has the same id.
 struct JoinedStorage<Element: Identifiable & Sendable>: ListStorage {
-  /// One snapshot's share. Its own positions and sections count without what is hidden.
+  /// One of the snapshots, and what is hidden of it. `count` and `sectionCount` leave out what is
+  /// hidden.
   struct JoinedPart: Sendable {
     let snapshot: ListSnapshot<Element>
     let hiddenRows: PositionRanges
@@ -24,7 +26,7 @@ struct JoinedStorage<Element: Identifiable & Sendable>: ListStorage {
   }
 
   let parts: [JoinedPart]
-  /// For each part, and then for the end, how many rows and sections stand before it.
+  /// The number of rows and sections before each part. One more element holds the totals.
   private var starts: [(row: Int, section: Int)] = [(0, 0)]
 
   init(_ parts: [JoinedPart]) {
@@ -35,7 +37,8 @@ struct JoinedStorage<Element: Identifiable & Sendable>: ListStorage {
   var count: Int { starts[starts.count - 1].row }
   var sectionCount: Int { starts[starts.count - 1].section }
 
-  /// The id here of a section of one part.
+  /// The id that a part's section has in the joined list. It includes the part's index, because two
+  /// parts may use the same id.
   static func id(ofSection id: String, inPart part: Int) -> String { "\(part):\(id)" }
 
   func rows(inSection section: Int) -> Range<Int> {
@@ -80,10 +83,12 @@ struct JoinedStorage<Element: Identifiable & Sendable>: ListStorage {
     return nil
   }
 
+  /// Converts a position in a part's own snapshot to a position in the joined list.
   private func position(_ own: Int, inPart part: Int) -> Int {
     starts[part].row + parts[part].hiddenRows.afterRemoval(own)
   }
 
+  /// Finds the part that holds a section of the joined list, and the section's index in that part.
   private func source(ofSection section: Int) -> (part: Int, any ListStorage<Element>, section: Int)
   {
     let part: Int = parts.indices.firstWhereSorted { starts[$0 + 1].section > section }
@@ -91,6 +96,7 @@ struct JoinedStorage<Element: Identifiable & Sendable>: ListStorage {
     return (part, parts[part].snapshot.storage, own)
   }
 
+  /// Finds the storage that holds a row of the joined list, and the row's position in that storage.
   private func source(ofRow position: Int) -> (any ListStorage<Element>, position: Int) {
     let part: Int = parts.indices.firstWhereSorted { starts[$0 + 1].row > position }
     return (

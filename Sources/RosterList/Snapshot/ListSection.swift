@@ -12,7 +12,7 @@ public struct ListSection<Element: Identifiable & Sendable>: RandomAccessCollect
     self.positions = storage.rows(inSection: section)
   }
 
-  /// Tells the section from the others, and stays the same from one snapshot to the next.
+  /// Identifies the section within its list. It stays the same from one snapshot to the next.
   public var id: String { storage.id(ofSection: section) }
 
   /// The text for the section's header.

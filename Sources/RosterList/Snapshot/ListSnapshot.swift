@@ -8,8 +8,8 @@ public struct ListSnapshot<Element: Identifiable & Sendable>: Sendable {
 
   package init() { self.init(ArrayStorage<Element>([])) }
 
-  /// Each has rows, unless a grouping asks for empty ones. A list with rows that is not grouped has
-  /// one, titled "".
+  /// The sections, in order. None is empty, unless a grouping asks for empty sections. A list that
+  /// is not grouped has one section, titled "", or none if it has no rows.
   public var sections: ListSections<Element> { ListSections(storage: storage) }
 
   /// The number of rows in all sections.
@@ -18,7 +18,8 @@ public struct ListSnapshot<Element: Identifiable & Sendable>: Sendable {
   /// The row at `[section, row]`, which must be in range.
   public subscript(indexPath: IndexPath) -> Element { sections[indexPath[0]][indexPath[1]] }
 
-  /// The row at `[section, row]`; nil if it is out of range, or is blank as it could not be read.
+  /// The row at `[section, row]`. It is nil if the index path is out of range, or if the row is
+  /// blank because it could not be read.
   public func element(at indexPath: IndexPath) -> Element? {
     guard let position: Int = position(of: indexPath) else { return nil }
     let row: (element: Element, isBlank: Bool) = storage.row(at: position)

@@ -1,6 +1,9 @@
 import Foundation
 
-/// The rows behind a snapshot. They never change. The snapshot checks each index that it passes on.
+/// The rows behind a snapshot, which never change. The snapshot checks every index before passing
+/// it on, so a storage need not.
+///
+/// A position is a row's index among the rows of all sections.
 package protocol ListStorage<Element>: Sendable {
   associatedtype Element: Identifiable & Sendable
 
@@ -14,7 +17,8 @@ package protocol ListStorage<Element>: Sendable {
   func indexTitle(ofSection section: Int) -> String?
   /// The id of the row at a position, read without decoding the row.
   func id(at position: Int) -> Element.ID
-  /// The row at a position. One that cannot be read comes as a blank value with the right id.
+  /// The row at a position. If it cannot be read, the result is a blank placeholder with the right
+  /// id.
   func row(at position: Int) -> (element: Element, isBlank: Bool)
   func indexPath(of id: Element.ID) -> IndexPath?
 }

@@ -9,7 +9,7 @@ struct MovedStorage<Element: Identifiable & Sendable>: ListStorage {
   private let oldPosition: Int
   private let newPosition: Int
 
-  /// Nil unless the row can stand at `to`.
+  /// Returns nil if `from` or `to` is out of range. `to` is the row's index path after the move.
   init?(_ snapshot: ListSnapshot<Element>, from: IndexPath, to: IndexPath) {
     guard let position: Int = snapshot.position(of: from), to.count == 2,
       snapshot.sections.indices.contains(to[0]),
@@ -26,6 +26,8 @@ struct MovedStorage<Element: Identifiable & Sendable>: ListStorage {
   var sectionCount: Int { base.sectionCount }
 
   func rows(inSection section: Int) -> Range<Int> {
+    // A section starts one later if the row has arrived above it, and one earlier if the row has
+    // left from above it.
     func shift(before section: Int) -> Int {
       (to[0] < section ? 1 : 0) - (from[0] < section ? 1 : 0)
     }
@@ -49,6 +51,7 @@ struct MovedStorage<Element: Identifiable & Sendable>: ListStorage {
     return path
   }
 
+  /// The position that a row had before the move.
   private func basePosition(_ position: Int) -> Int {
     guard position != newPosition else { return oldPosition }
     let amongOthers: Int = position > newPosition ? position - 1 : position

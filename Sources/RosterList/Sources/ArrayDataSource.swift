@@ -7,8 +7,9 @@ public final class ArrayDataSource<Element: Identifiable & Equatable & Sendable>
   private let observers: ListObservers<ListChanges> = .init()
   private var storage: ArrayStorage<Element>
 
-  /// The values to show. Setting them delivers the changes before it returns. If a handler sets
-  /// them, the changes follow once every observer has seen the current batch.
+  /// The values to show. Setting them delivers the changes to every observer before it returns. If
+  /// an observer's handler sets them, the changes wait until every observer has seen the current
+  /// batch.
   ///
   /// - Complexity: O(n log n).
   public var elements: [Element] {

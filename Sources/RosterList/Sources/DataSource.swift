@@ -6,28 +6,25 @@ import Observation
   /// What a row holds.
   associatedtype Element: Identifiable & Sendable
 
-  /// The list as it stands. It does not change between two deliveries.
+  /// The current sections and rows. It changes only when a batch is delivered to the observers.
   var snapshot: ListSnapshot<Element> { get }
 
   /// Calls `handler` on the main actor for every change, in order, after `snapshot` is replaced.
   func observe(_ handler: @escaping @MainActor (ListChanges) -> Void) -> ListObservation
 
-  /// Whether rows are yet to arrive. Default: false.
+  /// Whether rows are still being loaded. The default is false.
   var isLoading: Bool { get }
-  /// Why the list is not whole, or not current. Default: nil.
+  /// The error that has left the list incomplete or out of date. The default is nil.
   var error: (any Error)? { get }
-  /// Returns once the list shows all that happened before the call. Default: at once.
+  /// Waits until the list shows every change made before this call. The default returns at once.
   func settled() async throws
 }
 
 extension DataSource {
-  /// False.
   public var isLoading: Bool { false }
 
-  /// Nil.
   public var error: (any Error)? { nil }
 
-  /// Returns at once.
   public func settled() async throws {}
 
   /// The sections of `snapshot`.

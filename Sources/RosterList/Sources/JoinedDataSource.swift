@@ -1,9 +1,9 @@
 import Observation
 
-/// The sections of several sources, one after another: pinned rows above the rest.
-/// An id shows only in the first source that has it.
+/// Shows the sections of several sources one after another, such as pinned rows above the rest. If
+/// several sources have a row with the same id, only the first source shows it.
 ///
-/// A change costs a look-up for each row that is hidden in this way, so let few be.
+/// Each change costs a look-up for every row that is hidden in this way, so keep such rows few.
 @MainActor @Observable
 public final class JoinedDataSource<Element: Identifiable & Sendable>: DataSource {
   private typealias JoinedPart = JoinedStorage<Element>.JoinedPart
@@ -11,7 +11,7 @@ public final class JoinedDataSource<Element: Identifiable & Sendable>: DataSourc
   private let sources: [any DataSource<Element>]
   private let observers: ListObservers<ListChanges> = .init()
   @ObservationIgnored private var observations: [ListObservation] = []
-  /// For each source, those of its ids that an earlier one has too.
+  /// For each source, the ids that it must not show because an earlier source has them too.
   @ObservationIgnored private var hidden: [Set<Element.ID>]
   private var storage: JoinedStorage<Element>
 
@@ -33,7 +33,7 @@ public final class JoinedDataSource<Element: Identifiable & Sendable>: DataSourc
   /// Whether any source is loading.
   public var isLoading: Bool { sources.contains { $0.isLoading } }
 
-  /// That of the first source that has one.
+  /// The error of the first source that has one.
   public var error: (any Error)? { sources.compactMap { $0.error }.first }
 
   /// Calls `handler` after each change, until the observation is cancelled or released.
@@ -51,6 +51,8 @@ public final class JoinedDataSource<Element: Identifiable & Sendable>: DataSourc
     observers.commit { self.show(next, after: changes, inPart: index) }
   }
 
+  /// Takes one source's new snapshot, and returns the batch for the joined list, or nil if the
+  /// change does not show there.
   private func show(_ next: ListSnapshot<Element>, after changes: ListChanges, inPart index: Int)
     -> ListChanges?
   {
@@ -60,11 +62,13 @@ public final class JoinedDataSource<Element: Identifiable & Sendable>: DataSourc
     touched.add(changes, from: snapshots[index], to: next)
     snapshots[index] = next
     if changes.isReload { hidden = Self.repeatedIDs(in: snapshots) }
+    // For each row that may have come or gone, work out again which sources must hide it.
     for id in touched.placed {
       let holders: [Int] = snapshots.indices.filter { snapshots[$0].indexPath(of: id) != nil }
       for part in hidden.indices { hidden[part].remove(id) }
       for part in holders.dropFirst() { hidden[part].insert(id) }
-      // Another source may show the row now, as it has read it.
+      // If the first source that has the row is a later one, that source's copy may show from now
+      // on, and it may hold other values.
       if holders.first ?? index > index { touched.updated.insert(id) }
     }
     storage = JoinedStorage(
@@ -72,9 +76,11 @@ public final class JoinedDataSource<Element: Identifiable & Sendable>: DataSourc
         $0 < index ? old.parts[$0] : JoinedPart(snapshots[$0], hiding: hidden[$0])
       }
     )
+    // An update to a hidden row changes nothing on screen.
     touched.updated.subtract(hidden[index])
     touched.headers = Set(
       touched.headers.map { JoinedStorage<Element>.id(ofSection: $0, inPart: index) })
+    // A section also comes or goes when its first row shows, or its last row is hidden.
     if zip(old.parts, storage.parts).contains(where: {
       $0.hiddenSections.ranges != $1.hiddenSections.ranges
     }) {
@@ -84,6 +90,8 @@ public final class JoinedDataSource<Element: Identifiable & Sendable>: DataSourc
     return joined.isEmpty ? nil : joined
   }
 
+  /// For each snapshot, the ids that an earlier snapshot has too.
+  ///
   /// - Complexity: For each pair of snapshots, a look-up for each row of the shorter.
   private static func repeatedIDs(in snapshots: [ListSnapshot<Element>]) -> [Set<Element.ID>] {
     snapshots.enumerated().map { index, later in

@@ -1,6 +1,6 @@
-/// Keeps a handler listening. Ends when it is cancelled or released.
+/// Keeps an observer's handler registered. The calls end when this object is cancelled or released.
 @MainActor public final class ListObservation {
-  /// The only strong reference to the handler, so that letting go of this object ends it.
+  /// The only strong reference to the handler, so that releasing this object releases the handler.
   private var subscription: AnyObject?
 
   fileprivate init(_ subscription: AnyObject) { self.subscription = subscription }
@@ -22,12 +22,14 @@
   }
 
   private var entries: [WeakSubscription] = []
+  /// The updates that `commit` has queued, oldest first.
   private var waiting: [@MainActor () -> Change?] = []
   private var isDelivering: Bool = false
 
   package init() {}
 
-  /// Adds a handler. One added during a delivery misses that change, which the source already shows.
+  /// Adds a handler. If a change is being delivered, the new handler does not receive it, because
+  /// the source already shows that change.
   package func add(_ handler: @escaping @MainActor (Change) -> Void) -> ListObservation {
     let subscription = ListSubscription(handler)
     entries.removeAll { $0.subscription == nil }
@@ -42,8 +44,9 @@
 
   /// Runs `update`, which replaces the source's snapshot, and delivers what it returns.
   ///
-  /// Called from a handler, it waits until every observer has seen the current change. So the
-  /// snapshot that a handler reads is always the one that its change leads to.
+  /// If a handler calls this, the update is queued until every observer has seen the current
+  /// change. So a handler always reads the snapshot that results from the change that it was given.
+  /// If `update` returns nil, nothing is delivered.
   package func commit(_ update: @escaping @MainActor () -> Change?) {
     waiting.append(update)
     guard !isDelivering else { return }

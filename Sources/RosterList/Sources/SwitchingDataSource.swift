@@ -18,10 +18,10 @@ public final class SwitchingDataSource<Element: Identifiable & Sendable>: DataSo
     }
   }
 
-  /// That of `current`.
+  /// Whether `current` is loading.
   public var isLoading: Bool { current.isLoading }
 
-  /// That of `current`.
+  /// The error of `current`.
   public var error: (any Error)? { current.error }
 
   /// Starts by showing `current`.
