@@ -2,7 +2,8 @@
   import AppKit
 
   extension NSTableView {
-    /// A reused cell, or one from the nib, or else a new one that holds a label.
+    /// Returns a reused cell or one from the nib. If there is neither, it makes a cell with a
+    /// label.
     func makeCell(_ identifier: NSUserInterfaceItemIdentifier) -> NSTableCellView {
       let reused: NSView? = makeView(withIdentifier: identifier, owner: nil)
       if let cell = reused as? NSTableCellView { return cell }

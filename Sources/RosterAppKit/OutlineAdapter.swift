@@ -4,8 +4,9 @@
 
   /// Keeps an outline view showing a tree. Rows stay selected and expanded as they move.
   ///
-  /// Hold on to it, as the view does not. AppKit asks the delegate for cells, so the adapter becomes
-  /// the delegate of a view that has none. A delegate of your own forwards that call to it.
+  /// Keep a strong reference to the adapter, because the view does not. AppKit asks the delegate
+  /// for cells, so the adapter becomes the delegate if the view has none. If you have your own
+  /// delegate, forward `outlineView(_:viewFor:item:)` to the adapter.
   @MainActor
   public final class OutlineAdapter<Element: Identifiable & Sendable>: NSObject,
     NSOutlineViewDataSource, NSOutlineViewDelegate
@@ -22,7 +23,8 @@
       }
     }
 
-    /// Binds the view. A column's cell is the one registered under its identifier, or else a label.
+    /// Shows `source` in the view, and calls `configure` to fill in each cell. A column uses the
+    /// cell that is registered under its identifier, or else a plain label.
     public init(
       _ view: NSOutlineView, showing source: OutlineDataSource<Element>,
       configure: @escaping @MainActor (NSTableCellView, Element, NSTableColumn) -> Void
@@ -45,7 +47,7 @@
       return row.isBlank ? nil : row.element
     }
 
-    /// The elements of the selected rows, blank ones aside.
+    /// The elements of the selected rows, leaving out rows that could not be read.
     public var selection: [Element] {
       view.selectedRowIndexes.compactMap { element(for: view.item(atRow: $0)) }
     }

@@ -9,9 +9,12 @@
   @MainActor final class OutlineUpdater<Element: Identifiable & Sendable> {
     private let view: NSOutlineView
     private let source: OutlineDataSource<Element>
+    /// The rows that were expanded when they left the view, to expand again if they reappear.
     private var toExpand: Set<Element.ID> = []
+    /// The rows that were selected when they left the view, to select again if they reappear.
     private var toSelect: Set<Element.ID> = []
-    /// The selection after the last change. If it differs at the next, the user has chosen anew.
+    /// The selection after the last change. If it differs at the next change, the user has selected
+    /// something else, and `toSelect` no longer applies.
     private var lastSelection: [OutlineItem<Element>] = []
 
     private(set) lazy var root: OutlineItem<Element> = .init(root: source) {

@@ -4,21 +4,24 @@
 
   /// Keeps a table view showing a data source, with a group row for each section's header.
   ///
-  /// Hold on to it, as the view does not. AppKit asks the delegate for cells, so the adapter becomes
-  /// the delegate of a view that has none. A delegate of your own forwards those calls to it.
+  /// Keep a strong reference to the adapter, because the view does not. AppKit asks the delegate
+  /// for cells, so the adapter becomes the delegate if the view has none. If you have your own
+  /// delegate, forward the `NSTableViewDelegate` methods below to the adapter.
   @MainActor
   public final class TableAdapter<Element: Identifiable & Sendable>: NSObject,
     NSTableViewDataSource, NSTableViewDelegate
   {
-    /// Fills a group row, and again when the section's rows change. Default: with its title.
+    /// Fills in a section's header, and is called again when the section's rows change. By default
+    /// it shows the section's title.
     public var configureHeader: @MainActor (NSTableCellView, ListSection<Element>) -> Void = {
       $0.textField?.stringValue = $1.title
     }
     {
       didSet { reload {} }
     }
-    /// Gives each section a footer: a group row that this fills, and again when its rows change.
-    /// Among `rows`, it stands as a second header of its section.
+    /// Set this to give each section a footer, which is a group row. It fills in the footer, and is
+    /// called again when the section's rows change. In `rows`, a footer appears as a second
+    /// `.header` of its section.
     public var configureFooter: (@MainActor (NSTableCellView, ListSection<Element>) -> Void)? {
       get { footer }
       set { reload { footer = newValue } }
@@ -29,8 +32,8 @@
     /// The title of the button that a swipe shows.
     public var deleteTitle: String = "Delete"
 
-    /// Turns on dragging, as in `adapter.onMove = list.move`. The row stays where it was dropped, and
-    /// goes back if this throws.
+    /// Set this to let the user drag rows, as in `adapter.onMove = list.move`. The row stays where
+    /// it was dropped, and goes back if the closure throws.
     public var onMove: RowMover<Element>? {
       get { presenter.onMove }
       set {
@@ -45,7 +48,8 @@
       set { presenter.holdsScrollPosition = newValue }
     }
 
-    /// Whether a list that shows its end goes on showing it, as a chat does. Setting it scrolls there.
+    /// Whether the list stays scrolled to its end when rows arrive, as a chat does. This applies
+    /// only while the end is in view. Setting it to true scrolls to the end.
     public var followsEnd: Bool {
       get { presenter.followsEnd }
       set { presenter.followsEnd = newValue }
@@ -57,10 +61,12 @@
     private let presenter: ListPresenter<Element>
     private let provider: @MainActor (Element, NSTableColumn) -> NSView?
     private var footer: (@MainActor (NSTableCellView, ListSection<Element>) -> Void)?
-    /// The rows that the user has lifted. By id, since the list may change during a drag.
+    /// The rows that are being dragged. They are kept by id, since the list may change during a
+    /// drag.
     private var dragged: [Element.ID] = []
 
-    /// Binds the view. A column's cell is the one registered under its identifier, or else a label.
+    /// Shows `source` in the view, and calls `configure` to fill in each cell. A column uses the
+    /// cell that is registered under its identifier, or else a plain label.
     public convenience init(
       _ view: NSTableView, showing source: some DataSource<Element>,
       configure: @escaping @MainActor (NSTableCellView, Element, NSTableColumn) -> Void
@@ -72,7 +78,8 @@
       }
     }
 
-    /// Binds the view, for several kinds of cell. `cellProvider` makes one and fills it in.
+    /// Shows `source` in the view, with several kinds of cell. `cellProvider` makes a cell and
+    /// fills it in.
     public init(
       _ view: NSTableView, showing source: some DataSource<Element>,
       cellProvider: @escaping @MainActor (Element, NSTableColumn) -> NSView?
@@ -98,7 +105,7 @@
       FlatList(presenter.snapshot, hasHeaders: true, hasFooters: footer != nil)
     }
 
-    /// The elements of the selected rows, blank ones aside.
+    /// The elements of the selected rows, leaving out rows that could not be read.
     public var selection: [Element] { view.selectedRowIndexes.compactMap(rows.element(at:)) }
 
     /// For the table view to call.
@@ -243,6 +250,7 @@
 
     package func scrollToEnd() { if !rows.isEmpty { view.scrollRowToVisible(rows.count - 1) } }
 
+    /// The current row numbers of those rows of `old` that are still in the list.
     private func positions(of oldRows: IndexSet, in old: FlatList<Element>) -> IndexSet {
       IndexSet(oldRows.compactMap(old.id(at:)).compactMap(rows.position(ofID:)))
     }

@@ -5,15 +5,19 @@
 
   /// Every row is a record of one type, so the container's schema never changes with the app's.
   extension CKRecord {
-    /// A larger payload goes as an asset.
+    /// The largest payload, in bytes, that is stored in the record itself. A larger one is sent as
+    /// an asset.
     static let inlineLimit: Int = 64 << 10
 
-    /// `assets` is a folder for a large payload, until it is sent.
+    /// Makes the CloudKit record for a row. A large payload is written to a file in the `assets`
+    /// folder, which must stay until the record has been sent.
     static func make(from row: SyncRecord, in zone: CKRecordZone.ID, assets: URL) throws -> CKRecord
     {
-      // A record's name takes at most 255 ASCII characters, and is not encrypted.
+      // Name the record by a hash of the row's name, because a record's name is limited to 255
+      // ASCII characters, and is not encrypted.
       let digest: String = SHA256.hash(data: Data(row.name.utf8)).map { String(format: "%02x", $0) }
         .joined()
+      // A row that the server already has starts from the system fields of the server's copy.
       let known: CKRecord? = try row.version.flatMap {
         CKRecord(coder: try NSKeyedUnarchiver(forReadingFrom: $0))
       }
@@ -32,12 +36,13 @@
       return record
     }
 
-    /// Nil for a record that is not a row's.
+    /// The name of the row that this record holds; nil if it holds none.
     var rowName: String? {
       (encryptedValues["name"] as? Data).map { String(decoding: $0, as: UTF8.self) }
     }
 
-    /// What a later save needs to show which version it replaces.
+    /// The record's metadata, archived. A later save uses it to tell CloudKit which version it
+    /// replaces.
     var systemFields: Data {
       let archiver = NSKeyedArchiver(requiringSecureCoding: true)
       encodeSystemFields(with: archiver)
@@ -45,7 +50,7 @@
       return archiver.encodedData
     }
 
-    /// Nil if its asset is past the limit.
+    /// The row that this record holds; nil if its asset is larger than `SyncRecord.sizeLimit`.
     func syncRecord(named name: String) throws -> SyncRecord? {
       var payload: Data = encryptedValues["payload"] as? Data ?? Data()
       if payload.isEmpty, let file: URL = (self["asset"] as? CKAsset)?.fileURL {

@@ -2,11 +2,14 @@
   import CloudKit
   import RosterSync
 
-  /// How far a store has got with a zone.
+  /// A store's progress in syncing with a zone. It is saved in the store, as the ledger's state.
   struct EnginePlace: Codable {
+    /// The zone's epoch, which changes if the zone is deleted and made again.
     let epoch: String
+    /// The engine's own saved state; nil until it has reported one.
     var engine: CKSyncEngine.State.Serialization?
-    /// Changes with each commit, so that a session can tell whether another has gone on meanwhile.
+    /// A new value for each save, so that a session can tell whether another session has synced the
+    /// store in the meantime.
     var mark: UUID = .init()
   }
 
@@ -17,7 +20,8 @@
     }
   }
 
-  /// One `CKSyncEngine`, driven by hand, and its delegate. The store alone knows what is pending.
+  /// Runs one `CKSyncEngine`, with automatic sync turned off, and acts as its delegate. The engine
+  /// is given no list of pending changes: each batch is read from the store.
   actor EngineSession: CKSyncEngineDelegate {
     private let database: CKDatabase
     private let zone: CKRecordZone.ID
@@ -25,11 +29,14 @@
     private let ledger: SyncLedger
     private var place: EnginePlace
     private var engine: CKSyncEngine?
-    /// The first, after which nothing more is sent, and no state is kept.
+    /// The first error. Once it is set, nothing more is sent, and the engine's state is not saved.
     private var failure: (any Error)?
+    /// The rows of the batch that is being sent, by record id.
     private var sent: [CKRecord.ID: SyncRecord] = [:]
+    /// Whether the current call to `sendChanges()` has sent a batch.
     private var hasSent: Bool = false
-    /// Whether it has yet to finish a fetch of everything, after which all that is missing is sent.
+    /// True until a session that began with no saved state has fetched the whole zone. Every row
+    /// that the server lacks is sent after that fetch.
     private var isComparing: Bool
     private let assets: URL = .temporaryDirectory.appending(path: "roster-assets-\(UUID())")
 
@@ -45,6 +52,8 @@
       isComparing = place.engine == nil
     }
 
+    /// Whether this session can run another round: it has not failed, and the store still holds the
+    /// state that it last saved.
     func canGoOn(from stored: EnginePlace?) -> Bool { failure == nil && stored?.mark == place.mark }
 
     func end() {
@@ -52,6 +61,7 @@
       engine = nil
     }
 
+    /// Runs one round: fetches the server's changes, and then sends until nothing is pending.
     func run() async throws {
       if engine == nil {
         try await keep(place.engine)
@@ -67,7 +77,8 @@
         if let failure { throw failure }
         hasSent = false
         engine?.state.hasPendingUntrackedChanges = true
-        // The records that failed have been dealt with one by one.
+        // A partial failure is not an error here, since `handleEvent` has dealt with each record
+        // that failed.
         do { try await engine?.sendChanges() } catch let error as CKError
           where error.code == .partialFailure
         {}
@@ -100,7 +111,7 @@
       guard failure == nil else { return nil }
       do {
         try? FileManager.default.removeItem(at: assets)
-        // Well within CloudKit's 400 records and 2 MB for a request.
+        // These limits are well within CloudKit's, which are 400 records and 2 MB for a request.
         let pending: [SyncRecord] = try await ledger.pending(limit: 200, bytes: 1 << 20)
         let records: [CKRecord] = try pending.map {
           try CKRecord.make(from: $0, in: zone, assets: assets)
@@ -115,6 +126,7 @@
       }
     }
 
+    /// Saves the engine's state in the store.
     private func keep(_ state: CKSyncEngine.State.Serialization?) async throws {
       place = EnginePlace(epoch: place.epoch, engine: state)
       try await ledger.receive([], state: JSONEncoder().encode(place))
@@ -123,7 +135,8 @@
     private func receive(_ changes: CKSyncEngine.Event.FetchedRecordZoneChanges) async throws {
       try await receive(
         copies: changes.modifications.map(\.record).filter { $0.recordID.zoneID == zone })
-      // Roster deletes no record, and a record's id does not give its row's name back.
+      // Roster never deletes a record, so someone else has. A record's id is a hash, and does not
+      // say which row it held. So start again, and compare every row with the server.
       guard !isComparing, changes.deletions.contains(where: { $0.recordID.zoneID == zone }) else {
         return
       }
@@ -132,7 +145,8 @@
         .unavailable, "Records were deleted from iCloud by hand. The next round sends them again.")
     }
 
-    /// Those with assets go one by one, so that few are held in memory.
+    /// Merges the server's copies into the store. Those with assets are merged one at a time, so
+    /// that few large payloads are in memory at once.
     private func receive(copies: [CKRecord]) async throws {
       var small: [SyncRecord] = []
       for copy in copies {
@@ -161,7 +175,7 @@
         guard let name = sent[failed.record.recordID]?.name else { continue }
         switch failed.error.code {
         case .serverRecordChanged:
-          // The copy that comes with the error lacks its asset.
+          // Fetch the server's copy, because the one that comes with the error lacks its asset.
           let copy: CKRecord = try await database.record(for: failed.record.recordID)
           if copy.rowName == name {
             try await receive(copies: [copy])
@@ -169,6 +183,7 @@
             try await ledger.refuse(name, because: "the server's copy is malformed")
           }
         case .unknownItem:
+          // A nil version tells the ledger that the server does not have this record.
           try await ledger.receive([SyncRecord(name: name, payload: Data(), version: nil)])
         case .limitExceeded, .invalidArguments, .serverRejectedRequest:
           try await ledger.refuse(

@@ -24,7 +24,8 @@
         try await ledger.use(account: "the iCloud account \(user.recordName)")
         try await currentSession(of: user, ledger).run()
       } catch {
-        // What the engine has fetched may not have been committed, so a new one starts from the store.
+        // The engine may have fetched changes that were never committed. So discard it, and let the
+        // next round start from the state in the store.
         await session?.end()
         session = nil
         throw (error as? CKError).map(SyncError.init) ?? error
@@ -39,6 +40,7 @@
       return try await container.userRecordID()
     }
 
+    /// Returns the last round's session if it can continue, or else a new one.
     private func currentSession(of user: CKRecord.ID, _ ledger: SyncLedger) async throws
       -> EngineSession
     {
@@ -46,6 +48,7 @@
       let epoch: String = try await epoch(isFirstRound: place == nil)
       if let session, place?.epoch == epoch, await session.canGoOn(from: place) { return session }
       await session?.end()
+      // The zone is new to this store, so forget what the server was believed to have.
       if place?.epoch != epoch {
         try await ledger.reset()
         place = nil
@@ -57,7 +60,8 @@
       return session
     }
 
-    /// A value that is made with the zone, and so tells one that was deleted and made again.
+    /// Reads the zone's epoch, and first makes the zone if it is missing. The epoch is a random
+    /// value that is saved with a new zone, so it changes if the zone is deleted and made again.
     private func epoch(isFirstRound: Bool) async throws -> String {
       let database: CKDatabase = container.privateCloudDatabase
       let id = CKRecord.ID(recordName: "epoch", zoneID: zone)

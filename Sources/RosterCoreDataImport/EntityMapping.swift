@@ -7,11 +7,13 @@ public struct EntityMapping: Sendable {
   let attributes: [String: String]
   let leftOut: [String]
 
-  /// Takes in the entity's sub-entities. A property reads the attribute or relationship of its own
-  /// name, unless `attributes` (property: attribute) names another, as in `["id": "postID"]`.
+  /// Maps an entity, with its sub-entities, to a model. Each property reads the attribute or
+  /// relationship of the same name. To read another, put the property's name and the attribute's in
+  /// `attributes`, as in `["id": "postID"]`.
   ///
-  /// A property with nothing to read keeps its `init()` value. If an attribute that nothing reads
-  /// would fit it, the import is refused, unless `leavingOut` names that attribute.
+  /// A property with nothing to read keeps its value from `init()`. But if the entity has an unread
+  /// attribute that would fit that property, the mapping has probably missed it, and the import is
+  /// refused. Name the attribute in `leavingOut` to import without it.
   public init<M: Model>(
     _ entity: String, to type: M.Type, attributes: [String: String] = [:], leavingOut: [String] = []
   ) {

@@ -1,12 +1,14 @@
 import Foundation
 import RosterStore
 
-/// Streams the rows across in two passes. The first notes every row's id in a table of the copy, so
-/// that the second can turn relationships into references with nothing kept in memory.
+/// Copies the rows from a Core Data store in two passes. The first pass records every row's new id
+/// in a table, in the temporary copy of the store. The second looks ids up there to turn
+/// relationships into references, so nothing has to be kept in memory.
 final class Importer {
   private let source: SourceStore
   private var report: ImportReport = .init()
-  /// Relationships that lead nowhere, and elements of composites that no property took.
+  /// The names of relationships that lead to a row that was not imported, and of composite
+  /// attributes' elements that no property read.
   private var leftBehind: Set<String> = []
 
   init(_ source: SourceStore) throws {
@@ -47,14 +49,18 @@ final class Importer {
     return report
   }
 
-  /// A row's `Z_PK`, and for each field that was asked for, the column that holds a value.
+  /// One row of the Core Data store.
   private struct SourceRow {
+    /// Its primary key, `Z_PK`.
     let key: Int64
+    /// For each field that was read and is not NULL, its value and the column that held it.
     var cells: [Int: (column: SourceColumn, value: SQLValue)] = [:]
     /// The values of composite attributes' elements, by column.
     var elements: [String: SQLValue] = [:]
   }
 
+  /// Calls `body` for each of a plan's rows, with the given fields read. The rows are sorted by the
+  /// `order` column if there is one, and then by `Z_PK`.
   private func each(
     of plan: EntityPlan, fields: [Int], by order: String? = nil, _ body: (SourceRow) throws -> Void
   ) throws {
@@ -101,12 +107,14 @@ final class Importer {
     }
   }
 
+  /// The id that the first pass recorded for a `Z_PK`; nil if that row is not imported.
   private func id(of key: SQLValue, in target: TargetRows) throws -> SQLValue? {
     try source.connection.first(
       "SELECT id FROM roster_ids WHERE model = ? AND root = ? AND key = ?",
       [.text(target.model), .integer(target.root), key])?.first
   }
 
+  /// The values to store for a row, one for each field. Throws if they do not decode as the model.
   private func values(of row: SourceRow, _ plan: EntityPlan) throws -> [SQLValue] {
     let coding: ModelCoding = plan.coding
     let own = TargetRows(model: coding.name, root: plan.family.table.root)

@@ -3,16 +3,18 @@
   import Roster
   import SwiftUI
 
-  /// A live list that a view owns, in the store of its environment.
+  /// A live list that belongs to a view. It reads the store that `modelController(_:)` has put in
+  /// the environment.
   ///
-  /// It keeps one list for as long as the view lives. Where the view is made again with another
-  /// filter, sort, grouping or limit, the list follows.
+  /// It keeps one list for as long as the view lives. If SwiftUI makes the view again with another
+  /// filter, sort, grouping or limit, the list takes on the new setting.
   @MainActor @propertyWrapper public struct Fetched<M: Model>: @preconcurrency DynamicProperty {
     @Environment(\.modelController) private var controller: ModelController?
     @State private var keeper: ListKeeper<M> = .init()
     private let inputs: ListKeeper<M>.Inputs
 
-    /// A nil sort or grouping is the model's own.
+    /// Lists the rows that pass a filter, or all rows. If `sort` or `grouping` is nil, the model's
+    /// default applies.
     public init(
       _ type: M.Type = M.self, where filter: Filter<M>? = nil, sort: [Sort<M>]? = nil,
       grouping: Grouping<M>? = nil, limit: Int? = nil
@@ -49,7 +51,7 @@
   }
 
   extension View {
-    /// Gives the views inside a store, for `@Fetched` and `@Environment(\.modelController)`.
+    /// Sets the store that `@Fetched` and `@Environment(\.modelController)` use inside this view.
     public func modelController(_ controller: ModelController) -> some View {
       environment(\.modelController, controller)
     }

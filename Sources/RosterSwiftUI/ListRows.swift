@@ -16,6 +16,7 @@
     private var mover: RowMover<Element>?
     private var limitStep: Int = 0
     @State private var dragging: ReordererKeeper<Element> = .init()
+    /// Counts the drops that moved no row. Changing it makes SwiftUI draw the list again.
     @State private var strayDrops: Int = 0
 
     /// Shows `content` for each row. `onDelete` turns on swipe to delete.
@@ -37,8 +38,10 @@
       return rows
     }
 
-    /// Turns on dragging, as in `.onMove(list.move)`. The row stays where it was dropped, and goes
-    /// back if this throws. Headers become rows, since SwiftUI moves no row out of its `Section`.
+    /// Lets the user drag rows, as in `.onMove(list.move)`. The row stays where it was dropped, and
+    /// goes back if `mover` throws.
+    ///
+    /// Headers are then shown as rows, because SwiftUI cannot move a row out of its `Section`.
     public func onMove(_ mover: @escaping RowMover<Element>) -> Self {
       var rows: Self = self
       rows.mover = mover
@@ -79,23 +82,26 @@
       -> some View
     {
       let list = FlatList(reorderer.snapshot)
+      // Reading the count here makes the body depend on it.
       let strays: Int = strayDrops
       return ForEach(Self.keys(list.indices) { EntryID(at: $0, in: list) }) { key in
-        // In a stack, so that `List` knows it for one view without looking inside.
+        // The stack tells `List` that each entry is exactly one view, so it need not evaluate every
+        // entry to count them.
         HStack {
           switch list[key.index] {
           case .header(let section): header(list.snapshot.sections[section]).font(.headline)
           case .row(let indexPath): row(at: indexPath, of: list.snapshot)
           }
         }
-        // `List` refuses a drop on a row that cannot move, so only the first header is held fast.
+        // `List` refuses a drop on a row that cannot move. So headers stay movable, except one at
+        // the very top.
         .moveDisabled(key.index == 0 && list.indexPath(at: 0) == nil)
         .deleteDisabled(list.indexPath(at: key.index) == nil)
       }
       .onDelete(perform: deleting(list.element(at:)))
       .onMove { positions, gap in
         let ids: [Element.ID] = positions.compactMap(list.element(at:)).map(\.id)
-        // To draw the list again puts a dragged header back.
+        // The user has dragged a header. Drawing the list again puts it back.
         if ids.isEmpty { strayDrops = strays + 1 }
         reorderer.move(ids, above: gap, in: list, with: mover)
       }
@@ -121,13 +127,15 @@
     }
   }
 
+  /// Lets `ListRows` raise a `FetchedDataSource`'s limit without knowing its model type.
   @MainActor private protocol GrowingList {
     func raiseLimit(by step: Int, ifNear indexPath: IndexPath)
   }
 
   extension FetchedDataSource: GrowingList {}
 
-  /// Keeps a drop in place while the view is made again.
+  /// Keeps one `Reorderer` while SwiftUI makes the view again, so that a dropped row stays in
+  /// place.
   @MainActor private final class ReordererKeeper<Element: Identifiable & Sendable> {
     private var kept: Reorderer<Element>?
 
@@ -141,6 +149,7 @@
     }
   }
 
+  /// The identity of a header or a row, in a list that shows both as rows.
   private enum EntryID<Element: Identifiable & Sendable>: Hashable {
     case header(String)
     case row(Element.ID)
@@ -153,11 +162,13 @@
     }
   }
 
+  /// An id for `ForEach`, with the index at which to read its row or section.
   private struct IndexedID<ID: Hashable>: Identifiable {
     let id: ID
     let index: Int
   }
 
+  /// A row that reads its element only when SwiftUI draws it.
   private struct LazyRow<Element: Identifiable & Sendable, Content: View>: View {
     let snapshot: ListSnapshot<Element>
     let indexPath: IndexPath
@@ -168,8 +179,8 @@
     var body: some View {
       let element: Element? = snapshot.element(at: indexPath)
       return content(snapshot[indexPath]).disabled(element == nil).swipeActions {
-        // SwiftUI's own button, like any with a destructive role, takes the row away at once and
-        // puts it back until the write has ended.
+        // Use a button with no role. SwiftUI's own delete button, like any with a destructive role,
+        // removes the row at once, and then puts it back until the write has ended.
         if let onDelete, let element {
           Button("Delete", systemImage: "trash") { onDelete(element) }.tint(.red)
         }

@@ -21,13 +21,14 @@
     }
   }
 
-  /// A `NavigationStack` and its sheets, for coordinators. Put its `view` in a window, or in a sheet.
+  /// A `NavigationStack` and its sheets, for coordinators. Put its `view` in a window, or in a
+  /// sheet.
   @MainActor @Observable public final class ViewNavigator: Navigator {
     /// The stack, root first.
     public private(set) var stack: [ViewScreen] = []
     /// The sheets, lowest first.
     public private(set) var sheets: [ViewScreen] = []
-    /// Roster's record of whose screens these are.
+    /// Records which coordinator owns each screen.
     public let ledger: ScreenLedger = .init()
 
     /// Makes an empty navigator.
@@ -62,7 +63,7 @@
       }
     }
 
-    /// The sheet that stands on so many others. SwiftUI sets it to nil when the user closes it.
+    /// The sheet at a level, where 0 is the lowest. SwiftUI sets it to nil when the user closes it.
     fileprivate subscript(sheetAt level: Int) -> ViewScreen? {
       get { sheets.indices.contains(level) ? sheets[level] : nil }
       set {
@@ -84,14 +85,16 @@
 
     var body: some View {
       NavigationStack(path: $navigator.path) {
-        // By id, so that a new root of the same type does not take over the old one's state.
+        // Give the root an id, so that a new root of the same type does not take over the old one's
+        // state.
         ZStack { navigator.stack.first?.view.id(navigator.stack.first?.id) }
           .navigationDestination(for: ViewScreen.self) { $0.view.id($0.id) }
       }
     }
   }
 
-  /// A view presents at most one sheet, so each sheet presents the next.
+  /// Shows `content`, and presents the sheet at `level` above it. A view can present only one
+  /// sheet, so each sheet presents the next.
   private struct SheetPresenter<Content: View>: View {
     let content: Content
     let level: Int

@@ -3,7 +3,8 @@
   import WebKit
 
   extension NavigationGate {
-    /// The answer for `webView(_:decidePolicyFor:)`, where you keep a navigation delegate of your own.
+    /// Decides whether to allow a navigation. If you have your own navigation delegate, return this
+    /// from its `webView(_:decidePolicyFor:)`.
     public func decision(for action: WKNavigationAction) -> WKNavigationActionPolicy {
       guard let url: URL = action.request.url, admits(url) else { return .cancel }
       return .allow
@@ -12,7 +13,8 @@
 
   /// A navigation delegate that asks a gate before each navigation, redirects and frames included.
   ///
-  /// Hold on to it: a web view does not, and one with no delegate goes anywhere.
+  /// Keep a strong reference to it. The web view does not, and a web view with no delegate allows
+  /// every navigation.
   @MainActor public final class GatedNavigationDelegate: NSObject, WKNavigationDelegate {
     /// Holds the policy, and reports each refusal.
     public let gate: NavigationGate

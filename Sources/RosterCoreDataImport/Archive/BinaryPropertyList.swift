@@ -1,13 +1,14 @@
 import RosterStore
 
-/// Reads the objects of a binary property list one at a time. `PropertyListSerialization` hides the
-/// numbers by which a keyed archive's objects refer to each other.
+/// Reads the objects of a binary property list one at a time. `PropertyListSerialization` cannot be
+/// used, because it hides the numbers by which a keyed archive's objects refer to each other.
 struct BinaryPropertyList {
+  /// One object of the list. Arrays and dictionaries hold the indexes of other objects.
   enum PropertyListValue {
     case null
     case bool(Bool)
     case integer(Int64)
-    /// A date too, as seconds since 2001.
+    /// A floating-point number, or a date as seconds since 2001.
     case real(Double)
     case data([UInt8])
     case text(String)
@@ -23,9 +24,13 @@ struct BinaryPropertyList {
   static let damaged: Misfit = .init("its archive is damaged. Import it as Data")
 
   private let bytes: [UInt8]
+  /// The size in bytes of an entry in the offset table, which says where each object starts.
   private var offsetSize: Int = 0
+  /// The size in bytes of an object's index, inside an array or a dictionary.
   private var indexSize: Int = 0
+  /// Where the offset table starts.
   private var offsets: Int = 0
+  /// The index of the root object.
   private(set) var top: Int = 0
 
   static func hasSignature(_ bytes: [UInt8]) -> Bool { bytes.starts(with: "bplist00".utf8) }
@@ -43,7 +48,8 @@ struct BinaryPropertyList {
   func value(_ index: Int) throws -> PropertyListValue {
     var start: Int = try size(at: offsets + index * offsetSize, offsetSize) + 1
     let marker: Int = try size(at: start - 1, 1)
-    // The marker holds a type and a count. For data, text and collections, 15 says a count follows.
+    // An object starts with a marker byte: four bits of type, and four of count. For data, text and
+    // collections, a count of 15 means that the real count follows.
     let type: Int = marker >> 4
     var count: Int = marker & 15
     if count == 15, type >= 4, type != 8 {
@@ -52,6 +58,7 @@ struct BinaryPropertyList {
       start += 1 + width
     }
     func indexes(from first: Int) throws -> [Int] {
+      // Check the bounds first, so that a damaged count cannot cause a huge allocation.
       _ = try slice(start, (first + count) * max(indexSize, 1))
       return try (first..<first + count).map { try size(at: start + $0 * indexSize, indexSize) }
     }

@@ -27,12 +27,14 @@ struct KeyedArchive {
     return uid == 0 ? .null : try list.value(objects[uid])
   }
 
-  /// The index in the list that `value(_:)` reads. It tells one archived object from another.
+  /// The index in the list of the object that `value(_:)` would read. Two references to the same
+  /// archived object give the same index.
   func identity(_ index: Int) throws -> Int {
     guard case .uid(let uid) = try list.value(index), uid < objects.count else { return index }
     return objects[uid]
   }
 
+  /// A dictionary's values by key, with references followed. It is empty for any other value.
   func fields(of object: PropertyListValue) throws -> [String: PropertyListValue] {
     guard case .dictionary(let keys, let values) = object else { return [:] }
     return try zip(keys, values).reduce(into: [:]) { fields, pair in
@@ -40,12 +42,13 @@ struct KeyedArchive {
     }
   }
 
-  /// The root as the JSON that `Codable` would write for its Swift counterpart. An object of the
-  /// app's own class has the keys that it encoded.
+  /// The root object, as the JSON that `Codable` would write for the matching Swift type. An object
+  /// of one of the app's own classes becomes a JSON object with the keys that it encoded.
   func json() throws -> Data {
     var room: Int = Limits.valueSize
     func plain(_ value: PropertyListValue, depth: Int) throws -> Any {
-      // Objects may be shared, or refer to themselves, so a small archive can unfold without end.
+      // Limit the size and the depth. Objects may be shared, or refer to themselves, so a small
+      // archive can expand without end.
       room -= 64 + (value.text?.utf8.count ?? 0)
       guard depth < 32, room > 0 else {
         throw Misfit("its archive is too deep or too large. Import it as Data")

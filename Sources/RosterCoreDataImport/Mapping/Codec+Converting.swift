@@ -5,7 +5,8 @@ extension Codec {
   /// Whether the property is a single reference. An array of references is stored as JSON.
   var isToOne: Bool { target != nil && kind != .json }
 
-  /// Roster's stored form of a value from a Core Data column of the `declared` type.
+  /// Converts a value from a Core Data column, whose SQL type is `declared`, to the form in which
+  /// Roster stores it. Throws a `Misfit` if the value does not fit the property.
   func converting(_ value: SQLValue, declared: String) throws -> SQLValue {
     let stored: SQLValue
     switch (kind, value) {

@@ -2,14 +2,14 @@ import RosterStore
 
 /// Reads a struct or an enum from the columns of a composite attribute.
 ///
-/// A struct has an element for each property. An enum with raw values has one element, and any other
-/// has one for each case, of which one is filled.
+/// A struct has an element for each property. An enum with raw values has a single element. Any
+/// other enum has an element for each case, and only the current case's element is filled.
 struct CompositeDecoder: Decoder {
   /// One row's values that are not NULL.
   final class CompositeCells {
-    /// By column.
+    /// The values, by column name.
     let values: [String: SQLValue]
-    /// The columns that a type has taken.
+    /// The columns that have been decoded so far.
     var read: Set<String> = []
 
     init(_ values: [String: SQLValue]) { self.values = values }
@@ -17,7 +17,8 @@ struct CompositeDecoder: Decoder {
 
   let property: PlacedProperty
   let cells: CompositeCells
-  /// What a fresh model has here. It serves for an element that is missing, or nil and required.
+  /// The value at this place in a model made by `init()`. It is used for an element that is
+  /// missing, or that is nil where the property is not optional.
   let initialValue: () -> Any?
 
   var codingPath: [any CodingKey] { [] }
@@ -28,14 +29,14 @@ struct CompositeDecoder: Decoder {
     property.leaves.filter { cells.values[$0.column?.sqlName ?? ""] != nil }
   }
 
-  /// The elements that hold a value which no type has taken.
+  /// The elements that hold a value and have not been decoded.
   var unread: [PlacedProperty] { filled.filter { !cells.read.contains($0.column?.sqlName ?? "") } }
 
   /// The value in the form in which Roster stores it.
   func stored(as codec: Codec) throws -> SQLValue {
     do {
       guard let type = codec.type as? any Decodable.Type else { throw Misfit() }
-      // The one element may itself be the bytes of the whole value.
+      // A composite with one element of its own name may hold the whole value there, as bytes.
       if property.leaves.count == 1, let column = property.leaves[0].column,
         property.leaves[0].name == property.name,
         let cell = cells.values[column.sqlName],
@@ -51,7 +52,8 @@ struct CompositeDecoder: Decoder {
   }
 
   func container<Key: CodingKey>(keyedBy type: Key.Type) -> KeyedDecodingContainer<Key> {
-    // A case with no payload is a leaf, and asking for its container is all that reads it.
+    // An enum case with no payload has a column but no value to decode. So count the column as read
+    // when its container is asked for.
     if let column = property.column { cells.read.insert(column.sqlName) }
     return KeyedDecodingContainer(KeyedElements(decoder: self))
   }
@@ -124,7 +126,8 @@ extension CompositeDecoder: SingleValueDecodingContainer {
       return try T(from: self)
     }
     let leaves: [PlacedProperty] = property.leaves
-    // An array is one blob of JSON, and a raw value the one element of its composite.
+    // Two kinds of value are read from a single column: an array, which is one blob of JSON, and a
+    // raw value, which is the only element of its composite.
     guard property.elements.isEmpty || (leaves.count == 1 && codec.kind != .json),
       let column = leaves[0].column
     else {

@@ -1,16 +1,19 @@
 import Foundation
 import RosterStore
 
-/// The id of a row whose entity has no attribute for one. Any change here would make a second
-/// import of a store add its rows again.
+/// Makes the id of a row whose entity has no attribute to use as one.
+///
+/// Never change how it is computed, or importing a store a second time would add its rows again.
 enum DerivedID {
-  /// A hash of `table`, which names the store too, and then the row's `Z_PK`.
+  /// Combines a hash of `table` with the row's `Z_PK`. `table` must identify the store as well as
+  /// the table.
   static func of(_ key: Int64, in table: String, as kind: ColumnKind) -> SQLValue {
-    // FNV-1a, as `Hasher` differs from run to run.
+    // The hash is FNV-1a, because `Hasher` gives different results in each run.
     let hash: UInt64 = table.utf8.reduce(0xCBF2_9CE4_8422_2325) {
       ($0 ^ UInt64($1)) &* 0x100_0000_01B3
     }
-    // 21 bits of hash go above the key: rows keep their order, and 53 bits stay exact in JSON.
+    // An integer id has 21 bits of the hash above 32 bits for the key. So rows keep their order,
+    // and the id fits in the 53 bits that a JSON number holds exactly.
     if kind == .integer { return .integer(Int64((hash ^ hash >> 32) & 0x1F_FFFF) << 32 &+ key) }
     // The fixed bits mark a version 8 UUID, the version whose layout is up to its maker.
     let high: UInt64 = hash & ~0xF000 | 0x8000

@@ -2,6 +2,7 @@ import RosterStore
 
 /// A mapping, checked against the store: where each field of the model comes from.
 struct EntityPlan {
+  /// Where in the Core Data store a field's value comes from.
   enum FieldOrigin {
     case nothing
     /// An attribute. It has several columns if several sub-entities declare its name.
@@ -25,8 +26,10 @@ struct EntityPlan {
   let coding: ModelCoding
   /// The attribute or relationship that each field asks for.
   let names: [String]
+  /// The origin of each field. The `Planner` fills this in.
   var origins: [FieldOrigin] = []
-  /// The column by which the rows are added, ahead of their keys.
+  /// The column that gives the order in which to add the rows. Ties, or all rows if this is nil, go
+  /// by `Z_PK`.
   var order: String?
 
   init(_ mapping: EntityMapping, in source: SourceStore) throws {
@@ -65,6 +68,7 @@ struct EntityPlan {
 
   func label(of field: Int) -> String { "\(mapping.entity).\(names[field])" }
 
+  /// The error for a field that cannot be imported. Pass `key` if the fault is in one row.
   func misfit(_ field: Int, key: Int64? = nil, _ reason: String) -> RosterError {
     RosterError(
       .invalidValue,
@@ -88,13 +92,14 @@ struct KeyColumns {
   let target: String
   /// The column that orders the targets, if the relationship is ordered.
   let order: String?
+  /// An SQL condition that the table's rows must meet.
   var test: String = "1"
 }
 
 /// The query that finds the targets of a to-many relationship.
 struct ToManyQuery {
   let parts: [KeyColumns]
-  /// The targets' keys, in order, for the owner's key.
+  /// Selects the targets' keys, in order. Its one parameter is the owner's key.
   let sql: String
 
   /// Also indexes each owner column in the store's copy, since Core Data may not have done so.

@@ -1,7 +1,10 @@
 import RosterStore
 
-/// A property with nothing to read, beside data that no property reads, is most likely a name that the
-/// mapping forgot. To import would store blanks, and a second import leaves stored rows as they are.
+/// If a property has nothing to read, and the store has data that fits it and that no property
+/// reads, the mapping has most likely missed a name.
+///
+/// Such an import is refused. It would store default values, and importing again would not repair
+/// them, because an import never changes a row that is already stored.
 extension Planner {
   func refuseOversights(in plans: [EntityPlan]) throws {
     let unread: [UnreadColumn] = source.unreadColumns(beside: plans)
@@ -28,6 +31,7 @@ extension Planner {
     }
   }
 
+  /// The names of the unread attributes that would fit a field, judged by one value of each.
   private func attributes(fitting field: Int, in plan: EntityPlan, among unread: [UnreadColumn])
     throws
     -> [String]
@@ -47,6 +51,7 @@ extension Planner {
     }.map(\.name)
   }
 
+  /// The names of the unread relationships that lead to the model that a field refers to.
   private func relationships(fitting field: Int, in plan: EntityPlan, among leftBehind: [String])
     -> [String]
   {

@@ -1,7 +1,9 @@
 import RosterStore
 
-/// A to-many relationship has no column of its own. It is a join table, or a column of its targets.
+/// A to-many relationship has no column of its own. Core Data stores it either in a join table, or
+/// in a column of the targets' table that points back to the owner.
 extension Planner {
+  /// Finds the to-many relationship that a field reads; nil if there is none.
   func toMany(_ field: Int, in plan: EntityPlan) throws -> EntityPlan.FieldOrigin? {
     let name: String = plan.names[field].uppercased()
     let declared: [CachedProperty] = plan.family.properties(named: name)
@@ -36,8 +38,9 @@ extension Planner {
     }
   }
 
-  /// Finds a relationship that no cached model describes, by its inverse among the targets' columns.
-  /// That is the one that the mapping names, or else the only one that it can be.
+  /// Finds a relationship that no cached model describes, by looking for its inverse among the
+  /// targets' columns. It takes the column that the mapping names, or else the only candidate, and
+  /// throws if there are several.
   private func inferred(_ field: Int, in plan: EntityPlan) throws -> [KeyColumns] {
     let name: String = plan.names[field]
     return try targets(of: field, in: plan).flatMap { target -> [KeyColumns] in
@@ -63,8 +66,9 @@ extension Planner {
     }
   }
 
-  /// The columns that the target's model reads as references to the owner, or that are named after
-  /// the owner's entity. Failing those, every relationship that the target's model does not read.
+  /// The columns that may be a relationship's inverse. The likely ones are those that the target's
+  /// model reads as references to the owner, and those named after the owner's entity. If there are
+  /// none, it returns every relationship column that the target's model does not read.
   private func possibleInverses(in target: EntityPlan, of owner: EntityPlan) throws
     -> [SourceColumn]
   {
@@ -86,7 +90,8 @@ extension Planner {
 }
 
 extension EntityFamily {
-  /// Reads a to-one column backwards: the row that it names owns the rows that name it.
+  /// Treats a to-one column as the to-many relationship that is its inverse. The column holds the
+  /// owner's key, and the rows that hold that key are the targets.
   func link(_ column: SourceColumn) -> KeyColumns {
     let order: String? = table.sqlColumns.first {
       $0 == "Z_FOK_\(column.name)" || $0 == "Z_FOK_\(column.sqlName)"

@@ -1,9 +1,11 @@
 import RosterStore
 
-/// Finds what each property reads. The tables say what there is, and the store's cached model, where
-/// it has one, says what the tables cannot: which columns are relationships, and to what.
+/// Works out which columns each property reads. The tables show which columns exist. The store's
+/// cached model, if it has one, adds what the tables cannot show: which columns are relationships,
+/// and where they lead.
 struct Planner {
   let source: SourceStore
+  /// A plan for each mapping, with no origins yet.
   let drafts: [EntityPlan]
 
   init(_ mappings: [EntityMapping], in source: SourceStore) throws {
@@ -64,7 +66,8 @@ struct Planner {
       """)
   }
 
-  /// Empty unless a composite attribute has a part in what the field reads.
+  /// The composite attributes or elements that a field reads, or the property whose column name
+  /// clashes with an element's. It is empty for any other field.
   private func placed(_ field: Int, in plan: EntityPlan) throws -> [PlacedProperty] {
     let placed: [PlacedProperty] = plan.family.placed(named: plan.names[field])
     let paths: [String] = placed.map(\.label)

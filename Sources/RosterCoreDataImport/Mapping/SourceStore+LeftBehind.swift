@@ -5,9 +5,9 @@ struct UnreadColumn {
   /// The entity's number.
   let entity: Int64
   let column: SourceColumn
-  /// The attribute's or the relationship's.
+  /// The name of the attribute or relationship.
   let name: String
-  /// The same, after that of the mapping's entity.
+  /// The name as a report shows it: `Entity.name`, with the mapping's entity.
   let label: String
 }
 

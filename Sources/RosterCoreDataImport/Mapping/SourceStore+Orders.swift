@@ -1,9 +1,12 @@
 import RosterStore
 
-/// An ordered relationship has its order in a column of its own. An array keeps that. So does a
-/// reference to the parent, since the children are added in their order, and rows that tie stay so.
+/// Core Data keeps the order of an ordered relationship in a column of its own. An import can
+/// preserve it in two ways. An array of references holds the order itself. Or, if each child refers
+/// to its parent, the children are added in that order, and rows that tie in a sort stay in the
+/// order in which they were added.
 extension SourceStore {
-  /// The column by which a plan's rows are to be added, if it reads a parent that orders them.
+  /// The column that gives the order in which to add a plan's rows; nil unless the plan reads a
+  /// to-one relationship whose inverse is ordered.
   func order(of plan: EntityPlan) throws -> String? {
     for case .toOne(let columns, _) in plan.origins {
       for order in columns.compactMap({ plan.family.link($0).order })
@@ -40,7 +43,8 @@ extension SourceStore {
     return names
   }
 
-  /// Each that may be ordered, by the name of its to-many side where the store tells that.
+  /// The relationships of a plan's entity that may be ordered. Each is named after its to-many
+  /// side, if the store says what that is.
   private func relationships(of plan: EntityPlan) -> [(name: String, link: KeyColumns)] {
     let family: EntityFamily = plan.family
     let inColumns: [(String, KeyColumns)] = family.table.columns.map { column in
@@ -62,7 +66,9 @@ extension SourceStore {
 }
 
 extension EntityPlan {
-  /// Rows with integer ids tie by those. But each new `SortRank` comes after the one before.
+  /// Whether the order in which the rows are added can be seen afterwards. Rows with integer ids
+  /// break ties by id, which loses that order. A `SortRank` keeps it even then, because each new
+  /// rank comes after the one before.
   fileprivate var keepsOrderOfAdding: Bool {
     coding.fields[coding.id].codec.kind != .integer
       || coding.fields.contains { $0.codec.kind == .rank }

@@ -6,16 +6,19 @@ struct CachedProperty {
   /// The entity that declares it.
   let entity: String
   let name: String
-  /// Nil for an attribute.
+  /// The entity that a relationship leads to; nil for an attribute.
   let destination: String?
   let inverse: String?
   let isToMany: Bool
+  /// Whether the attribute allows external storage.
   let isExternal: Bool
-  /// The fields of a composite attribute, as which SwiftData stores a struct or an enum.
+  /// The elements of a composite attribute, which is how SwiftData stores a struct or an enum.
   let elements: [CachedProperty]
 
-  /// The cache is a deflated keyed archive. Old stores have none, and Core Data itself does not
-  /// depend on it, so one that cannot be read counts as none.
+  /// Reads every property from the cached model, which is a deflated keyed archive.
+  ///
+  /// A cache that cannot be read counts as no cache: old stores have none, and Core Data itself
+  /// does not depend on it.
   static func all(in cache: SQLValue) -> [CachedProperty] {
     guard case .blob(let bytes) = cache else { return [] }
     return (try? all(in: KeyedArchive(inflate(bytes)))) ?? []
@@ -33,10 +36,12 @@ struct CachedProperty {
     }
   }
 
-  /// A composite's elements are archived as properties too, and are not the entity's own.
+  /// Reads the entities' own properties. A composite's elements are archived as properties too, so
+  /// they are left out of the result, and appear only inside their composite.
   private static func all(in archive: KeyedArchive) throws -> [CachedProperty] {
     var elements: Set<Int> = []
-    // Objects may be shared, or refer to themselves, so a small archive can unfold without end.
+    // Limit the count and the depth. Objects may be shared, or refer to themselves, so a small
+    // archive can expand without end.
     var room: Int = 100_000
     func property(_ object: Int, of owner: String? = nil, depth: Int = 0) throws -> CachedProperty?
     {

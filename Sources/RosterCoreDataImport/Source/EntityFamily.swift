@@ -2,8 +2,10 @@
 struct EntityFamily {
   let entity: SourceEntity
   let table: EntityTable
+  /// The `Z_ENT` numbers of the entity and its sub-entities.
   let numbers: [Int64]
-  /// The entities whose properties these rows may have: those above, and those below.
+  /// The names of the entities whose properties these rows may have: the entity, its sub-entities
+  /// and its ancestors.
   let lineage: [String]
   let properties: [CachedProperty]
 
@@ -23,6 +25,7 @@ struct EntityFamily {
   }
 
   var rowCount: Int { numbers.reduce(0) { $0 + (table.usage[$1]?.rowCount ?? 0) } }
+  /// The SQL condition that picks these rows out of their table.
   var sqlTest: String { "Z_ENT IN (\(numbers.map(String.init).joined(separator: ", ")))" }
 
   func properties(named name: String) -> [CachedProperty] {
@@ -45,7 +48,8 @@ struct EntityFamily {
     let numbered: [SourceColumn] = table.columns.filter { column in
       guard isNumbered(column.name, after: first.name), !declares(column.name) else { return false }
       if declares(name) { return true }
-      // With no model to ask, `line1` is `line` only if no entity has values in both.
+      // With no cached model, treat `line1` as a column of `line` only if the table has
+      // sub-entities, no property asks for `line1`, and no entity has values in both.
       let isAskedFor = others.contains { $0.uppercased() == column.name }
       let areBothFilled = table.usage.values.contains {
         [first, column].allSatisfy($0.filled.contains)
@@ -55,8 +59,11 @@ struct EntityFamily {
     return [first] + numbered
   }
 
-  /// The composites with this name, or the properties whose columns those displace. An element can
-  /// be read by its own name too, where no property has that, or by its path, as in `author.id`.
+  /// The composite attributes with this name, or the properties with this name whose columns clash
+  /// with an element's.
+  ///
+  /// If no property has the name, it finds an element instead, by the element's own name or by its
+  /// path, as in `author.id`.
   func placed(named name: String) -> [PlacedProperty] {
     let own: [PlacedProperty] = table.placed.filter { lineage.contains($0.entity) }
     if declares(name) { return own.filter { $0.name.uppercased() == name.uppercased() } }

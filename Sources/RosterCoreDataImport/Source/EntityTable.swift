@@ -1,11 +1,14 @@
 import RosterStore
 
+/// A Core Data entity, as the `Z_PRIMARYKEY` table lists it.
 struct SourceEntity {
   let number: Int64
   let name: String
+  /// The number of its parent entity, or 0 for a root entity.
   let parent: Int64
 }
 
+/// A column of a table in the Core Data store.
 struct SourceColumn: Equatable {
   let sqlName: String
   /// The declared type: `INTEGER`, `TIMESTAMP` and so on.
@@ -40,7 +43,8 @@ struct EntityTable {
   let columns: [SourceColumn]
   /// What the store's cached model says of these entities; empty if it has none.
   let properties: [CachedProperty]
-  /// The properties whose columns cannot be told by their names.
+  /// The composite attributes, and the properties whose names clash with their elements. The
+  /// columns of these cannot be found by name alone.
   private(set) var placed: [PlacedProperty] = []
   /// What each entity that has rows holds, by the entity's number.
   private(set) var usage: [Int64: EntityUsage] = [:]
@@ -81,10 +85,12 @@ struct EntityTable {
     sqlColumns = all.map(\.sqlName)
     columns = all.filter(\.holdsProperty)
     placed = try placedProperties { try isIndexed($0, on: connection) }
+    // One scan finds, for each entity, how many rows it has and which columns hold any value.
     let counts: String = columns.map { ", max(typeof(\($0.sqlName.quoted)) <> 'null')" }.joined()
     let sql = "SELECT Z_ENT, count(*)\(counts) FROM \(sqlName.quoted) GROUP BY 1"
     for row in try connection.rows(sql) {
       guard let number = row[0].integer, entities.contains(where: { $0.number == number }) else {
+        // `SourceStore.init` supplies the message.
         throw RosterError(.damaged, "")
       }
       usage[number] = EntityUsage(
@@ -95,6 +101,7 @@ struct EntityTable {
 }
 
 extension SourceEntity {
+  /// This entity and all that inherit from it, each after its parent.
   func withDescendants(among entities: [SourceEntity]) -> [SourceEntity] {
     var found: [SourceEntity] = [self]
     var index = 0

@@ -1,8 +1,9 @@
 import Foundation
 import RosterStore
 
-/// Reads an attribute that allows external storage. Its value is the byte 1 and then the data, or
-/// the byte 2, the name of a file beside the store, and a zero.
+/// Reads an attribute that allows external storage. Each value has one of two forms: the byte 1
+/// followed by the data, or the byte 2 followed by a file's name and a zero byte. The file is in a
+/// folder beside the store.
 struct ExternalData {
   private let folder: URL
 
@@ -19,8 +20,8 @@ struct ExternalData {
       return
     }
     guard columns.contains(where: { $0.type == "BLOB" }) else { return nil }
-    // With no model to ask, every value must have one of the two forms, and there must be a sign
-    // that the store has external data at all.
+    // With no cached model, judge by the values. Every one must have one of the two forms, and
+    // either a value must name a file, or the folder for such files must exist.
     let value = "coalesce(\(columns.map(\.sqlName.quoted).joined(separator: ", ")), NULL)"
     let forms: [SQLValue] = try source.connection.rows(
       """

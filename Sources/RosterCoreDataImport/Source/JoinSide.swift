@@ -8,6 +8,7 @@ struct JoinSide {
   let root: Int64
   let parts: [KeyColumns]
 
+  /// Splits a name such as `Z_4TAGS` into its entity number and the rest; nil for any other name.
   static func parse(_ sqlName: String) -> (entity: Int64, name: String)? {
     let digits: Substring = sqlName.dropFirst(2).prefix(while: \.isNumber)
     guard sqlName.hasPrefix("Z_"), let entity = Int64(digits) else { return nil }

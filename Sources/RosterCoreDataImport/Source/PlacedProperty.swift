@@ -1,11 +1,11 @@
 /// A property with the column that holds it, or a composite attribute with its elements' columns.
 ///
 /// Each element has a column, named after the element alone. Where names clash, as `id` and
-/// `author.id` do, the columns are `ZID`, `ZID1` and so on: by entity, then by the name of the
-/// entity's own property, then in the order of the elements.
+/// `author.id` do, the columns are `ZID`, `ZID1` and so on. They are numbered in order of entity,
+/// then of the name of the entity's own property, and then of the elements.
 struct PlacedProperty {
   let entity: String
-  /// From the entity's own property down to this one.
+  /// The names from the entity's own property down to this one.
   let path: [String]
   /// Nil for a composite, and where the store does not show which column it is.
   let column: SourceColumn?
@@ -37,7 +37,8 @@ extension EntityTable {
       for isLink in [false, true] {
         let owners: [CachedProperty] = involved.filter { ($0.destination != nil) == isLink }
         let free: [SourceColumn] = isLink ? links : all.filter { !links.contains($0) }
-        // It is not known whether Core Data's order heeds case, so both orders must agree.
+        // It is not known whether Core Data sorts names with regard to case. So assign the columns
+        // only if both ways of sorting give the same order.
         let claims: [[String]] = leafPaths(named: name, in: owners, by: \.name)
         guard claims.count == free.count,
           claims == leafPaths(named: name, in: owners, by: { $0.name.uppercased() })
@@ -54,7 +55,8 @@ extension EntityTable {
     return involved.map { placed($0, under: []) }
   }
 
-  /// The paths that end in a name, each after its entity's name, in the order of their columns.
+  /// The paths of the leaves that have this name, in the order of their columns. Each path begins
+  /// with its entity's name.
   private func leafPaths(
     named name: String, in owners: [CachedProperty], by key: (CachedProperty) -> String
   ) -> [[String]] {
@@ -64,7 +66,7 @@ extension EntityTable {
     }
   }
 
-  /// The name of a leaf's column, but for any number.
+  /// The name of a leaf's column, without the number that a clash adds.
   private func stem(_ path: [String]) -> String { path.last?.uppercased() ?? "" }
 }
 

@@ -65,6 +65,7 @@ final class SourceStore {
   }
 }
 
+/// A folder for the copy of a store. It is deleted when this object is released.
 private final class TemporaryFolder {
   private let url: URL = FileManager.default.temporaryDirectory.appending(
     path: "roster-import-\(UUID())")
@@ -95,7 +96,8 @@ private final class TemporaryFolder {
         at: url, withIntermediateDirectories: true, attributes: [.posixPermissions: 0o700])
       let before: [Date?] = changeDates(of: source)
       for suffix in TemporaryFolder.suffixes where files.fileExists(atPath: source.path + suffix) {
-        // The copy of a link would be a link, and SQLite would write through it.
+        // Resolve symbolic links. A copied link would still lead to the original, and SQLite would
+        // write to that.
         let file = URL(filePath: source.path + suffix).resolvingSymlinksInPath()
         try files.copyItem(atPath: file.path, toPath: path + suffix)
         try files.setAttributes([.posixPermissions: 0o600], ofItemAtPath: path + suffix)

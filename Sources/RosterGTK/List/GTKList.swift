@@ -4,7 +4,8 @@
 
   /// Shows a data source in a `GtkListView`, reading only the rows near the screen.
   ///
-  /// Selection and scroll position follow their rows through edits. Keep the list while it is shown.
+  /// Selection and scroll position follow their rows through edits. Keep the list while it is
+  /// shown.
   @MainActor public final class GTKList<Element: Identifiable & Sendable> {
     /// The scrolled window to put on a screen.
     public let widget: Widget = .init(gtk_scrolled_window_new())
@@ -80,7 +81,8 @@
     /// The selected row, if there is one.
     public var selection: Element? { shown.element(at: selectedPosition) }
 
-    /// Selects a row, scrolls to it and gives it the keyboard. Does nothing if there is no such row.
+    /// Selects a row, scrolls to it and gives it the keyboard. Does nothing if there is no such
+    /// row.
     public func select(_ indexPath: IndexPath) {
       guard shown.snapshot.element(at: indexPath) != nil else { return }
       let position: Int = shown.position(of: indexPath)

@@ -93,7 +93,8 @@
       didSettle()
     }
 
-    /// Removes the widgets of screens that have left the stack, except one that is still sliding away.
+    /// Removes the widgets of screens that have left the stack, except one that is still sliding
+    /// away.
     private func removeUnusedPages(sparing leaving: GTKScreen?) {
       var kept: [Widget] = pages.map(\.widget)
       if let leaving, !pages.contains(where: { $0 === leaving }) { kept.append(leaving.widget) }

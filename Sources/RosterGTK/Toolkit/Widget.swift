@@ -57,7 +57,8 @@
         }, CallbackBox.retain(tick), { releaseBox($0) })
     }
 
-    /// Runs `action` when a key, such as `<Control>n`, is pressed with the focus inside this widget.
+    /// Runs `action` when a key, such as `<Control>n`, is pressed with the focus inside this
+    /// widget.
     public func onKey(_ accelerator: String, _ action: @escaping @MainActor () -> Void) {
       handleKey(accelerator) {
         action()

@@ -57,7 +57,8 @@ extension ListChanges {
 }
 
 extension FlatList {
-  /// The positions that these whole sections, with headers and footers, and these single rows take up.
+  /// The positions that these whole sections, with headers and footers, and these single rows take
+  /// up.
   fileprivate func spans(of sections: IndexSet, _ paths: [IndexPath]) -> [Range<Int>] {
     let whole: [Range<Int>] = sections.rangeView.map { run in
       span(ofSection: run.lowerBound).lowerBound..<span(ofSection: run.upperBound - 1).upperBound

@@ -112,7 +112,8 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
     }
   }
 
-  /// Updates the loaded children, and removes and returns those whose row has gone or become a leaf.
+  /// Updates the loaded children, and removes and returns those whose row has gone or become a
+  /// leaf.
   private func updateBranches(after changes: ListChanges) -> [OutlineDataSource] {
     let written = Set(changes.updatedRows + changes.insertedRows)
     var departed: [OutlineDataSource] = []

@@ -10,8 +10,8 @@ struct RowLocation {
 
 /// Rows held in memory.
 ///
-/// It is `@unchecked Sendable` only because `Identifiable` does not promise a sendable id. These ids
-/// are parts of sendable elements, and nothing here changes after `init`.
+/// It is `@unchecked Sendable` only because `Identifiable` does not promise a sendable id. These
+/// ids are parts of sendable elements, and nothing here changes after `init`.
 ///
 /// - Complexity: O(n) to make, and O(1) for each look-up.
 struct ArrayStorage<Element: Identifiable & Sendable>: ListStorage, @unchecked Sendable {

@@ -2,15 +2,17 @@
   import RosterList
   import UIKit
 
-  /// Keeps a collection view showing a data source. Hold on to it, as the view does not.
+  /// Keeps a collection view showing a data source. Keep a strong reference to the adapter, because
+  /// the view does not.
   ///
-  /// It is the view's data source, and with `onMove` its drag and drop delegate. The delegate and the
-  /// layout stay yours.
+  /// The adapter becomes the view's data source. If you set `onMove`, it also sets the drag and
+  /// drop delegates. You still provide the view's delegate and its layout.
   @MainActor
   public final class CollectionAdapter<Element: Identifiable & Sendable>: NSObject,
     UICollectionViewDataSource
   {
-    /// Fills a header, where the layout has them, and again when the section's rows change.
+    /// Fills in a section's header, if the layout has headers. It is called again when the
+    /// section's rows change.
     public var configureHeader:
       @MainActor (UICollectionViewListCell, ListSection<Element>) -> Void = { header, section in
         var content: UIListContentConfiguration = header.defaultContentConfiguration()
@@ -20,7 +22,8 @@
     {
       didSet { view.reloadData() }
     }
-    /// Fills a footer, where the layout has them, and again when the section's rows change.
+    /// Fills in a section's footer, if the layout has footers. It is called again when the
+    /// section's rows change.
     public var configureFooter:
       @MainActor (UICollectionViewListCell, ListSection<Element>) -> Void = { _, _ in }
     {
@@ -32,8 +35,8 @@
       didSet { view.reloadData() }
     }
 
-    /// Turns on dragging, as in `adapter.onMove = list.move`. The row stays where it was dropped, and
-    /// goes back if this throws.
+    /// Set this to let the user drag rows, as in `adapter.onMove = list.move`. The row stays where
+    /// it was dropped, and goes back if the closure throws.
     public var onMove: RowMover<Element>? {
       get { presenter.onMove }
       set {
@@ -50,7 +53,8 @@
       set { presenter.holdsScrollPosition = newValue }
     }
 
-    /// Whether a list that shows its end goes on showing it, as a chat does. Setting it scrolls there.
+    /// Whether the list stays scrolled to its end when rows arrive, as a chat does. This applies
+    /// only while the end is in view. Setting it to true scrolls to the end.
     public var followsEnd: Bool {
       get { presenter.followsEnd }
       set { presenter.followsEnd = newValue }
@@ -59,11 +63,12 @@
     private let view: UICollectionView
     private let presenter: ListPresenter<Element>
     private let provider: @MainActor (UICollectionView, IndexPath, Element) -> UICollectionViewCell
-    /// With several kinds, an updated item may need another cell than the one that it has.
+    /// Whether an updated item can keep its cell. With several kinds of cell, it may need another.
     private var hasOneKindOfCell: Bool = false
     private lazy var dragging: UIKitRowDragging = .init(presenter)
 
-    /// Binds the view. Give `reuseIdentifier` for a cell from a storyboard or a registered nib.
+    /// Shows `source` in the view, and calls `configure` to fill in each cell. Pass
+    /// `reuseIdentifier` if the cell comes from a storyboard or a registered nib.
     public convenience init<Cell: UICollectionViewCell>(
       _ view: UICollectionView, showing source: some DataSource<Element>,
       reuseIdentifier: String? = nil,
@@ -79,7 +84,8 @@
       hasOneKindOfCell = true
     }
 
-    /// Binds the view, for several kinds of cell. `cellProvider` dequeues one and fills it in.
+    /// Shows `source` in the view, with several kinds of cell. `cellProvider` dequeues a cell and
+    /// fills it in.
     public init(
       _ view: UICollectionView, showing source: some DataSource<Element>,
       cellProvider:
@@ -106,7 +112,8 @@
     /// The element that a cell shows; nil for a blank row or one out of range.
     public func element(at indexPath: IndexPath) -> Element? { snapshot.element(at: indexPath) }
 
-    /// Swipe to delete, for a list layout's `trailingSwipeActionsConfigurationProvider` to return.
+    /// Makes a swipe-to-delete action. Return it from a list layout's
+    /// `trailingSwipeActionsConfigurationProvider`.
     ///
     /// `onDelete` gets the element that was swiped, even if rows have moved since.
     public func swipeToDelete(
@@ -114,7 +121,8 @@
       onDelete: @escaping @MainActor (Element) -> Void
     ) -> UISwipeActionsConfiguration? {
       guard let element: Element = element(at: indexPath) else { return nil }
-      // A destructive action takes the cell away at once, and puts it back until the write has ended.
+      // The style is `.normal`, because a destructive action removes the cell at once, and then
+      // puts it back until the write has ended.
       let action = UIContextualAction(style: .normal, title: title) {
         _, _, done in
         onDelete(element)
@@ -180,7 +188,8 @@
     public func collectionView(
       _ collectionView: UICollectionView, indexPathForIndexTitle title: String, at index: Int
     ) -> IndexPath {
-      // It must be an item, and the section may have none.
+      // UIKit needs the index path of an item, and the section may be empty. So take the next
+      // section that has items, or else the last item of the list.
       let section: Int = presenter.section(forIndexTitle: title)
       let filled: Int? = snapshot.sections[section...].firstIndex { !$0.isEmpty }
       return filled.map { IndexPath(item: 0, section: $0) } ?? snapshot.lastRow
@@ -231,7 +240,8 @@
 
     private func refresh(_ items: [IndexPath]) {
       guard !hasOneKindOfCell else { return view.reconfigureItems(at: items) }
-      // To reconfigure an item with a cell of another kind is an exception. To reload it deselects it.
+      // UIKit raises an exception if a reconfigured item gets another kind of cell, so reload the
+      // items. Reloading deselects them, so select them again.
       let selected: [IndexPath] = view.indexPathsForSelectedItems ?? []
       view.reloadItems(at: items)
       for item in selected where items.contains(item) {

@@ -1,7 +1,7 @@
 #if canImport(UIKit) && !os(watchOS)
   import UIKit
 
-  /// Fills a dequeued cell in, as the app's own class.
+  /// Casts a dequeued cell to the app's own class, fills it in, and returns it.
   @MainActor func configured<View: UIView, Cell: UIView, Element>(
     _ view: View, _ element: Element, with configure: @MainActor (Cell, Element) -> Void
   ) -> View {

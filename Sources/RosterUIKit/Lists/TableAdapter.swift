@@ -2,9 +2,11 @@
   import RosterList
   import UIKit
 
-  /// Keeps a table view showing a data source. Hold on to it, as the view does not.
+  /// Keeps a table view showing a data source. Keep a strong reference to the adapter, because the
+  /// view does not.
   ///
-  /// It is the view's data source, and with `onMove` its drag delegate. The delegate stays yours.
+  /// The adapter becomes the view's data source. If you set `onMove`, it also sets the drag
+  /// delegate. You still provide the view's delegate.
   @MainActor
   public final class TableAdapter<Element: Identifiable & Sendable>: NSObject, UITableViewDataSource
   {
@@ -30,11 +32,12 @@
     }
     /// Turns on swipe to delete. Delete the element from its source, and the row follows.
     public var onDelete: (@MainActor (Element) -> Void)?
-    /// Which rows can be swiped, also for your delegate's actions. Default: all, if `onDelete` is set.
+    /// Decides which rows can be swiped, for `onDelete` and for your delegate's own actions. By
+    /// default every row can if `onDelete` is set, and otherwise none.
     public var canEdit: (@MainActor (Element) -> Bool)?
 
-    /// Turns on dragging, as in `adapter.onMove = list.move`. The row stays where it was dropped, and
-    /// goes back if this throws.
+    /// Set this to let the user drag rows, as in `adapter.onMove = list.move`. The row stays where
+    /// it was dropped, and goes back if the closure throws.
     public var onMove: RowMover<Element>? {
       get { presenter.onMove }
       set {
@@ -50,7 +53,8 @@
       set { presenter.holdsScrollPosition = newValue }
     }
 
-    /// Whether a list that shows its end goes on showing it, as a chat does. Setting it scrolls there.
+    /// Whether the list stays scrolled to its end when rows arrive, as a chat does. This applies
+    /// only while the end is in view. Setting it to true scrolls to the end.
     public var followsEnd: Bool {
       get { presenter.followsEnd }
       set { presenter.followsEnd = newValue }
@@ -59,7 +63,7 @@
     private let view: UITableView
     private let presenter: ListPresenter<Element>
     private let provider: @MainActor (UITableView, IndexPath, Element) -> UITableViewCell
-    /// With several kinds, an updated row may need another cell than the one that it has.
+    /// Whether an updated row can keep its cell. With several kinds of cell, it may need another.
     private var hasOneKindOfCell: Bool = false
     private lazy var dragging: UIKitRowDragging = .init(presenter)
 
@@ -78,7 +82,8 @@
       hasOneKindOfCell = true
     }
 
-    /// Binds the view, for several kinds of cell. `cellProvider` dequeues one and fills it in.
+    /// Shows `source` in the view, with several kinds of cell. `cellProvider` dequeues a cell and
+    /// fills it in.
     public init(
       _ view: UITableView, showing source: some DataSource<Element>,
       cellProvider: @escaping @MainActor (UITableView, IndexPath, Element) -> UITableViewCell
@@ -104,7 +109,8 @@
     /// The element that a row shows; nil for a blank row or one out of range.
     public func element(at indexPath: IndexPath) -> Element? { snapshot.element(at: indexPath) }
 
-    // A generic class exposes to Objective-C only what stands in its own body, not in an extension.
+    // The data source methods must stay in the class's body. A generic class cannot expose methods
+    // in an extension to Objective-C.
 
     /// For the table view to call.
     public func numberOfSections(in tableView: UITableView) -> Int { snapshot.sections.count }
@@ -207,7 +213,8 @@
 
     private func refresh(_ rows: [IndexPath]) {
       guard !hasOneKindOfCell else { return view.reconfigureRows(at: rows) }
-      // To reconfigure a row with a cell of another kind is an exception. To reload it deselects it.
+      // UIKit raises an exception if a reconfigured row gets another kind of cell, so reload the
+      // rows. Reloading deselects them, so select them again.
       let selected: [IndexPath] = view.indexPathsForSelectedRows ?? []
       view.reloadRows(at: rows, with: .none)
       for row in selected where rows.contains(row) {

@@ -2,7 +2,8 @@
   import RosterList
   import UIKit
 
-  /// Lets the user lift a row and drop it in the same view. Meanwhile the view hears of no change.
+  /// Lets the user drag a row and drop it in the same view. The source's changes are held back
+  /// during the drag.
   @MainActor final class UIKitRowDragging: NSObject {
     private let canMove: (IndexPath) -> Bool
     private let move: (IndexPath, IndexPath) -> Bool
@@ -19,7 +20,7 @@
     }
   }
 
-  /// A table makes such a drop itself, and then tells its data source.
+  /// A table view needs no drop delegate. It moves the row itself, and then tells its data source.
   extension UIKitRowDragging: UITableViewDragDelegate {
     func tableView(
       _ tableView: UITableView, itemsForBeginning session: any UIDragSession,
@@ -69,7 +70,8 @@
       guard let item = coordinator.items.first, let from: IndexPath = item.sourceIndexPath,
         var to: IndexPath = coordinator.destinationIndexPath
       else { return }
-      // It may name the place after the last item, which counts the dragged one.
+      // Within one section, UIKit may propose the index after the last item. That counts the
+      // dragged item twice, so limit it to the last index.
       if to[0] == from[0] { to[1] = min(to[1], collectionView.numberOfItems(inSection: to[0]) - 1) }
       if move(from, to) { coordinator.drop(item.dragItem, toItemAt: to) }
     }

@@ -4,9 +4,10 @@
 
   /// Shows a coordinator's screens in a navigation controller, and its sheets above it.
   ///
-  /// It sets no delegate. UIKit drops what it is asked during a transition, so such a request waits
-  /// for the transition to end.
+  /// It does not set the controller's delegate. UIKit ignores requests that are made during a
+  /// transition, so the navigator holds them until the transition ends.
   @MainActor public final class StackNavigator: Navigator {
+    /// A new stack that has not been passed to UIKit yet.
     private struct StackRequest {
       let screens: [UIViewController]
       /// The stack that the request was worked out from.
@@ -29,7 +30,7 @@
 
     /// The controller to put in a window, a tab or a sheet.
     public let navigationController: UINavigationController
-    /// Roster's record of whose screens these are.
+    /// Records which coordinator owns each screen.
     public let ledger: ScreenLedger = .init()
     /// The sheets, lowest first, including changes that are still under way.
     public private(set) var sheets: [UIViewController] = []
@@ -90,7 +91,8 @@
       return layers
     }
 
-    /// Whether UIKit is in a transition. If so, `settle()` follows its end.
+    /// Returns whether UIKit is in a transition. If it is, this also arranges for `settle()` to run
+    /// when the transition ends.
     private func awaitsTransition() -> Bool {
       let transitions = layers.compactMap { $0.transitionCoordinator }
       guard let transition = transitions.first else { return false }
@@ -101,9 +103,11 @@
     /// Settles in a later task, since UIKit calls back before its own state is final.
     func settleSoon() { Task { self.settle() } }
 
+    /// Once no transition is under way, passes on the waiting changes, and then finishes the
+    /// coordinators whose screens have gone.
     private func settle() {
       guard !awaitsTransition() else { return }
-      // UIKit refuses a presentation with a line in the log, and never calls back.
+      // When UIKit refuses to present a sheet, it only logs a message, and never calls back.
       if case .presenting(let refused) = sheetTransition, refused.presentingViewController == nil {
         sheetTransition = .idle
         sheets.removeAll { $0 === refused }
@@ -129,16 +133,18 @@
       if case .idle = sheetTransition { advanceSheets() }
     }
 
-    /// Forgets the sheets that the user dragged away, and then starts one dismissal or presentation.
+    /// Forgets the sheets that the user dragged away, and then starts one dismissal or
+    /// presentation.
     private func advanceSheets() {
       let dragged: [UIViewController] = presented.filter { $0.presentingViewController == nil }
       presented.removeAll { dragged.contains($0) }
       sheets.removeAll { dragged.contains($0) }
 
+      // The number of sheets, from the lowest, that are already as they should be.
       let kept: Int = zip(presented, sheets).prefix { $0 === $1 }.count
       guard kept < max(presented.count, sheets.count), let top: UIViewController = layers.last
       else { return }
-      // Outside a window, UIKit may neither act nor call back.
+      // Outside a window, UIKit may neither act nor call back. So wait for a window.
       guard top.viewIfLoaded?.window != nil else {
         for layer in [navigationController, top] { WindowWatcher.watch(layer, for: self) }
         return

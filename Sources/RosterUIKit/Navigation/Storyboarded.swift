@@ -4,7 +4,7 @@
   /// A view controller whose storyboard identifier is the name of its class.
   @MainActor public protocol Storyboarded: UIViewController {}
 
-  /// A storyboard cannot give the view controller that was asked for.
+  /// The error for a storyboard that cannot make the view controller that was asked for.
   public struct StoryboardError: Error, CustomStringConvertible, LocalizedError {
     /// Names the storyboard, the identifier and the fault.
     public let description: String
@@ -19,6 +19,9 @@
 
   extension Storyboarded {
     /// Makes the view controller from a storyboard.
+    ///
+    /// - Throws: `StoryboardError` if the storyboard or the scene is missing, or if the scene has
+    ///   another class.
     public static func instantiate(from storyboard: String = "Main", in bundle: Bundle = .main)
       throws -> Self
     {
@@ -40,7 +43,8 @@
     }
   }
 
-  /// The Storyboard IDs in a compiled storyboard; nil if its undocumented format does not list them.
+  /// The Storyboard IDs in a compiled storyboard; nil if its undocumented format does not list
+  /// them.
   private func identifiers(inStoryboardAt folder: URL) -> [String]? {
     guard let data = try? Data(contentsOf: folder.appending(path: "Info.plist")),
       let info = try? PropertyListSerialization.propertyList(from: data, format: nil)

@@ -8,7 +8,7 @@
     private weak var navigator: StackNavigator?
 
     static func watch(_ screen: UIViewController, for navigator: StackNavigator) {
-      // An effect view refuses subviews of its own.
+      // A `UIVisualEffectView` accepts subviews only in its `contentView`.
       let host: UIView = (screen.view as? UIVisualEffectView)?.contentView ?? screen.view
       let isWatched = host.subviews.contains { ($0 as? WindowWatcher)?.navigator === navigator }
       guard !isWatched else { return }
