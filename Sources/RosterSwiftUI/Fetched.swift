@@ -8,6 +8,17 @@
   ///
   /// It keeps one list for as long as the view lives. If SwiftUI makes the view again with another
   /// filter, sort, grouping or limit, the list takes on the new setting.
+  ///
+  /// ```swift
+  /// struct RecipeList: View {
+  ///   @Fetched var recipes: FetchedDataSource<Recipe>
+  ///
+  ///   var body: some View {
+  ///     List { ListRows(recipes) { Text($0.name) } }
+  ///       .searchable(text: $recipes.searchTerm)
+  ///   }
+  /// }
+  /// ```
   @MainActor @propertyWrapper public struct Fetched<M: Model>: @preconcurrency DynamicProperty {
     @Environment(\.modelController) private var controller: ModelController?
     @State private var keeper: ListKeeper<M> = .init()

@@ -15,7 +15,17 @@ import RosterList
   private var recorded: [String] = []
   private var observation: ListObservation?
 
-  /// Shows `source` and follows it.
+  /// Makes a table that shows `source`, and checks each batch that it delivers from now on.
+  ///
+  /// ```swift
+  /// let table = StrictTable(recipes)
+  ///
+  /// try await models.add(contentsOf: [Recipe(name: "Tart"), Recipe(name: "Éclair")])
+  /// try await recipes.settled()
+  ///
+  /// #expect(table.rows.joined().map(\.name) == ["Éclair", "Tart"])
+  /// #expect(table.violations.isEmpty)
+  /// ```
   public init(_ source: some DataSource<Element>) {
     self.source = source
     self.contents = ShownRows(source.snapshot)

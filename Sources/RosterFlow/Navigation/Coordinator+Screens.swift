@@ -3,6 +3,14 @@
 // callback cannot disturb the next flow.
 extension Coordinator {
   /// Puts a screen on top of the stack, unless it is already shown.
+  ///
+  /// The screen belongs to this coordinator. A child finishes when its last screen leaves.
+  ///
+  /// ```swift
+  /// func start() {
+  ///   push(AddressScreen(onDone: { [weak self] in self?.finish(with: $0) }))
+  /// }
+  /// ```
   public func push(_ screen: Screen, animated: Bool = true) {
     guard !navigator.shows(screen) else { return }
     navigate(claiming: screen) { $0.setStack($0.stack + [screen], animated: animated) }
@@ -26,6 +34,14 @@ extension Coordinator {
   }
 
   /// Shows a screen as a sheet, unless it is already shown.
+  ///
+  /// This shows a receipt once a child has returned an address:
+  ///
+  /// ```swift
+  /// start(Checkout(navigator: navigator)) { [weak self] address in
+  ///   if let address { self?.present(ReceiptScreen(address: address)) }
+  /// }
+  /// ```
   public func present(_ screen: Screen, animated: Bool = true) {
     guard !navigator.shows(screen) else { return }
     navigate(claiming: screen) { $0.present(screen, animated: animated) }

@@ -1,4 +1,21 @@
 /// Decides which screen comes next, so that screens need not know of one another.
+///
+/// A coordinator makes each screen, and gives it closures to call when the user acts. Capture
+/// `self` weakly in those closures. This one asks for an address, and returns it to its parent:
+///
+/// ```swift
+/// final class Checkout: Coordinator {
+///   let flow: Flow<Screen, String>
+///
+///   init(navigator: any Navigator<Screen>) { flow = Flow(navigator) }
+///
+///   func start() {
+///     push(AddressScreen(onDone: { [weak self] in self?.finish(with: $0) }))
+///   }
+/// }
+/// ```
+///
+/// Here `Screen` stands for your toolkit's type of screen, such as `UIViewController`.
 @MainActor public protocol Coordinator: AnyObject {
   /// What it shows, such as a view controller.
   associatedtype Screen: AnyObject
@@ -34,7 +51,14 @@ extension Coordinator {
 
   /// Starts a child and keeps it until it finishes or its last screen leaves.
   ///
-  /// `onFinish` runs once, with the child's result, or with nil if it ended without one.
+  /// `onFinish` runs once. It receives the child's result, or nil if the child ended without one,
+  /// as it does when the user goes back.
+  ///
+  /// ```swift
+  /// start(Checkout(navigator: navigator)) { [weak self] address in
+  ///   if let address { self?.present(ReceiptScreen(address: address)) }
+  /// }
+  /// ```
   public func start<Child: Coordinator>(
     _ child: Child, onFinish: @escaping @MainActor (Child.Output?) -> Void = { _ in }
   ) {

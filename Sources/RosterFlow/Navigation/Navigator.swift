@@ -1,5 +1,8 @@
 /// A toolkit's stack of screens and the sheets above it. Coordinators decide what it shows.
 ///
+/// An app navigates through its coordinator's `push` and `present`, which record who owns each
+/// screen, and does not call the methods here.
+///
 /// To support another toolkit, forward these calls to it, and call `didSettle()` whenever the user
 /// has navigated.
 @MainActor public protocol Navigator<Screen>: AnyObject {

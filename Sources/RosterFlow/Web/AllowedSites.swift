@@ -6,7 +6,12 @@ public struct AllowedSites: NavigationPolicy {
 
   /// Takes hosts such as `example.com`, `*.example.com` or `https://example.com/`.
   ///
-  /// Throws an `AddressError` for an entry that is not a host, such as one with a path or a port.
+  /// ```swift
+  /// let sites = try AllowedSites(["example.com", "bücher.example"])
+  /// let gate = NavigationGate(sites) { url in blocked.append(url) }
+  /// ```
+  ///
+  /// - Throws: `AddressError` for an entry that is not a host, such as one with a path or a port.
   public init(_ hosts: [String]) throws { self.hosts = try hosts.map(Self.host) }
 
   /// Whether `url` is a web page on one of the hosts, on any port.

@@ -16,7 +16,15 @@ public final class ArrayDataSource<Element: Identifiable & Equatable & Sendable>
     didSet { observers.commit { [elements] in self.show(elements) } }
   }
 
-  /// Sections stand in the order of their first elements. Of elements with one id, the first shows.
+  /// Makes a list of `elements`. If several have the same id, only the first is shown.
+  ///
+  /// Pass `sectionTitle` to group the elements by title. The sections come in the order of their
+  /// first elements.
+  ///
+  /// ```swift
+  /// let drafts = ArrayDataSource([Message(text: "Hello")])
+  /// drafts.elements.append(Message(text: "Goodbye"))
+  /// ```
   public init(_ elements: [Element], sectionTitle: ((Element) -> String)? = nil) {
     self.sectionTitle = sectionTitle
     self.storage = ArrayStorage(elements, sectionTitle: sectionTitle)

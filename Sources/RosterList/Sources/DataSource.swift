@@ -10,6 +10,14 @@ import Observation
   var snapshot: ListSnapshot<Element> { get }
 
   /// Calls `handler` on the main actor for every change, in order, after `snapshot` is replaced.
+  ///
+  /// Keep the observation that this returns. The calls end when it is cancelled or released.
+  ///
+  /// ```swift
+  /// let observation = source.observe { changes in
+  ///   changes.isReload ? view.reload(source.snapshot) : view.apply(changes, source.snapshot)
+  /// }
+  /// ```
   func observe(_ handler: @escaping @MainActor (ListChanges) -> Void) -> ListObservation
 
   /// Whether rows are still being loaded. The default is false.

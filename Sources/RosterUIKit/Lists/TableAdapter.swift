@@ -67,7 +67,18 @@
     private var hasOneKindOfCell: Bool = false
     private lazy var dragging: UIKitRowDragging = .init(presenter)
 
-    /// Binds the view. Give `reuseIdentifier` for a cell from a storyboard or a registered nib.
+    /// Shows `source` in the view, and calls `configure` to fill in each cell.
+    ///
+    /// Store the adapter in a property, as `rows` is here. Pass `reuseIdentifier` if the cell comes
+    /// from a storyboard or a registered nib.
+    ///
+    /// ```swift
+    /// rows = TableAdapter(tableView, showing: recipes) { cell, recipe in
+    ///   var content = cell.defaultContentConfiguration()
+    ///   content.text = recipe.name
+    ///   cell.contentConfiguration = content
+    /// }
+    /// ```
     public convenience init<Cell: UITableViewCell>(
       _ view: UITableView, showing source: some DataSource<Element>, reuseIdentifier: String? = nil,
       configure: @escaping @MainActor (Cell, Element) -> Void

@@ -41,7 +41,12 @@
     private var sheetTransition: SheetTransition = .idle
     private var animatesSheets: Bool = true
 
-    /// Drives `navigationController`, which may already hold screens.
+    /// Makes a navigator for `navigationController`, which may already hold screens. Pass the
+    /// navigator to a coordinator's `Flow`.
+    ///
+    /// ```swift
+    /// let navigator = StackNavigator(navigationController)
+    /// ```
     public init(_ navigationController: UINavigationController) {
       self.navigationController = navigationController
     }
