@@ -4,7 +4,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 out=.build/fuzz
-tests=Tests/RosterStoreTests/Query/Format
+tests=Tests/RosterStoreTests/Features/Formats
 
 build() {
   mkdir -p "$out"

@@ -24,8 +24,11 @@ import Testing
     ).map { squeezed($0.text) }
     let readme = try String(contentsOf: projectRoot.appending(path: "README.md"), encoding: .utf8)
     var count = 0
-    for page in try files(in: "Sources/Roster/Roster.docc", ending: ".md") + [("README.md", readme)]
-    {
+    let manual = try files(in: "Sources/Roster/Roster.docc", ending: ".md")
+    let docComments = try files(in: "Sources", ending: ".swift").map {
+      (name: $0.name, text: $0.text.replacing("///", with: ""))
+    }
+    for page in manual + docComments + [("README.md", readme)] {
       for rest in page.text.components(separatedBy: "```swift\n").dropFirst() {
         let sample = rest.components(separatedBy: "```")[0]
         let isCompiled = sources.contains { $0.range(of: squeezed(sample)) != nil }
