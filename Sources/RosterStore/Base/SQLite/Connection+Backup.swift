@@ -3,7 +3,7 @@ import RosterSQLite
 extension Connection {
   /// Writes the database afresh, with no free pages, in one transaction.
   func vacuum() throws {
-    // Or else the whole copy would be built in memory.
+    // `VACUUM` builds a temporary copy of the whole database, which must not be held in memory.
     try execute("PRAGMA temp_store = FILE")
     defer { try? execute("PRAGMA temp_store = MEMORY") }
     try withoutCheckpoints { try execute("VACUUM") }

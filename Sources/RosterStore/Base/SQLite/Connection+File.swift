@@ -1,9 +1,9 @@
 import Foundation
 import RosterSQLite
 
-// What can happen to a database's files behind its back.
+// Guards against other code that moves, replaces or deletes a database's files.
 extension Connection {
-  /// The write-ahead log's file, if there is one.
+  /// The file system's record of the write-ahead log's file. Nil if there is no such file.
   var walStatus: stat? {
     var status = stat()
     guard let name = sqlite3_db_filename(handle, "main"), let wal = sqlite3_filename_wal(name)
@@ -11,7 +11,8 @@ extension Connection {
     return stat(wal, &status) == 0 ? status : nil
   }
 
-  /// Holds a `FileClaim` until the connection closes, if the database has a write-ahead log.
+  /// Takes a `FileClaim`, which is held until the connection closes. Its lock is taken only if the
+  /// database uses a write-ahead log. Throws if the log on disk belongs to another database.
   func claimFile() throws {
     guard frozenAt == nil else { return }
     claim = claim ?? FileClaim(path: path)
@@ -19,7 +20,8 @@ extension Connection {
       throw RosterError(
         .cannotOpen, "\(path) cannot be opened (\(String(cString: strerror(errno)))).")
     }
-    // The log comes first, as another process may be giving a new database one just now.
+    // Look at the log before the header. Another process may be switching a new database to a
+    // write-ahead log just now, and its log must not be compared with the header from before.
     let hasLog: Bool = walStatus?.st_size ?? 0 > 0
     if hasLog, claim.usesWAL == false {
       throw RosterError(
@@ -30,17 +32,20 @@ extension Connection {
         no such trouble.
         """)
     }
-    // A read rolls back what a crash has left half done, and for that SQLite needs the file to itself.
+    // Read once before locking. The first read rolls back what a crash has left half done, and
+    // SQLite can do that only while nobody else holds a lock on the file.
     _ = try integer("PRAGMA schema_version")
     guard claim.usesWAL == true else { return }
     guard keepTrying(claim.share) else { throw RosterError(busy: path) }
   }
 
-  /// Throws if a commit would go to a file that no name leads to any more.
+  /// Throws if the database or its write-ahead log has been moved, replaced or deleted. SQLite
+  /// would go on writing to the file that it has open, and the commit would be lost.
   func checkFilesAreInPlace() throws {
     var hasMoved: Int32 = 0
     sqlite3_file_control(handle, "main", SQLITE_FCNTL_HAS_MOVED, &hasMoved)
-    guard hasMoved != 0 || (usesWAL && walStatus?.st_ino != walIdentity) else { return }
+    let hasWALMoved: Bool = usesWAL && walStatus?.st_ino != walIdentity
+    guard hasMoved != 0 || hasWALMoved else { return }
     throw RosterError(
       .cannotOpen,
       """

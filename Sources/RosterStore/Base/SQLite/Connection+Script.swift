@@ -1,9 +1,11 @@
 import RosterSQLite
 
 extension Connection {
-  /// Runs an app's own statements inside the current transaction, which they cannot end.
-  /// Before each, `willChange` hears of the tables that it, or a trigger that it fires, writes, each
-  /// with the columns that it updates.
+  /// Runs an app's own SQL inside the current transaction. A statement that would begin or end a
+  /// transaction, or set one of Roster's pragmas, throws.
+  ///
+  /// `willChange` is called before each statement. It gets the tables that the statement and its
+  /// triggers will write, each with the names of the columns that are updated.
   func run(script: String, willChange: ([String: Set<String>]) throws -> Void) throws {
     guard !script.utf8.contains(0) else { throw RosterError(.misuse, "The SQL holds a NUL.") }
     try script.withCString { start in
@@ -30,8 +32,10 @@ extension Connection {
     return statements
   }
 
-  /// Prepares a statement to learn what it writes. A failure to prepare is left for the real run,
-  /// as `willChange` may remove its cause.
+  /// Finds what the first statement in `sql` writes, by preparing it under SQLite's authorizer.
+  ///
+  /// A failure to prepare is ignored here, because `willChange` may remove its cause. If it does
+  /// not, the real run reports the failure.
   private func tablesChanged(by sql: UnsafePointer<CChar>) throws -> [String: Set<String>] {
     let review = StatementReview()
     sqlite3_set_authorizer(
@@ -55,6 +59,8 @@ private final class StatementReview {
   var tables: [String: Set<String>] = [:]
   var objection: String?
 
+  /// Notes one action, and allows or denies it. What `first` and `second` name depends on the
+  /// action: see `sqlite3_set_authorizer`.
   func hear(_ action: Int32, _ first: String?, _ second: String?) -> Int32 {
     let name: String = first ?? ""
     switch action {

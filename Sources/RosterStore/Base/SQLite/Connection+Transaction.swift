@@ -11,8 +11,9 @@ extension Connection {
       try run("COMMIT")
       return result
     } catch {
-      // A commit whose sync failed stands complete past the WAL's end, where recovery after a crash
-      // would find it. Another commit takes its place.
+      // If only the `fsync` failed, the commit's pages are all in the write-ahead log's file, and
+      // recovery after a crash would bring back a write that was reported as failed. An empty
+      // commit overwrites them.
       if isCommitting { try? commitNothing() }
       throw error
     }
@@ -30,8 +31,11 @@ extension Connection {
     if writing { unlock(.checkpoint) }
   }
 
-  /// SQLite's lock has no queue, so writers that are each quick can keep another out for long.
-  /// The full wait therefore starts again for as long as someone is committing.
+  /// Begins a write transaction, and waits for the lock if another connection has it.
+  ///
+  /// SQLite's lock has no queue, so a series of short writes by others can keep this connection out
+  /// for a long time. The wait therefore starts again as long as others keep committing, which
+  /// `data_version` shows. A caller that has shortened `lockWait` waits only once.
   private func lockForWriting() throws {
     guard try !tryToLockForWriting() else { return }
     var seen: Int64? = try integer("PRAGMA data_version")
@@ -42,8 +46,10 @@ extension Connection {
     }
   }
 
-  /// Takes the write lock and the checkpoint lock, or neither: a checkpoint may have the second and
-  /// be waiting for the first.
+  /// Takes both the write lock and the checkpoint lock, or neither, and does not wait.
+  ///
+  /// Holding one while waiting for the other could deadlock: a checkpoint may have the checkpoint
+  /// lock and be waiting for the write lock.
   private func tryToLockForWriting() throws -> Bool {
     let wait: Double = lockWait
     lockWait = 0

@@ -5,10 +5,11 @@ import RosterSQLite
 /// connection checkpoints it. So here a writer also holds the checkpoint lock, and a checkpoint also
 /// holds the write lock. Each is then safe even if the other side is not Roster.
 extension Connection {
-  /// The slots are those of SQLite's documented WAL-index format.
+  /// A lock on the write-ahead log. The slot numbers come from SQLite's documented WAL-index
+  /// format.
   enum WALLock {
     case write, checkpoint
-    /// Those of all readers that use the log. It can start again only when there are none.
+    /// The locks of all readers that use the log. The log can start again only when none is held.
     case readers
 
     fileprivate var slots: (first: Int32, count: Int32) {
@@ -20,10 +21,11 @@ extension Connection {
     }
   }
 
-  /// False if another connection has the lock. A database with no such log needs no lock.
+  /// Tries once to take a lock. Returns false if another connection has it. A database with no
+  /// write-ahead log needs no lock, so there it returns true.
   func tryLock(_ lock: WALLock) throws -> Bool {
     if !usesWAL {
-      // A read opens the log's index.
+      // The locks are in the log's index, which SQLite opens on the first read.
       _ = try integer("PRAGMA schema_version")
       usesWAL = try first("PRAGMA journal_mode")?[0].text == "wal"
       guard usesWAL else { return true }
@@ -46,14 +48,17 @@ extension Connection {
     try write()
   }
 
-  /// Moves the log into the file, and waits for its readers. True if the next write starts it again.
+  /// Copies the write-ahead log into the database file, and waits for the log's readers to finish.
+  /// Returns true if that succeeded, so that the next write starts the log from its beginning.
   ///
-  /// SQLite's own `RESTART` mode would go on without the write lock if it could not get it.
+  /// This does not use SQLite's `RESTART` mode, which goes on without the write lock if it cannot
+  /// get it.
   func checkpoint() throws -> Bool {
     guard try keepTrying({ try tryLock(.write) }) else { return false }
     defer { unlock(.write) }
     return try keepTrying {
-      var (frames, moved): (Int32, Int32) = (0, 0)
+      var frames: Int32 = 0
+      var moved: Int32 = 0
       let status: Int32 = sqlite3_wal_checkpoint_v2(
         handle, "main", SQLITE_CHECKPOINT_PASSIVE, &frames, &moved)
       if status != SQLITE_BUSY { try check(status) }
@@ -64,7 +69,8 @@ extension Connection {
     }
   }
 
-  /// Checkpoints, and cuts the log's file down to one page. False if others were in the way.
+  /// Checkpoints, and shrinks the log's file to one page. Returns false if other connections
+  /// prevented that for all of `lockWait`.
   func emptyWAL() throws -> Bool {
     let limit: Int64 = try integer("PRAGMA journal_size_limit") ?? -1
     try execute("PRAGMA journal_size_limit = 0")

@@ -3,7 +3,7 @@ import RosterSQLite
 
 /// One SQLite connection, used by one thread at a time.
 package final class Connection {
-  /// How many of SQLite's instructions run between two looks at `shouldStop`.
+  /// How many of SQLite's instructions run between two calls of `shouldStop`.
   static let stepsBetweenChecks: Int = 1000
 
   let handle: OpaquePointer
@@ -14,27 +14,31 @@ package final class Connection {
   var lockWait: Double
   /// Asked now and then while a statement runs. True stops it with a `CancellationError`.
   var shouldStop: (() -> Bool)?
-  /// Like `shouldStop`, but set once for the connection's life. The statement throws its error.
+  /// Like `shouldStop`, but set once for the connection's life. If it returns an error, the running
+  /// statement stops and throws that error.
   var interruption: (() -> RosterError?)?
-  /// For a file that is read with no locks, when it last changed. Its cached pages are that old.
+  /// Set if the file is opened as immutable, with no locks. It is the time at which the file last
+  /// changed. SQLite will not notice a later change, so the connection must then be replaced.
   let frozenAt: Date?
   /// Pages in the write-ahead log after this connection's last commit.
   var walPages: Int = 0
-  /// Whether the database is known to have a write-ahead log, which it then keeps.
+  /// Whether the database is known to use a write-ahead log. Once true, it stays true.
   var usesWAL: Bool = false
-  /// The inode that the log's file had then.
+  /// The inode of the log's file when `usesWAL` was set. Another inode means that it was replaced.
   var walIdentity: ino_t?
   var claim: FileClaim?
-  /// Whether closing must leave the log's pages where they are, so that it changes no byte of the file.
+  /// Whether to skip the checkpoint on closing, so that no byte of the database file changes.
   var leavesLogAlone: Bool = false
-  /// What a Swift function threw in the middle of a statement.
+  /// The error that a Swift function threw, or `interruption` returned, while a statement ran. It
+  /// cannot pass through SQLite's C code, so it waits here for `check` to throw it.
   var functionError: (any Error)?
   /// The instructions that `within(steps:)` still allows.
   private var stepsLeft: Int = .max
   private var lockDeadline: Deadline = .init(in: 0)
   private var statements: [String: Statement] = [:]
 
-  /// `frozenAt` reads a file without making its `-wal` and `-shm` files.
+  /// Opens a database. With `frozenAt`, it is opened read-only and as immutable, so that SQLite
+  /// makes no `-wal` and `-shm` files.
   package init(
     path: String, creates: Bool = false, frozenAt: Date? = nil, lockWait: Double = Limits.lockWait
   ) throws {
@@ -59,9 +63,11 @@ package final class Connection {
     self.lockWait = lockWait
     fullLockWait = lockWait
     sqlite3_extended_result_codes(handle, 1)
+    // By default, SQLite takes a quoted name that matches no column for a string. Make it an error.
     roster_db_config(handle, SQLITE_DBCONFIG_DQS_DML, 0)
     roster_db_config(handle, SQLITE_DBCONFIG_DQS_DDL, 0)
-    // Apple's SQLite would leave the `-wal` and `-shm` files behind, so a closed store would be three.
+    // Apple's SQLite keeps the `-wal` and `-shm` files by default. A closed store should be one
+    // file.
     var keepsLog: Int32 = 0
     sqlite3_file_control(handle, "main", SQLITE_FCNTL_PERSIST_WAL, &keepsLog)
     installHandlers()
@@ -70,9 +76,10 @@ package final class Connection {
 
   deinit {
     statements.removeAll()
-    // An empty log can go, as it would with the last connection of any other kind.
+    // Checkpointing an empty log changes nothing, and lets SQLite delete the log's file as usual.
     if leavesLogAlone { setCheckpointOnClose(walStatus?.st_size == 0) }
-    // Or else SQLite would never find that this connection is the last.
+    // Release the claim first. SQLite would take its lock for another connection's, and would not
+    // clean up as the last connection does.
     claim = nil
     sqlite3_close_v2(handle)
   }
@@ -100,10 +107,11 @@ package final class Connection {
     roster_db_config(handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, isOn ? 0 : 1)
   }
 
-  /// Runs any number of statements that are not worth keeping.
+  /// Runs any number of statements, without caching them.
   package func execute(_ sql: String) throws { try check(sqlite3_exec(handle, sql, nil, nil, nil)) }
 
-  /// Lends a prepared statement. A call from inside `body` with the same SQL gets another.
+  /// Lends `body` a prepared statement from the cache. If that statement is already lent, as in a
+  /// nested call with the same SQL, a new one is prepared.
   func withStatement<T>(_ sql: String, _ body: (Statement) throws -> T) throws -> T {
     let statement: Statement
     if let kept = statements[sql], !kept.isLent {
@@ -151,6 +159,8 @@ package final class Connection {
     }
   }
 
+  /// Throws unless `status` is `SQLITE_OK`. An error from Swift code takes precedence over
+  /// SQLite's.
   func check(_ status: Int32) throws {
     guard status != SQLITE_OK else { return }
     if let error = functionError {
@@ -161,10 +171,12 @@ package final class Connection {
     throw RosterError(status: status, handle: handle, path: path)
   }
 
-  /// Throws if the read is to stop. For work that takes long between two of SQLite's instructions.
+  /// Throws if `shouldStop` says so. Slow Swift work inside a statement calls this, because
+  /// SQLite's own checks come only after many instructions.
   func checkForStop() throws { if shouldStop?() == true { throw CancellationError() } }
 
-  /// Runs reads, and gives up with nil once they have taken about so many of SQLite's instructions.
+  /// Runs the reads in `body`. Stops them and returns nil once they have taken about `steps` of
+  /// SQLite's instructions.
   func within<T>(steps: Int, _ body: () throws -> T) throws -> T? {
     stepsLeft = steps
     defer { stepsLeft = .max }
@@ -182,7 +194,8 @@ package final class Connection {
     sqlite3_progress_handler(
       handle, Int32(Connection.stepsBetweenChecks),
       { Connection.from($0)?.mustStop() == true ? 1 : 0 }, context)
-    // This also turns off automatic checkpoints, which would stall one edit in a thousand.
+    // Track the log's size. Setting this hook also turns off SQLite's automatic checkpoints, which
+    // would stall one edit in a thousand.
     sqlite3_wal_hook(
       handle,
       { context, _, _, pages in
@@ -198,7 +211,8 @@ package final class Connection {
     return true
   }
 
-  // SQLite's own handler backs off to 100 ms, which lets a busy process starve the others.
+  // This replaces SQLite's own busy handler, whose pauses grow to 100 ms. With pauses that long, a
+  // busy process can starve the others.
   private func waitForLock(attempt: Int32) -> Bool {
     if attempt == 0 { lockDeadline = Deadline(in: lockWait) }
     return lockDeadline.pause()

@@ -4,7 +4,8 @@ import RosterSQLite
 extension RosterError {
   /// Names the cause of a failed call. It reads `errno`, so make it at once, on the same thread.
   init(status: Int32, handle: OpaquePointer?, path: String) {
-    // Not `sqlite3_system_errno`, which a failed COMMIT leaves as an earlier failure set it.
+    // `sqlite3_system_errno` is no use here: a failed COMMIT does not update it, so it may hold the
+    // cause of an earlier failure.
     var number: Int32 = errno
     defer { errno = 0 }
     if status & 0xFF == SQLITE_CANTOPEN, number == ENOENT {
@@ -13,6 +14,7 @@ extension RosterError {
     let message = String(cString: sqlite3_errmsg(handle))
     let cause: String = number == 0 ? message : String(cString: strerror(number))
     let isOutOfRoom: Bool = [ENOSPC, EDQUOT, EFBIG].contains(number)
+    // The low byte of an extended result code is the primary code.
     switch status & 0xFF {
     case SQLITE_IOERR where isOutOfRoom, SQLITE_CANTOPEN where isOutOfRoom, SQLITE_FULL:
       self.init(.diskFull, "There is no room to write \(path). Free some space and try again.")
@@ -43,7 +45,10 @@ extension RosterError {
     self.init(.damaged, "\(path) is truncated or damaged. Restore it from a backup.")
   }
 
-  /// Where SQLite cannot make a file it tries to read it, and so reports only that it is missing.
+  /// The `errno` from trying to create a file beside `path`, or nil if that works.
+  ///
+  /// When SQLite cannot create a file, it tries to open it read-only. It then reports only that the
+  /// file is missing, which hides the real cause.
   private static func obstacleToFiles(beside path: String) -> Int32? {
     var name: [CChar] = Array("\(path)-XXXXXX".utf8CString)
     let file: Int32 = mkstemp(&name)

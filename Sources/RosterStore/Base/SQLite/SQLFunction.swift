@@ -6,7 +6,8 @@ final class SQLFunction {
 
   init(_ body: @escaping (SQLValue) throws -> SQLValue) { self.body = body }
 
-  /// SQLite keeps this pointer, so it must be static.
+  /// The type name under which the object is bound. SQLite keeps the pointer, so the text is
+  /// static.
   static var pointerType: UnsafePointer<CChar> {
     let name: StaticString = "RosterFunction"
     return UnsafeRawPointer(name.utf8Start).assumingMemoryBound(to: CChar.self)
@@ -14,7 +15,8 @@ final class SQLFunction {
 }
 
 extension Connection {
-  /// These serve queries only. The schema names none of them, so any tool can write the file.
+  /// Registers Roster's SQL functions and its collation. Only queries use them. The schema must
+  /// not, so that any SQLite tool can write the file.
   func installFunctions() {
     let flags: Int32 = SQLITE_UTF8 | SQLITE_DIRECTONLY
     sqlite3_create_function(
@@ -35,6 +37,7 @@ extension Connection {
   }
 }
 
+/// Implements `roster_call`: runs the bound `SQLFunction` on `value`.
 private func call(_ context: OpaquePointer?, _ pointer: OpaquePointer?, with value: OpaquePointer?)
 {
   guard let function = sqlite3_value_pointer(pointer, SQLFunction.pointerType) else { return }
@@ -60,6 +63,7 @@ private func call(_ context: OpaquePointer?, _ pointer: OpaquePointer?, with val
 private func compareAsSwift(_ left: UnsafeRawBufferPointer, _ right: UnsafeRawBufferPointer)
   -> Int32
 {
+  // ASCII text has the same order as its bytes, so no strings need to be made.
   if left.allSatisfy({ $0 < 0x80 }), right.allSatisfy({ $0 < 0x80 }) {
     return Int32(compareBytes(left, right).signum())
   }

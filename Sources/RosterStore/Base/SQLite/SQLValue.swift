@@ -24,7 +24,7 @@ package enum SQLValue: Sendable, Hashable, Comparable {
     }
   }
 
-  /// The bytes in a text or a blob, and else 0.
+  /// The number of bytes in a text or a blob. It is 0 for any other value.
   var size: Int {
     switch self {
     case .text(let text): text.utf8.count
@@ -33,7 +33,7 @@ package enum SQLValue: Sendable, Hashable, Comparable {
     }
   }
 
-  /// How an error names an id.
+  /// The value as text, for naming an id in an error message.
   package var label: String {
     switch self {
     case .null: "nil"
@@ -50,6 +50,7 @@ package enum SQLValue: Sendable, Hashable, Comparable {
   package func hash(into hasher: inout Hasher) {
     switch self {
     case .null: hasher.combine(0)
+    // An integer equals the real with the same value, so both must hash alike.
     case .integer(let value): hasher.combine(Double(value))
     case .real(let value): hasher.combine(value)
     case .text(var value): value.withUTF8 { hasher.combine(bytes: UnsafeRawBufferPointer($0)) }
@@ -99,10 +100,11 @@ extension String {
     return "\"\(escaped)\""
   }
 
-  /// This name as a SQL string, for a trigger, which cannot bind.
+  /// This text as a SQL string literal. It is for triggers, which cannot have bound parameters.
   var literal: String { "'\(doubling("'"))'" }
 
-  // By scalar: a quote followed by a combining mark is another Character.
+  // This goes by scalar, because a quote followed by a combining mark is a different `Character`
+  // and would be missed.
   private func doubling(_ quote: Unicode.Scalar) -> String {
     String(UnicodeScalarView(unicodeScalars.flatMap { $0 == quote ? [$0, $0] : [$0] }))
   }

@@ -1,9 +1,10 @@
 import RosterSQLite
 
-/// A prepared statement, and the row that it stands on.
+/// A prepared statement. After a successful `step`, it gives the columns of the current row.
 package final class Statement {
   private let handle: OpaquePointer
   private unowned let connection: Connection
+  /// Whether `Connection.withStatement` has lent it to a caller that is still using it.
   var isLent: Bool = false
 
   init(_ sql: String, on connection: Connection) throws {
@@ -41,6 +42,7 @@ package final class Statement {
             handle, index, $0, UInt64(text.utf8.count), copying, UInt8(SQLITE_UTF8))
         }
       case .blob(let bytes):
+        // An empty array may have a null pointer, which SQLite would bind as NULL.
         bytes.isEmpty
           ? sqlite3_bind_zeroblob(handle, index, 0)
           : sqlite3_bind_blob64(handle, index, bytes, UInt64(bytes.count), copying)
@@ -55,7 +57,7 @@ package final class Statement {
         SQLFunction.pointerType, { $0.map { Unmanaged<SQLFunction>.fromOpaque($0).release() } }))
   }
 
-  /// Whether there is another row.
+  /// Moves to the next row. Returns false if there is none.
   package func step() throws -> Bool {
     let status: Int32 = sqlite3_step(handle)
     if status == SQLITE_ROW { return true }
@@ -71,15 +73,15 @@ package final class Statement {
 
   func isNull(_ column: Int) -> Bool { sqlite3_column_type(handle, Int32(column)) == SQLITE_NULL }
 
-  /// A text column's bytes, until the next step. Nil for any other kind of value.
+  /// A text column's bytes, which are valid until the next step. Nil for any other kind of value.
   @inline(__always)
   func utf8(_ column: Int) -> UnsafeRawBufferPointer? {
     let value: OpaquePointer? = sqlite3_column_value(handle, Int32(column))
     return sqlite3_value_type(value) == SQLITE_TEXT ? bytes(of: value) : nil
   }
 
-  /// A column's value, without copying it: a text or a blob comes empty, with its bytes beside it
-  /// until the next step.
+  /// Reads a column without copying it. For a text or a blob, `value` is empty and only shows the
+  /// kind, and `bytes` holds the contents until the next step.
   @inline(__always)
   func parts(of column: Int) -> (value: SQLValue, bytes: UnsafeRawBufferPointer) {
     let value: OpaquePointer? = sqlite3_column_value(handle, Int32(column))

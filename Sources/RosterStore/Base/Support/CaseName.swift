@@ -1,7 +1,8 @@
 /// The name of an enum value's case, or nil for any other value.
 ///
-/// `Mirror` has no name for a case without a payload, and `String(describing:)` gives way to a
-/// type's own description, which every coding key has. This is the runtime call behind both.
+/// This calls the Swift runtime directly, because the public ways fall short. `Mirror` has no name
+/// for a case without a payload. `String(describing:)` prefers a type's own description, and every
+/// coding key has one.
 func caseName<T>(of value: T) -> String? { runtimeCaseName(value).map(String.init(cString:)) }
 
 @_silgen_name("swift_EnumCaseName")
@@ -12,9 +13,12 @@ func allCases<T>(of type: T.Type) -> [T] {
   if let listed = (type as? any CaseIterable.Type)?.allCases {
     return listed.compactMap { $0 as? T }
   }
-  // Swift numbers such cases from 0, and spells an optional's nil with the first number left over.
+  // Such an enum is one byte, and Swift numbers its cases from 0. An optional of it stores nil as
+  // the first number that no case uses. So the byte of nil is the number of cases, and each smaller
+  // byte is a valid case.
   guard MemoryLayout<T>.size == 1, MemoryLayout<T?>.size == 1 else { return [] }
   let count: UInt8 = unsafeBitCast(T?.none, to: UInt8.self)
-  // A higher one is made of an enum's spare bits, and says nothing of which numbers are valid.
+  // If nil is 128 or more, Swift may have built it from the spare bits of an enum with payloads. It
+  // then says nothing about which bytes are valid.
   return count < 128 ? (0..<count).map { unsafeBitCast($0, to: type) } : []
 }

@@ -1,7 +1,9 @@
 import Dispatch
 
-/// Fills an array. If `fill` throws, a long one is released on another thread, since that takes
-/// longer than a cancelled read may.
+/// Builds an array with `fill`.
+///
+/// If `fill` throws, a long array is released on another thread. Releasing it here would keep a
+/// cancelled read from returning promptly.
 func collecting<Element: Sendable>(_ fill: (inout [Element]) throws -> Void) rethrows -> [Element] {
   var elements: [Element] = []
   do {

@@ -1,8 +1,9 @@
 /// The result of work on another thread, for one task to await.
 ///
-/// Swift 6.3.1's optimizer drops the hop back to the caller's actor where a function does no more
-/// than return or throw after its `await`. Taking the result from behind a lock is work that keeps
-/// the hop, so all waiting for another thread goes through here.
+/// A plain continuation is not enough. If a function only returns or throws after its `await`,
+/// Swift 6.3.1's optimizer drops the hop back to the caller's actor. Here the result is taken from
+/// behind a lock after the `await`, and that work keeps the hop. So all waiting for another thread
+/// goes through this type.
 final class Handover<Value: Sendable>: Sendable {
   private struct Mailbox {
     var result: Result<Value, any Error>?

@@ -6,11 +6,12 @@ package enum Limits {
   static let searchTerm: Int = 4096
   /// Seconds that a call waits for another connection's lock.
   static let lockWait: Double = 5
-  /// Rows of one model that a write logs one by one. Of the rest it logs only the keys.
+  /// Rows of one model whose old values a write logs. For further rows it logs only the integer
+  /// keys.
   static let loggedRows: Int = 500
-  /// Bytes of memory in an undo history, beside one step that is larger.
+  /// Bytes of memory in an undo history. A single step may be larger: see `undoStepSize`.
   static let undoSize: Int = 32 << 20
-  /// Bytes in an undo history's file, likewise.
+  /// Bytes in an undo history's file. Here too, a single step may be larger.
   static let undoFileSize: Int = 1 << 30
   /// Bytes of memory in one undo step.
   static let undoStepSize: Int = 256 << 20

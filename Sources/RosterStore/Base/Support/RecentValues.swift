@@ -1,4 +1,8 @@
-/// A cache that keeps what was stored last: at least one budget's worth, and at most two.
+/// A cache of the values that were stored last.
+///
+/// Values go into `newer` until it reaches the budget. It then becomes `older`, and the previous
+/// `older` is dropped. So the cache holds up to two budgets' worth, and needs no bookkeeping when a
+/// value is read.
 struct RecentValues<Key: Hashable, Value> {
   private let budget: (count: Int, bytes: Int)
   private var newer: [Key: Value] = [:]

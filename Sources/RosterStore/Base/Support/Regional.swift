@@ -1,14 +1,15 @@
 import Foundation
 
-// An order that is held in memory must not shift under it, so a list fixes what updates itself.
+// A locale or calendar that updates itself could change the order of rows that a list has already
+// sorted. So a list works with a copy that stays as it is.
 
 extension Locale {
-  /// This locale as it is now.
+  /// A copy of this locale that does not follow later changes to the system's settings.
   var fixed: Locale { self == .autoupdatingCurrent ? .current : self }
 }
 
 extension Calendar {
-  /// This calendar as it is now.
+  /// A copy of this calendar that does not follow later changes to the system's settings.
   var fixed: Calendar {
     var calendar: Calendar = self == .autoupdatingCurrent ? .current : self
     if calendar.timeZone == .autoupdatingCurrent { calendar.timeZone = .current }

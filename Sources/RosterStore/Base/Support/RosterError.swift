@@ -1,6 +1,7 @@
 import Foundation
 
-/// What Roster throws. Its description names the cause, and of a row's values only its id.
+/// The error that Roster throws. Its description names the cause. It may give a row's id, but none
+/// of the row's other values.
 public struct RosterError: Error, Sendable, CustomStringConvertible, LocalizedError {
   /// The kind of failure. A struct, so that codes can be added.
   public struct Code: Hashable, Sendable, CustomStringConvertible {
@@ -73,6 +74,7 @@ public struct RosterError: Error, Sendable, CustomStringConvertible, LocalizedEr
 extension Error {
   var rosterCode: RosterError.Code? { (self as? RosterError)?.code }
 
-  /// Whether the cause may go away with no commit to announce it, as when a device is unlocked.
+  /// Whether trying again later may succeed, as when a device is unlocked. No commit announces such
+  /// a change, so the caller has to retry by itself.
   var mayPass: Bool { [.busy, .diskFull, .inputOutput, .cannotOpen].contains(rosterCode) }
 }

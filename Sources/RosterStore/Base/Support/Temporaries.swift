@@ -1,7 +1,9 @@
 import Foundation
 
+/// Runs `body` in an autorelease pool, on systems that have them.
+///
 /// On Apple systems, Foundation's calls leave objects behind until a pool is drained. A loop over
-/// many rows runs each turn in here, so that they do not pile up.
+/// many rows wraps each iteration in this, so that those objects do not pile up.
 @inline(__always)
 package func releasingTemporaries<T>(_ body: () throws -> T) rethrows -> T {
   #if canImport(ObjectiveC)

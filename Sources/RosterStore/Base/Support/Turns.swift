@@ -1,14 +1,17 @@
-/// Lets calls on the main actor run one at a time, in order, across their suspensions. Calls that
-/// are willing to share a turn start in order too, and run side by side.
+/// A first-come, first-served lock for async calls on the main actor.
+///
+/// A call holds its turn from `take` to `end`, even while it is suspended. Calls that pass
+/// `sharing: true` also start in order, but may run at the same time as each other.
 @MainActor final class Turns {
   private var waiting: [(shares: Bool, call: CheckedContinuation<Void, Never>)] = []
   private var runningCount: Int = 0
   private var isShared: Bool = false
-  /// Whether a call has been woken and has yet to start, so that none may pass it.
+  /// Whether a waiting call has been resumed but has not run yet. No new call may overtake it.
   private var isWaking: Bool = false
 
   func take(sharing shares: Bool = false) async {
-    if isWaking || !waiting.isEmpty || !admits(sharing: shares) {
+    let mustWait: Bool = isWaking || !waiting.isEmpty || !admits(sharing: shares)
+    if mustWait {
       await withCheckedContinuation { waiting.append((shares, $0)) }
       isWaking = false
     }
@@ -17,7 +20,8 @@
     wakeNext()
   }
 
-  /// Takes a share in the shared turn that the caller is already inside of.
+  /// Adds a call to the running shared turn, without waiting. The caller must already be inside
+  /// that turn, and must call `end` once more.
   func join() { runningCount += 1 }
 
   func end() {

@@ -1,4 +1,4 @@
-/// Carries what never changes but that the compiler cannot prove `Sendable`: a key path, a type,
+/// Wraps an immutable value that the compiler cannot prove `Sendable`, such as a key path, a type
 /// or a part of a model.
 struct Unchecked<Value>: @unchecked Sendable {
   package let value: Value
@@ -6,6 +6,7 @@ struct Unchecked<Value>: @unchecked Sendable {
   package init(_ value: Value) { self.value = value }
 }
 
+/// An `Optional` of any wrapped type.
 protocol AnyOptional: ExpressibleByNilLiteral {
   static var wrappedType: Any.Type { get }
   var wrappedValue: Any? { get }

@@ -23,7 +23,8 @@ struct Deadline {
   }
 }
 
-/// Repeats an attempt until it succeeds. Returns false if so many seconds pass first.
+/// Repeats an attempt until it succeeds, and blocks the thread between tries. Returns false if
+/// `seconds` pass first.
 func keepTrying(for seconds: Double, _ attempt: () throws -> Bool) rethrows -> Bool {
   let deadline = Deadline(in: seconds)
   while try !attempt() {
@@ -32,8 +33,8 @@ func keepTrying(for seconds: Double, _ attempt: () throws -> Bool) rethrows -> B
   return true
 }
 
-/// Like `keepTrying`, but suspends the task between tries. It goes on in a task that is cancelled,
-/// unless `attempt` throws for that.
+/// Like `keepTrying`, but suspends the task between tries. Cancelling the task does not end the
+/// wait, unless `attempt` checks for that and throws.
 @discardableResult
 package func awaitSuccess(for seconds: Double = .infinity, _ attempt: () throws -> Bool)
   async throws -> Bool
@@ -56,7 +57,8 @@ package func awaitSuccess(for seconds: Double = .infinity, _ attempt: () throws 
 /// releasing it cancels that.
 package final class Alarm: Sendable {
   private let queue: DispatchQueue
-  /// The timer is nil while nothing is due. The number tells it from those that it has replaced.
+  /// The timer is nil while nothing is due. Each new timer gets the next number, so that one which
+  /// fires just after it was replaced can tell, and does nothing.
   private let due: Locked<(timer: (any DispatchSourceTimer)?, number: Int)> = .init((nil, 0))
 
   package init(on queue: DispatchQueue = .global()) { self.queue = queue }
@@ -65,13 +67,13 @@ package final class Alarm: Sendable {
 
   package var isSet: Bool { due.withLock { $0.timer != nil } }
 
-  /// The system may ring it a little late, to save energy.
+  /// Runs `work` after `seconds`. The system may delay it by up to 40% more, to save energy.
   package func set(in seconds: Double, _ work: @escaping @Sendable () -> Void) {
     let leeway: DispatchTimeInterval = .milliseconds(Int(seconds * 400))
     start(work) { $0.schedule(deadline: .now() + seconds, leeway: leeway) }
   }
 
-  /// Goes by the wall clock, which keeps running while the device sleeps.
+  /// Runs `work` at a time on the wall clock, which keeps running while the device sleeps.
   func set(at date: Date, _ work: @escaping @Sendable () -> Void) {
     start(work) { $0.schedule(wallDeadline: .now() + max(date.timeIntervalSinceNow, 0)) }
   }

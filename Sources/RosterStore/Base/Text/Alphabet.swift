@@ -1,19 +1,21 @@
 import Foundation
 
-/// The letters of a language's phone book. The system's collation says what is filed under each.
+/// The letters under which a language files words, as in a phone book. The system's collation
+/// decides which letter a text belongs under.
 struct Alphabet: Sendable {
   private struct Letter {
     let title: String
-    /// Sorts before all that is filed under this letter.
+    /// A text that sorts before everything that is filed under this letter.
     let start: String
   }
 
   private let locale: Locale
   /// In the language's order.
   private var letters: [Letter] = []
-  /// Chinese is filed by its reading or its strokes.
+  /// The headings for Chinese characters, which are filed by their reading or their number of
+  /// strokes. Empty for other languages.
   private var hanLetters: [Letter] = []
-  /// What counts as one letter though it is several characters, in lower case and longest first.
+  /// The sequences of characters that count as one letter, in lower case and longest first.
   private let digraphs: [String]
 
   init(_ locale: Locale) {
@@ -27,21 +29,26 @@ struct Alphabet: Sendable {
     digraphs = (titles.filter { $0.count > 1 }.map { $0.lowercased() } + ["aa"])
       .sorted { $0.count > $1.count }
     for title in titles.sorted(by: precedes) {
-      // The words of Hungarian's Á mingle with those of A.
+      // Leave out a letter that the language sorts as a variant of the one before. In Hungarian,
+      // for example, words with Á are mixed in with those with A.
       let isVariant: Bool = letters.last.map { precedes(title, $0.start + " ") } ?? false
       if !isVariant { letters.append(Letter(title: title, start: title)) }
     }
-    // A mark that this collation does not have sorts after every character that is not assigned.
+    // Keep only the marks that this locale's collation knows. An unknown mark sorts after the
+    // unassigned code points, such as U+0378.
     if ["zh", "yue"].contains(language) {
       hanLetters = Alphabet.hanMarks.filter { precedes($0.start, "\u{378}") }
     }
   }
 
-  /// Foundation puts a letter before the same with a mark, even where the language does not, as with
-  /// Persian's آ. It asks the language once both go on.
+  /// A letter in a form that Foundation compares by the language's rules.
+  ///
+  /// Given bare letters, Foundation puts a letter before the same letter with a mark, even where
+  /// the language does not, as with Persian's آ. It follows the language if another character comes
+  /// after both, so this adds a space.
   static func sortable(_ letter: String) -> String { letter + " " }
 
-  /// As much of a text as decides its letter.
+  /// The start of a text that decides its letter: one character, or a digraph.
   func head(of text: String) -> String {
     let start: Substring = FirstLetter.start(of: text)
     let lower: String = start.prefix(3).lowercased()
@@ -51,6 +58,7 @@ struct Alphabet: Sendable {
   /// Whether the letter of a text that begins with this ASCII character may depend on the next.
   func mayBeginDigraph(_ byte: UInt8) -> Bool { digraphs.contains { $0.utf8.first == byte | 0x20 } }
 
+  /// The heading under which this language files a text.
   func letter(of text: String) -> String {
     let head: String = head(of: text)
     let plain: String = FirstLetter.of(head)
@@ -67,13 +75,16 @@ struct Alphabet: Sendable {
     {
       return letter.title
     }
+    // The character is under none of the language's letters, so it gets a heading of its own.
     return first.properties.isCased && !begins(head, with: plain)
       ? FirstLetter.capital(first) : plain
   }
 
-  // The space makes case and accents count for nothing.
+  // A binary search for the last letter that does not sort after `head`. With a space added, `head`
+  // sorts after its own letter whatever its case and accents.
   private func last(of letters: [Letter], notAfter head: String) -> Letter? {
-    var (low, high) = (0, letters.count)
+    var low = 0
+    var high: Int = letters.count
     while low < high {
       let middle: Int = (low + high) / 2
       if precedes(letters[middle].start, head + " ") { low = middle + 1 } else { high = middle }
@@ -97,8 +108,11 @@ struct Alphabet: Sendable {
 
   private static let latin: [String] = (0x41...0x5A).map(text)
 
-  /// The Chinese collations sort U+FDD0 with a Latin letter, a Zhuyin letter or a count of strokes
-  /// just before the characters that are filed under it.
+  /// Every heading that a Chinese collation may have: Latin letters, Zhuyin letters and numbers of
+  /// strokes.
+  ///
+  /// These collations define a marker for each heading: U+FDD0, followed by the letter or by U+2800
+  /// plus the number of strokes. It sorts just before the characters under that heading.
   private static let hanMarks: [Letter] =
     (latin + (0x3105...0x3129).map(text)).map { Letter(title: $0, start: text(0xFDD0) + $0) }
     + (1...48).map { Letter(title: "\($0)劃", start: text(0xFDD0) + text(0x2800 + $0)) }

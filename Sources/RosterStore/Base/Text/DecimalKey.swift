@@ -1,6 +1,12 @@
 import Foundation
 
-/// Bytes whose order is the order of decimals: the sign, the magnitude, then the digits.
+/// Turns a decimal into bytes that sort as the numbers do.
+///
+/// The first byte is 1 for a negative number, 2 for zero and 3 for a positive one. Two bytes follow
+/// with the power of ten, plus 1000 so that it is never negative. Then come the digits, without
+/// leading or trailing zeros, and a 0 that sorts before any further digit. For a negative number
+/// all bytes after the first are inverted, which reverses their order.
+///
 /// Any change here needs a new `TableLayout.currentKeyVersion`.
 enum DecimalKey {
   static func of(_ number: Decimal) -> [UInt8] {

@@ -10,7 +10,8 @@ enum FirstLetter {
     return capital(letter)
   }
 
-  /// The text from the character that it is filed by. Thai and Lao write some vowels before that.
+  /// The text from the character that it is filed under. This skips leading blanks, and the vowels
+  /// that Thai and Lao write before a word's first consonant.
   static func start(of text: String) -> Substring {
     let text: String = text.withoutLeadingBlanks
     guard text.unicodeScalars.first?.properties.isLogicalOrderException == true, text.count > 1
@@ -18,7 +19,8 @@ enum FirstLetter {
     return text.dropFirst()
   }
 
-  /// Georgian has capitals, but no word begins with one, so this is the title case.
+  /// The letter in title case. Upper case would be wrong for Georgian, which has capitals but
+  /// begins no word with one.
   static func capital(_ letter: Unicode.Scalar) -> String {
     let capital: String = letter.properties.titlecaseMapping
     return capital.count == 1 ? capital : String(letter)
@@ -31,11 +33,12 @@ enum FirstLetter {
       folded.properties.isAlphabetic
     else { return nil }
     switch folded {
-    // Folding takes Persian's and Urdu's letters for Arabic's, and keeps the voicing of kana.
+    // Folding turns Persian and Urdu letters into Arabic ones, so go back to the original text.
     case "\u{600}"..."\u{6FF}":
       return text.decomposedStringWithCompatibilityMapping.unicodeScalars.first
+    // Folding keeps the voicing mark of kana. Decomposing separates it from the letter.
     case "ぁ"..."ゖ": return String(folded).decomposedStringWithCanonicalMapping.unicodeScalars.first
-    // A doubled consonant stands just after the single one.
+    // A doubled Korean consonant is filed under the single one, which is the code point before it.
     case "ㄲ", "ㄸ", "ㅃ", "ㅆ", "ㅉ": return Unicode.Scalar(folded.value - 1)
     default: return folded
     }

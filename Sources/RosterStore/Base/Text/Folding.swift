@@ -16,6 +16,8 @@ extension String {
     bytes.withUnsafeMutableBufferPointer { bytes in
       for index in start..<bytes.count {
         let byte: UInt8 = bytes[index]
+        // Put ASCII capitals in lower case. The subtraction wraps round for a byte below "A", so
+        // one comparison tests for "A" to "Z". A small letter is its capital with the bit 0x20 set.
         bytes[index] = byte &- UInt8(ascii: "A") < 26 ? byte | 0x20 : byte
       }
     }
@@ -23,7 +25,10 @@ extension String {
 }
 
 extension UnsafeBufferPointer<UInt8> {
-  /// What the table leaves alone, which is most of any text, is copied a stretch at a time.
+  /// Appends this UTF-8 text, with the characters outside ASCII folded.
+  ///
+  /// Most characters do not change, so runs of them are copied in one step. `copied` is the offset
+  /// up to which the text has been appended.
   fileprivate func appendFoldingAllButASCII(to bytes: inout [UInt8]) {
     var index: Int = endOfASCII(from: 0)
     guard index < count else { return bytes.append(contentsOf: self) }
@@ -43,6 +48,10 @@ extension UnsafeBufferPointer<UInt8> {
     bytes.append(contentsOf: Self(rebasing: self[copied...]))
   }
 
+  /// The offset of the first byte from `start` on that is not ASCII, or `count` if there is none.
+  ///
+  /// A byte is ASCII if its top bit is clear. The first loop tests the top bits of eight bytes at
+  /// once, and the second finds the exact byte.
   @inline(__always)
   private func endOfASCII(from start: Int) -> Int {
     let raw = UnsafeRawBufferPointer(self)

@@ -1,15 +1,20 @@
-/// Bytes whose order is Unicode's default collation, with runs of digits compared as numbers and
-/// leading blanks left out. Only equal strings share a key.
+/// Turns a text into bytes that sort by Unicode's default collation, with runs of digits compared
+/// as numbers and leading blanks ignored. Only equal strings share a key.
 ///
-/// First come the letters, then their accents, then their case, each part ended by a 0. Last, where
-/// those do not tell all, comes the text itself.
+/// A key has the letters, then their accents, then their case, with a 0 between the parts. So
+/// accents matter only where the letters are equal, and case only where the accents are too. Unless
+/// the text is plain ASCII, the text itself comes last, to break any remaining tie.
+///
 /// Any change here needs a new `TableLayout.currentKeyVersion`.
 enum NaturalKey {
-  /// What a character, or a part of one, weighs. 0 is nothing special, in each part.
+  /// The collation weights of a character, or of one part of a character.
+  ///
+  /// The low 16 bits are the letter, the next 8 the accent, and the top 8 the variant. In each of
+  /// them, 0 means that there is nothing to compare.
   struct Weight {
     let bits: UInt32
 
-    /// One byte for ASCII's characters, and two for the rest.
+    /// It fits in one byte for ASCII's characters, and takes two for the rest.
     var letter: UInt16 { UInt16(truncatingIfNeeded: bits) }
     var accent: UInt8 { UInt8(truncatingIfNeeded: bits >> 16) }
     /// Capitals, katakana, other widths and the like.
@@ -19,12 +24,13 @@ enum NaturalKey {
     static var leadingZero: Weight { Weight(bits: 0xFF << 24) }
   }
 
-  /// The letter weight of 0. The other digits follow it.
+  /// The letter weight of the digit 0. Those of 1 to 9 follow it.
   private static let zero: UInt16 = weights(of: "0")[0].letter
 
   static func of(_ text: String) -> [UInt8] {
     let text: String = text.composed
     var weights: [Weight] = weights(of: text.withoutLeadingBlanks)
+    // ASCII text with one weight for each byte has no accents, and its key needs no tie-break.
     let isPlain: Bool = weights.count == text.utf8.count && text.isASCII
     var key: [UInt8] = []
     key.reserveCapacity((isPlain ? 1 : 3) * text.utf8.count + 16)
@@ -59,7 +65,12 @@ enum NaturalKey {
     return weights
   }
 
-  /// Han characters follow all alphabets, by code point, the common ones first. Then comes the unknown.
+  /// Computes the weights of a character that is not in the table.
+  ///
+  /// Han characters sort after all alphabets, the common block first, and unknown characters sort
+  /// last. Within each group the order is by code point. A code point does not fit in one 16-bit
+  /// weight, so it takes two: its high bits are added to the group's base, and its low 15 bits
+  /// follow with the top bit set, so that the second weight always takes two bytes.
   private static func appendWeights(ofUnlisted scalar: UInt32, to weights: inout [Weight]) {
     let block: UInt32 =
       switch scalar {
@@ -71,7 +82,11 @@ enum NaturalKey {
     weights.append(Weight(bits: scalar & 0x7FFF | 0x8000))
   }
 
-  /// A number is its length and then its digits. Leading zeros are marked in `weights`.
+  /// Appends the letter weights.
+  ///
+  /// A run of digits is written as the weight of 0, the run's length and then the digits, so that a
+  /// longer number sorts later. Leading zeros are left out, and are replaced in `weights` with
+  /// `leadingZero` so that they count only as variants.
   private static func appendLetters(of weights: inout [Weight], to key: inout [UInt8]) {
     let zero: UInt16 = zero
     func isDigit(_ index: Int) -> Bool {
@@ -99,7 +114,11 @@ enum NaturalKey {
     }
   }
 
-  /// Each part that is not 0, after the gap since the last. An earlier one sorts later.
+  /// Appends the accents or the variants, as `part` selects.
+  ///
+  /// Most of them are 0, so only the others are written, each after the number of zeros before it.
+  /// The bytes must sort as the full list would, where an earlier nonzero value sorts later. So the
+  /// gap is written as 254 minus its length, after a byte of 1 for each full 250 zeros.
   @inline(__always)
   private static func appendExceptions(
     in weights: [Weight], to key: inout [UInt8], part: (Weight) -> UInt8

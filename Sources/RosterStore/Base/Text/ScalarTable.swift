@@ -1,9 +1,11 @@
-/// Maps characters, and some runs of two or three, to numbers. The tables are generated, so they give
-/// the same results on every system.
+/// Maps Unicode scalars, and some runs of two or three, to lists of numbers.
+///
+/// The tables are generated and not taken from the system, so they give the same results
+/// everywhere.
 final class ScalarTable: Sendable {
-  /// To the scalars that a character is folded to. One that is not listed stays as it is.
+  /// Maps a character to the scalars that it folds to. One that is not listed stays as it is.
   static let folding: ScalarTable = .init(foldingEntries)
-  /// To a character's weights in Unicode's default collation. See `NaturalKey.Weight`.
+  /// Maps a character to its weights in Unicode's default collation. See `NaturalKey.Weight`.
   static let collation: ScalarTable = .init(collationEntries)
 
   /// Where a character's numbers are in `values`.
@@ -17,17 +19,20 @@ final class ScalarTable: Sendable {
     var range: Range<Int> { Int(start)..<Int(start) + Int(count) }
   }
 
-  /// For each 256 scalars, where their entries start. Those with none share the first 256.
+  /// The first level of a two-level table. A scalar's high bits pick a page here, which gives an
+  /// offset into `entries`, and its low 8 bits are added to that. All pages with no listed scalar
+  /// share the 256 empty entries at offset 0.
   private let pages: [Int32]
   private let entries: [Mapping]
-  /// By a run's scalars, 21 bits for each.
+  /// The mappings of runs. A scalar has at most 21 bits, so a key packs up to three side by side.
   private let runs: [UInt64: Mapping]
   let values: [UInt32]
 
   private init(_ text: StaticString) {
     var pages = [Int32](repeating: 0, count: 0x1100)
     var entries = [Mapping](repeating: Mapping(), count: 256)
-    var (runs, values): ([UInt64: Mapping], [UInt32]) = ([:], [])
+    var runs: [UInt64: Mapping] = [:]
+    var values: [UInt32] = []
     func change(_ scalar: UInt32, _ body: (inout Mapping) -> Void) {
       let page = Int(scalar >> 8)
       if pages[page] == 0 {
@@ -46,7 +51,9 @@ final class ScalarTable: Sendable {
       runs[scalars.reduce(0) { $0 << 21 | UInt64($1) }] = entry
     }
     ScalarTable.parse(text, add)
-    // A Hangul syllable stands for a consonant, a vowel, and a last consonant if it has one.
+    // Hangul syllables are not listed. Each maps to the numbers of its letters, which are on the
+    // page U+11xx. Unicode numbers the syllables by first consonant, then by one of 21 vowels, then
+    // by one of 28 endings, of which 0 is none. So there are 588 for each first consonant.
     let letters: [[UInt32]] = (0..<256).map { Array(values[entries[Int(pages[0x11]) + $0].range]) }
     var numbers: [UInt32] = []
     for syllable in 0..<11_172 {
@@ -55,7 +62,10 @@ final class ScalarTable: Sendable {
       if syllable % 28 > 0 { numbers += letters[0xA7 + syllable % 28] }
       add([0xAC00 + UInt32(syllable)], numbers)
     }
-    (self.pages, self.entries, self.runs, self.values) = (pages, entries, runs, values)
+    self.pages = pages
+    self.entries = entries
+    self.runs = runs
+    self.values = values
   }
 
   /// Reads one character of valid UTF-8, or the longest run that is listed, and moves `index` past it.
@@ -70,7 +80,8 @@ final class ScalarTable: Sendable {
       let next: UInt32 = text.scalar(at: &end)
       key = key << 21 | UInt64(next)
       guard self[next].continuesRun, let run = runs[key] else { break }
-      (entry, index) = (run, end)
+      entry = run
+      index = end
     }
     return entry.isListed ? entry.range : nil
   }
@@ -80,11 +91,17 @@ final class ScalarTable: Sendable {
     entries[Int(pages[Int(scalar >> 8)]) + Int(scalar & 0xFF)]
   }
 
-  /// An entry is `scalars:numbers`, each a list of hexadecimal numbers with commas between. `61+2:7`
-  /// is short for `61:7 62:8 63:9`: the last number counts up. Single characters come before runs.
+  /// Reads a generated table, and calls `add` with each entry.
+  ///
+  /// Entries are separated by white space. An entry is `scalars:numbers`, each a list of
+  /// hexadecimal numbers with commas between. `61+2:7` is short for `61:7 62:8 63:9`: the scalar
+  /// and the last number count up together. Single characters must come before runs.
   private static func parse(_ text: StaticString, _ add: ([UInt32], [UInt32]) -> Void) {
-    var (scalars, numbers): ([UInt32], [UInt32]) = ([], [])
-    var (number, more): (UInt32?, UInt32) = (nil, 0)
+    var scalars: [UInt32] = []
+    var numbers: [UInt32] = []
+    var number: UInt32?
+    var more: UInt32 = 0
+    // The last separator other than a comma. It says which part of the entry is being read.
     var part = UInt8(ascii: " ")
     func read(_ byte: UInt8) {
       if byte >= UInt8(ascii: "0"), byte != UInt8(ascii: ":") {
@@ -117,7 +134,10 @@ final class ScalarTable: Sendable {
 }
 
 extension UnsafeBufferPointer<UInt8> {
-  /// Decodes the scalar at `index`, and moves past it.
+  /// Decodes the scalar at `index` of valid UTF-8, and moves past it.
+  ///
+  /// Outside ASCII, the first byte begins with as many 1 bits as the sequence has bytes, and then a
+  /// 0. Its remaining bits begin the value, and each further byte adds its low six bits.
   @inline(__always)
   func scalar(at index: inout Int) -> UInt32 {
     let lead: UInt8 = self[index]

@@ -13,7 +13,8 @@ extension String {
     return composed == self ? composed : self
   }
 
-  /// This text from its first visible character on, which is what it is sorted and filed by.
+  /// This text from its first visible character on. Sorting and first letters ignore what is
+  /// before.
   var withoutLeadingBlanks: String {
     guard let first = unicodeScalars.first, first.isBlank else { return self }
     return String(unicodeScalars.drop(while: \.isBlank))
@@ -21,7 +22,8 @@ extension String {
 }
 
 extension Unicode.Scalar {
-  /// True of the commonest characters that composing leaves alone, since it costs as much as a write.
+  /// Whether this is one of the common characters that composing never changes. Composing a text
+  /// costs as much as writing a row, so text that has only these skips it.
   fileprivate var hasOneSpelling: Bool {
     switch value {
     // Latin, Greek, Cyrillic, Hebrew, Arabic and punctuation

@@ -4,6 +4,7 @@ import Foundation
 package enum ColumnKind: String, Codable, Sendable {
   case integer, boolean, real, text, blob, uuid, date, decimal, url, json, rank
 
+  /// The column's type in `CREATE TABLE`.
   var declaration: String {
     switch self {
     case .integer, .boolean: "INTEGER"
@@ -20,7 +21,7 @@ package enum ColumnKind: String, Codable, Sendable {
 
   var mayBeLarge: Bool { self == .text || self == .blob || self == .url || self == .json }
 
-  /// The value that stands for `value` in an order.
+  /// The sort key of a value: comparing keys as SQLite does gives the order that users see.
   package func key(of value: SQLValue) -> SQLValue {
     guard case .text(let text) = value else { return value }
     switch self {
@@ -31,7 +32,8 @@ package enum ColumnKind: String, Codable, Sendable {
     }
   }
 
-  /// The one spelling of a value that identifies a row.
+  /// The one spelling in which an id, a reference or a unique key is stored: composed text, or a
+  /// UUID in upper case.
   package func canonical(_ value: SQLValue) -> SQLValue {
     guard case .text(let text) = value else { return value }
     switch self {

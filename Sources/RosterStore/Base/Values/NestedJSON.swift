@@ -10,13 +10,18 @@ extension JSONEncoder {
     return encoder
   }
 
-  /// A nested value's JSON. A number that is not finite is written as `"inf"`, `"-inf"` or `"nan"`.
-  /// Text with those letters gets an escape, which keeps a decoder from taking it for a number.
+  /// The JSON of a nested value.
+  ///
+  /// JSON has no numbers that are not finite, so they are written as `"inf"`, `"-inf"` and `"nan"`.
+  /// A real string with the same letters gets its first letter escaped, so that a decoder does not
+  /// take it for a number.
   func nestedText(of value: any Encodable) throws -> String {
     let data: Data = try encode(value)
     guard ["nan\"", "inf\""].contains(where: { data.range(of: Data($0.utf8)) != nil }) else {
       return String(decoding: data, as: UTF8.self)
     }
+    // Encode again with a unique mark on the numbers. What is then unmarked, and is not a key, is a
+    // real string. Escape those, and remove the marks.
     let mark: String = UUID().uuidString
     let marking: JSONEncoder = .nested
     marking.nonConformingFloatEncodingStrategy = .convertToString(

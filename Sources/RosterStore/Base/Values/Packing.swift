@@ -1,10 +1,12 @@
-/// Writes numbers and values as bytes, the same on every machine. Sync's records are made of these.
+/// Writes numbers and values as bytes that are the same on every machine, so that they can be
+/// stored or sent.
 package struct Packer {
   package private(set) var bytes: [UInt8] = []
 
   package init() { bytes.reserveCapacity(256) }
 
-  /// Seven bits to a byte, lowest first. The eighth says that more follow.
+  /// Writes a number in groups of seven bits, lowest first, so that small numbers take one byte.
+  /// The top bit of a byte is set if more bytes follow. A negative number takes ten bytes.
   package mutating func put(_ number: Int64) {
     var rest = UInt64(bitPattern: number)
     while rest >= 0x80 {
@@ -19,7 +21,7 @@ package struct Packer {
     bytes += text.utf8
   }
 
-  /// A tag, and then the value. Nil has a tag of its own, as it is not `NULL`.
+  /// Writes a tag for the kind of value, and then the value. Nil and `NULL` have different tags.
   package mutating func put(_ value: SQLValue?) {
     switch value {
     case nil: put(0)
@@ -78,6 +80,7 @@ package struct Unpacker {
     throw Malformed()
   }
 
+  /// Reads a length, and then that many bytes.
   private mutating func run() throws -> ArraySlice<UInt8> {
     let count: Int64 = try number()
     guard count >= 0, count <= rest.count else { throw Malformed() }

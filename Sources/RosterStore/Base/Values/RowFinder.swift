@@ -1,4 +1,8 @@
-/// Finds a row's position by its integer key: directly where keys are dense, or else by hash.
+/// Finds a row's position in an array of integer keys.
+///
+/// Where the keys are close together, it uses an array with a place for every key from the lowest
+/// to the highest. Otherwise it uses a hash table.
+///
 /// - Complexity: O(n) to build, and O(1) to find.
 struct RowFinder: Sendable {
   private let numbers: [Int64]
@@ -22,6 +26,7 @@ struct RowFinder: Sendable {
 
   func position(of number: Int64) -> Int? {
     if let table { return table.find(hash: UInt64(bitPattern: number)) { numbers[$0] == number } }
+    // As an unsigned number, the offset of a key below `lowest` is out of range too.
     let offset = UInt64(bitPattern: number &- lowest)
     return offset < direct.count && direct[Int(offset)] >= 0 ? Int(direct[Int(offset)]) : nil
   }

@@ -7,9 +7,9 @@ import Foundation
 enum RowID: Hashable, Comparable, Sendable {
   case integer(Int64)
   case uuid(UUIDBits)
-  /// Swift's `String` takes the spellings of one text for equal.
+  /// This needs no normalizing, because Swift's `String` treats all spellings of a text as equal.
   case text(String)
-  /// NULL, or a value of another type that an outside tool has put where an id belongs.
+  /// NULL, or a value of the wrong type that an outside writer has put where an id belongs.
   indirect case misfit(SQLValue)
 
   /// The id that a value stands for, among ids of this kind.
@@ -35,6 +35,6 @@ enum RowID: Hashable, Comparable, Sendable {
     }
   }
 
-  /// How an error names it.
+  /// The id as text, for an error message.
   var label: String { stored.label }
 }

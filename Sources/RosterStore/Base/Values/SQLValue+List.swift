@@ -9,7 +9,8 @@ extension SQLValue {
     return .text(String(decoding: data, as: UTF8.self))
   }
 
-  /// The array of the ids that follow, if this stored array begins with all of another's.
+  /// If this stored array is `start` with more ids appended, the array of just those ids. Otherwise
+  /// nil. It compares the JSON text, so that a long array need not be parsed.
   func list(after start: SQLValue?) -> SQLValue? {
     guard let whole = text?.utf8, let start = start?.text?.utf8, start.last == UInt8(ascii: "]"),
       whole.starts(with: start.dropLast())

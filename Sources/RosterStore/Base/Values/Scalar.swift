@@ -3,9 +3,9 @@ import Foundation
 /// A type that one of SQLite's own types can hold.
 protocol Scalar: Sendable {
   static var kind: ColumnKind { get }
-  /// Nil where the value does not fit.
+  /// Reads a stored value. Nil if it does not fit this type.
   init?(stored: SQLValue)
-  /// Nil where it would not come back equal.
+  /// The value to store. Nil if reading it back would not give an equal value.
   var stored: SQLValue? { get }
 }
 

@@ -8,10 +8,12 @@ public struct SortRank: Codable, Hashable, Comparable, Sendable {
   /// The greatest rank that this process has made.
   private static let highest: Locked<SortRank> = .init(SortRank(digits: [0, 1]))
 
-  /// After every rank that this process has made, and those of earlier times: a new row goes last.
+  /// A rank that puts a new row last. It comes after every rank that this process has made, and is
+  /// based on the clock, so it also comes after those made at earlier times.
   public init() { self.init(between: nil, and: nil) }
 
-  /// Nil stands for that end of the order. Equal or reversed bounds give a rank just after `lower`.
+  /// A rank between two others. Pass nil for `lower` to go first, or for `upper` to go last. Equal
+  /// or reversed bounds give a rank just after `lower`.
   public init(between lower: SortRank?, and upper: SortRank?) {
     self = SortRank.highest.withLock { highest in
       let rank: SortRank =
@@ -41,7 +43,7 @@ public struct SortRank: Codable, Hashable, Comparable, Sendable {
     left.digits.lexicographicallyPrecedes(right.digits)
   }
 
-  /// One of a run of short ranks, which stand in the order of their numbers.
+  /// A short rank for a position in a sequence. These ranks sort as their numbers do.
   init(number: Int) { self.init(digits: UInt64(number).digits + [1]) }
 
   private init(digits: [UInt8]) { self.digits = digits }
@@ -58,7 +60,11 @@ extension SortRank: Scalar {
 }
 
 extension SortRank {
-  /// The time in nanoseconds, or just more than `floor` if that is ahead of it, and 4 random bytes.
+  /// A rank after `floor`, for the end of the order.
+  ///
+  /// Its first 8 bytes are the time in nanoseconds, or one more than those of `floor` if that is
+  /// ahead of the clock. Then come 4 random bytes, so that two processes are unlikely to make the
+  /// same rank. The lowest bit is set, because the last digit must not be 0.
   private static func last(after floor: SortRank) -> SortRank {
     let floorTime = UInt64(digits: floor.digits.padded(to: 8).prefix(8))
     guard floorTime < .max else { return dividing(floor, nil) }
@@ -67,16 +73,19 @@ extension SortRank {
     return SortRank(digits: max(now, floorTime + 1).digits + random.digits.suffix(4))
   }
 
-  /// A rank near the middle of a gap, so that the worst order of moves costs about a bit for each.
+  /// A rank in the gap between two others.
   ///
-  /// Where a gap is far finer than one of its ends, many moves in a row have gone towards that end.
-  /// The next probably will too, so this one uses only 1/256 of the gap.
+  /// As a rule it is near the middle, so that even the worst series of moves makes ranks only about
+  /// one bit longer with each move. But if the gap is far finer than the digits of one bound, many
+  /// moves in a row have gone towards that bound. The next probably will too, so the new rank
+  /// leaves 255/256 of the gap on that side.
   static func dividing(_ lower: SortRank?, _ upper: SortRank?) -> SortRank {
     let low: [UInt8] = lower?.digits ?? []
     var high: [UInt8] = upper?.digits ?? [UInt8](repeating: .max, count: low.count + 1)
     if !low.lexicographicallyPrecedes(high) { high = low + [1] }
     let length: Int = max(low.count, high.count) + 8
     let gap: [UInt8] = high.padded(to: length).adding(low.padded(to: length), times: -1)
+    // Work with the gap's first 8 significant bytes, as one number.
     let zeros: Int = gap.prefix { $0 == 0 }.count
     let width = UInt64(digits: gap[zeros..<zeros + 8])
     var step: UInt64 = width / 2
@@ -85,9 +94,11 @@ extension SortRank {
     } else if zeros >= high.count + 8 {
       step = width / 256
     }
+    // A little randomness keeps two writers that divide the same gap from making the same rank.
     step += .random(in: 0..<1 << 40)
     let start = [UInt8](low.padded(to: length).prefix(zeros + 8))
     var digits: [UInt8] = start.adding([UInt8](repeating: 0, count: zeros) + step.digits, times: 1)
+    // The last digit must not be 0.
     digits[digits.count - 1] |= 1
     return SortRank(digits: digits)
   }
@@ -104,7 +115,9 @@ extension [UInt8] {
     var carry = 0
     for place in indices.reversed() {
       let sum: Int = Int(self[place]) + sign * Int(other[place]) + carry
-      (result[place], carry) = (UInt8(truncatingIfNeeded: sum), sum >> 8)
+      result[place] = UInt8(truncatingIfNeeded: sum)
+      // The shift keeps the sign, so a borrow is a carry of -1.
+      carry = sum >> 8
     }
     return result
   }

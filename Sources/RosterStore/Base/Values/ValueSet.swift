@@ -1,4 +1,5 @@
-/// Stored values of one kind, found by what they mean and not by their spelling.
+/// A set of stored values of one kind, in which all spellings of a value count as the same: a UUID
+/// in either case, or the decimals 1.5 and 1.50.
 struct ValueSet: Sendable {
   private let kind: ColumnKind
   let values: Set<SQLValue>
