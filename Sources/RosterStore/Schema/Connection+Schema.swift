@@ -1,11 +1,11 @@
 extension Connection {
-  /// A column as SQLite has it, whoever made it.
+  /// A column that a table really has, whether Roster or someone else made it.
   struct ActualColumn {
     let name: String
     let isPrimaryKey: Bool
   }
 
-  /// Empty where there is no such table.
+  /// A table's columns. Empty if there is no such table.
   func columns(of table: String, withGenerated: Bool = false) throws -> [ActualColumn] {
     let sql = "SELECT name, pk FROM pragma_table_xinfo(?) WHERE hidden = 0 OR ?"
     return try rows(sql, [.text(table), SQLValue(withGenerated)]).map { row in
@@ -13,10 +13,11 @@ extension Connection {
     }
   }
 
-  /// A name for a table on its way to another.
+  /// The name for a table that exists only briefly, as while another is renamed or rebuilt.
   static let spareTable: String = "\(TableLayout.prefix)spare"
 
-  /// By way of a third name, since to SQLite a change of case is no change.
+  /// Renames a table. It goes through a temporary name, because SQLite ignores case in names and
+  /// would refuse a change of case alone.
   func rename(table old: String, to new: String) throws {
     try execute(
       """

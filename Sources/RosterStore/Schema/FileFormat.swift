@@ -1,7 +1,7 @@
-/// The marks by which a file is known as a store, and the tables that every store has.
+/// Recognizes a file as a store, and finds the version of its format.
 enum FileFormat {
   static let version: Int64 = 3
-  /// "Rstr".
+  /// The value of `PRAGMA application_id` in a store. It is "Rstr" in ASCII.
   static let applicationID: Int64 = 0x5273_7472
 
   /// A store's format version, or 0 for an empty database. Anything else is an error.
@@ -9,7 +9,7 @@ enum FileFormat {
     let application: Int64? = try connection.integer("PRAGMA application_id")
     var found: Int64 = try connection.integer("PRAGMA user_version") ?? 0
     if application != applicationID {
-      // A store that has been dumped and loaded again has lost its marks, but not its tables.
+      // A store that was dumped as SQL and loaded again has lost both pragmas, but has its tables.
       let names: Set<String> = try connection.schemaNames()
       let isStore: Bool = [FileTables.models, FileTables.migrations].allSatisfy {
         names.contains($0.quoted)
@@ -34,7 +34,7 @@ enum FileFormat {
     return found
   }
 
-  /// Whether the file has today's format, and says so.
+  /// Whether the file has the current format, and its `user_version` says so too.
   static func isCurrent(on connection: Connection) throws -> Bool {
     try version(of: connection) == version && connection.integer("PRAGMA user_version") == version
   }
@@ -46,16 +46,16 @@ enum FileTables {
   static let models: String = "\(TableLayout.prefix)models"
   /// The names of the migrations that have run.
   static let migrations: String = "\(TableLayout.prefix)migrations"
-  /// The rows that an outside writer has touched.
+  /// The rows that await repair, such as those that an outside writer has touched.
   static let repairs: String = "\(TableLayout.prefix)repairs"
   /// The format's version again, since a dump of the database loses its pragmas.
   static let format: String = "\(TableLayout.prefix)format"
   /// What the stored values have shown of their types.
   static let facts: String = "\(TableLayout.prefix)facts"
-  /// Selects the values that `facts` has copies of, given a model and a property. For a plain enum
-  /// those are all the values that its column holds.
+  /// Selects the values that `facts` keeps copies of. Its parameters are a model and a property.
+  /// For an enum with no payloads, these are all the values that its column holds.
   static let sqlCopies: String =
     "SELECT specimen FROM \(facts) WHERE model = ? AND property = ? AND specimen NOTNULL"
-  /// The forms that the models have had since the last named migration.
+  /// The signatures that the models have had since the last named migration.
   static let history: String = "\(TableLayout.prefix)history"
 }

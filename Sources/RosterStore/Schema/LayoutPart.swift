@@ -1,5 +1,7 @@
-/// What one feature records of a model, such as the properties that are searched. Its keys stand
-/// beside the layout's own in the JSON, so a program that lacks the model can still keep it current.
+/// What one feature records about a model, such as which properties are searched.
+///
+/// Its keys are stored beside the layout's own, in the same JSON object. So a program that does not
+/// have the model can still keep the feature's data current.
 protocol LayoutPart: Codable, Equatable, Sendable {
   /// Whether the model makes no use of the feature. Such a part is left out.
   var isEmpty: Bool { get }
@@ -11,7 +13,8 @@ protocol LayoutPart: Codable, Equatable, Sendable {
   var computedColumns: [String] { get }
   /// Whether a file that has `stored` does all that this part asks for.
   func isCovered(by stored: Self) -> Bool
-  /// A migration has renamed one of the model's columns, or with nil has dropped it.
+  /// Follows a migration that has renamed one of the model's columns. `new` is nil if it was
+  /// dropped.
   mutating func replace(column old: String, with new: String?)
 }
 

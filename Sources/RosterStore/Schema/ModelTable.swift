@@ -1,6 +1,7 @@
 /// The table of a model that this program lists, so that its rows can be encoded and decoded.
 ///
-/// A plain `Table` may be any in the file. Delete rules and repairs work on those too.
+/// A plain `Table` may belong to any model in the file, listed or not. That is enough for delete
+/// rules and repairs.
 struct ModelTable: Sendable {
   let table: Table
   let coding: ModelCoding

@@ -10,7 +10,8 @@ final class Row {
     self.values = values
   }
 
-  /// The row that a statement stands on, which selected the integer key and then the values.
+  /// Reads a statement's current row. The statement must select the integer key, and then the
+  /// values.
   convenience init(_ statement: Statement) {
     self.init(number: statement.integer(0), values: statement.values(from: 1))
   }

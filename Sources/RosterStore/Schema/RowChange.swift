@@ -1,4 +1,5 @@
-/// One insert, replace or removal. All that must follow writes learns of them from these.
+/// The insert, replacement or removal of one row. Everything that follows writes, such as the log
+/// and derived data, is told of them in this form.
 struct RowChange {
   let table: Table
   /// The row's integer key.
@@ -17,6 +18,7 @@ struct RowChange {
   /// The ids that a reference column has gained and lost.
   func targets(in column: Int) -> (added: [RowID], removed: [RowID]) {
     func ids(_ value: SQLValue?) -> [RowID] { table.columns[column].targets(of: value ?? .null) }
+    // If ids were only appended, there is no need to parse and compare the whole array.
     if table.columns[column].isList, let appended = new?[column].list(after: old?[column]) {
       return (ids(appended), [])
     }

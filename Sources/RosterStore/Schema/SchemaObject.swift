@@ -1,7 +1,7 @@
 /// A table, index or trigger of Roster's own.
 struct SchemaObject {
   let kind: String
-  /// Quoted.
+  /// The object's name, quoted for SQL.
   let name: String
   let sql: String
   /// Whether it only makes queries quicker. A file that lacks it can still be read as it is.

@@ -1,9 +1,14 @@
-/// A table has two parts: the rows, and what Roster attaches to them (derived columns, indexes,
-/// link tables, the log and its triggers). The second part can be dropped and made again at will.
+/// A table has two parts: the rows, and what Roster attaches to them. That is the derived columns
+/// and the schema objects: indexes, link tables, the log and its triggers. The attached part can be
+/// dropped and made again at any time.
 extension Table {
-  /// Makes the table with no attachments, or with `withDerivedColumns` just those. `others` and
-  /// `constraints` are what an app's own SQL has added: further definitions, and what follows a
-  /// property's type, by its name.
+  /// Creates the table, with nothing attached.
+  ///
+  /// - Parameters:
+  ///   - connection: The connection to create it on.
+  ///   - withDerivedColumns: Whether to include the derived columns from the start.
+  ///   - others: Definitions of columns and constraints that an app's own SQL has added.
+  ///   - constraints: What an app's own SQL has added after a column's type, by the column's name.
   func create(
     on connection: Connection, withDerivedColumns: Bool = false, others: [String] = [],
     constraints: [String: String] = [:]
@@ -18,15 +23,18 @@ extension Table {
     var definitions: [String] = hasIntegerID ? [] : ["\(sqlRow) INTEGER PRIMARY KEY"]
     definitions += layout.columns { $0.kind != .blob }.map(definition)
     if withDerivedColumns { definitions += derivedColumns.map { "\($0.name) BLOB" } }
-    // To reach a column, SQLite reads through all that stand before it, so data goes last.
+    // To reach a column, SQLite reads through all those before it. So blobs, often large, go last.
     definitions += layout.columns { $0.kind == .blob }.map(definition)
     try connection.execute(
       "CREATE TABLE \(sqlName) (\((definitions + others).joined(separator: ", ")))")
   }
 
-  /// Adds the attachments that are missing, and records the layout. If one of them holds derived
-  /// values, every row is left awaiting repair. Rows may break those unique keys that are among
-  /// `formerKeys`, by their spelling.
+  /// Adds the derived columns and schema objects that are missing, and records the layout. If a new
+  /// one has to be filled from the rows, every row is marked for repair.
+  ///
+  /// `formerKeys` are the unique keys that the model has had before, as `TableLayout.spelling`
+  /// gives them. If the rows break one of those, it gets a plain index, and `brokenKeys` reports
+  /// it. If they break any other, this throws `duplicate`.
   func attach(on connection: Connection, formerKeys: Set<String> = []) throws {
     let present: [String] = try connection.columns(of: name).map(\.name.quoted)
     let newColumns: [String] = derivedColumns.map(\.name).filter { !present.contains($0) }
@@ -53,7 +61,8 @@ extension Table {
     try layout.record(on: connection)
   }
 
-  /// The unique keys that stored rows broke when their index was made, so that it enforces nothing.
+  /// The unique keys whose index is not unique, because stored rows broke the key when the index
+  /// was made. SQLite does not enforce these.
   func brokenKeys(on connection: Connection) throws -> [[String]] {
     guard !layout.uniqueKeys.isEmpty else { return [] }
     let sql = "SELECT name FROM pragma_index_list(?) WHERE NOT \"unique\""
@@ -65,6 +74,7 @@ extension Table {
   private var uniqueKeysByIndex: [String: [String]] {
     var keys: [String: [String]] = [:]
     for (number, key) in layout.uniqueKeys.enumerated() {
+      // An id that is not an integer has the first unique index.
       keys[layout.objectName("unique\(hasIntegerID ? number : number + 1)")] = key
     }
     return keys
@@ -75,14 +85,14 @@ extension Table {
       "INSERT OR IGNORE INTO \(FileTables.repairs) VALUES (?, ?)", [.text(name), row])
   }
 
-  /// Leaves every row awaiting repair.
+  /// Marks every row for repair.
   func markForRepair(on connection: Connection) throws {
     let sql = "INSERT OR IGNORE INTO \(FileTables.repairs) SELECT ?, \(sqlRow) FROM \(sqlName)"
     try connection.run(sql, [.text(name)])
   }
 
-  /// Drops the log, the recorded layout, and every other attachment but those that `next` can use
-  /// as they are. With no `next`, only the rows remain.
+  /// Undoes `attach`. It drops the log and the recorded layout, and each derived column and schema
+  /// object that `next` cannot use as it is. With no `next`, only the rows remain.
   func detach(keepingFor next: Table? = nil, on connection: Connection) throws {
     let outdated: [String] = derivedColumns.map(\.name).filter { column in
       next?.layout.keyVersion != layout.keyVersion
@@ -108,7 +118,7 @@ extension Table {
     schemaObjects.allSatisfy { schemaNames.contains($0.name) }
   }
 
-  /// Whether it has all those that a query relies on to be right.
+  /// Whether the file has every schema object that a query needs in order to be correct.
   func isReadable(among schemaNames: Set<String>) -> Bool {
     schemaObjects.allSatisfy { $0.isOnlyForSpeed || schemaNames.contains($0.name) }
   }
@@ -139,7 +149,7 @@ extension Table {
           let key: TableLayout.Column? = keyed.map { columns[$0] }.first { $0.name == term.column }
           return (key?.sqlKey ?? term.column.quoted) + (term.isDescending ? " DESC" : "")
         }
-        // Ties follow the integer key, so it must come before the covered columns.
+        // Rows that tie are ordered by integer key, so that must come before the covered columns.
         if !index.covers.isEmpty { parts += [sqlRow] + index.covers.map(\.quoted) }
         return SchemaObject(
           "INDEX", layout.objectName("index\(number)"),
@@ -147,7 +157,8 @@ extension Table {
       }
   }
 
-  /// The id of a row that an outside writer inserts without one.
+  /// SQL for a random UUID. It is the default id, for an outside writer that inserts a row without
+  /// one.
   private static let randomUUID: String = [4, 2, 2, 2, 6].map { "hex(randomblob(\($0)))" }
     .joined(separator: " || '-' || ")
 }

@@ -1,19 +1,28 @@
 /// What an entry of a log says of its row. The raw values are part of the file format.
 enum LogEntryKind: Int64 {
+  /// The row did not exist before the write.
   case wasAbsent = 0
-  case wasPresent, reload
+  /// The row existed, and the entry holds its old values.
+  case wasPresent
+  /// Anything may have changed, so whoever follows the log must read the table again.
+  case reload
   /// Many rows were written. The entry names them, and holds none of their old values.
   case bulk
   /// The row was present. Of its old values, only the id is left.
   case forgotten
 
-  /// A log's numbers begin at its generation, shifted by so many bits.
+  /// A log's first entry has its generation, shifted left by this many bits, as its number. So each
+  /// generation has 2^36 numbers, all above those of earlier generations.
   static let generationShift: Int64 = 36
 
-  /// The kind is in the low byte. Each higher bit marks one of a table's `omissible` columns, whose
-  /// large value the write did not change and the entry leaves out.
+  /// An entry's `_roster_entry` holds its kind in the low byte, and a set of flags from this bit
+  /// up.
+  ///
+  /// There is one flag for each of the table's `omissible` columns, in order. If it is set, the
+  /// column has a large value that the write did not change, and the entry holds NULL in its place.
+  /// That keeps a small edit from copying a large value into the log.
   static let firstOmissionBit: Int = 8
-  /// A value is large if it has more bytes than this.
+  /// An unchanged value of up to this many bytes is copied into the log. A larger one is left out.
   static let largestRepeated: Int = 256
 }
 
@@ -32,7 +41,8 @@ extension Table {
         (_roster_number INTEGER PRIMARY KEY, _roster_entry, _roster_row, \
         \(sqlColumns.joined(separator: ", ")))
         """),
-      // REPLACE removes the rows in its way without firing a delete trigger.
+      // REPLACE deletes the rows that clash with the new one without firing a delete trigger. So
+      // the two BEFORE triggers log any such rows in advance.
       trigger("BEFORE INSERT", "\(sqlLogPresent(where: inTheWay));"),
       trigger(
         "BEFORE UPDATE", "\(sqlLogPresent(where: "(\(inTheWay)) AND \(sqlRow) <> OLD.\(sqlRow)"));"),
@@ -48,7 +58,10 @@ extension Table {
     return trigger("AFTER UPDATE", "\(sqlLogUpdate) \(logMove) \(needsRepair("NEW"))")
   }
 
-  /// Numbers start above those of any log that this one replaces, and the log is never emptied.
+  /// Adds a `reload` entry that begins a new generation, by default the file's schema version.
+  ///
+  /// The new numbers are above those of any log that this one replaces, so an old cursor cannot be
+  /// mistaken for a new one. A log always keeps an entry, so that its numbers never start again.
   func startLog(generation: Int64? = nil, on connection: Connection) throws {
     let generation: Int64 = try generation ?? connection.integer("PRAGMA schema_version") ?? 0
     try connection.run(
@@ -70,7 +83,8 @@ extension Table {
     """
   }
 
-  /// Logs `OLD`, without the large values that `NEW` has too.
+  /// A trigger's statement that logs `OLD`, leaving out the large values that the update did not
+  /// change.
   private var sqlLogUpdate: String {
     var entry = "\(LogEntryKind.wasPresent.rawValue)"
     var values: [String] = sqlColumns.map { "OLD.\($0)" }
@@ -88,14 +102,15 @@ extension Table {
     return "INSERT INTO \(sqlLog) VALUES (NULL, \(entry), OLD.\(sqlRow), \(list));"
   }
 
-  /// True of the rows that share the integer key, the id or a unique key with `NEW`.
+  /// A SQL condition for the rows that share the integer key, the id or a unique key with `NEW`.
   private var inTheWay: String {
     ([[sqlRow]] + uniqueColumns)
       .map { key in "(\(key.map { "\($0) = NEW.\($0)" }.joined(separator: " AND ")))" }
       .joined(separator: " OR ")
   }
 
-  // Not OR IGNORE, which the outer statement's own conflict clause would override.
+  /// A trigger's statement that marks the `OLD` or `NEW` row for repair. It cannot use `OR IGNORE`,
+  /// because the conflict clause of the statement that fired the trigger would override that.
   private func needsRepair(_ row: String) -> String {
     """
     INSERT INTO \(FileTables.repairs) SELECT \(name.literal), \(row).\(sqlRow) WHERE NOT EXISTS \

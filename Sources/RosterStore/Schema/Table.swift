@@ -10,35 +10,36 @@ final class Table: Sendable {
   let keyed: [Int]
   /// The columns that hold references.
   let references: [Int]
-  /// The columns that identify rows, which are stored in one spelling.
+  /// The columns of the id, of unique keys and of references. They are stored in one spelling.
   let identifying: [Int]
   /// The columns whose values Roster computes. What an app puts there is ignored.
   let computed: [Int]
-  /// The nested values that are part of a unique key.
+  /// The columns of nested values that are part of a unique key.
   let uniqueJSON: [Int]
   /// The columns whose facts come from their values: those of structs and enums.
   let traced: [Int]
-  /// For each column of an enum with raw values, those that the enum writes.
+  /// For each column of an enum with raw values, the stored form of each of its cases.
   let storedCases: [Int: Set<SQLValue>]
-  /// The columns that an entry of the log may leave out: as many as it has bits for.
+  /// The columns whose large values a log entry may leave out. An entry has flags for 55 of them:
+  /// see `LogEntryKind.firstOmissionBit`.
   let omissible: [Int]
   let derived: [any DerivedData]
   let derivedColumns: [DerivedColumn]
 
   let sqlName: String
   let sqlLog: String
-  /// The `INTEGER PRIMARY KEY`.
+  /// The column of the integer key, which is the table's `INTEGER PRIMARY KEY`.
   let sqlRow: String
   let sqlColumns: [String]
-  /// The row's key, and then its values.
+  /// Selects the integer key, and then the values.
   let sqlSelect: String
   let sqlSelectByRow: String
   let sqlSelectByID: String
-  /// Takes the values, those of the derived columns, and the row's key unless that is the id.
+  /// Its parameters are the values, the derived columns, and the integer key unless that is the id.
   let sqlInsert: String
-  /// Takes an entry's kind and row, and then the values.
+  /// Its parameters are the entry's kind, the row's integer key, and then the values.
   let sqlAppendToLog: String
-  /// Takes an entry's number, and gives the same.
+  /// Selects the kind, the integer key and the values of the entry with a given number.
   let sqlSelectFromLog: String
 
   var name: String { layout.name }
@@ -85,12 +86,14 @@ final class Table: Sendable {
       """
   }
 
-  /// Sets these quoted columns of one row. It takes their values, and then the row's key.
+  /// SQL that sets these quoted columns of one row. Its parameters are their values, and then the
+  /// integer key.
   func sqlUpdate(_ names: [String]) -> String {
     "UPDATE \(sqlName) SET \(names.joined(separator: " = ?, ")) = ? WHERE \(sqlRow) = ?"
   }
 
-  /// A value for each column, with NULL in place of those that are not needed, which may be large.
+  /// A select list with a place for every column, and NULL in place of those that are not needed.
+  /// That avoids reading large values, and keeps the columns' indexes.
   func sqlValues(only needed: [Int]) -> String {
     columns.indices.map { needed.contains($0) ? sqlColumns[$0] : "NULL" }.joined(separator: ", ")
   }
@@ -124,7 +127,8 @@ final class Table: Sendable {
     }
   }
 
-  /// Does the same for the nested values of unique keys, which takes their Swift types.
+  /// Gives the nested values in unique keys one spelling too. That needs their Swift types, so it
+  /// does nothing for a model that this program does not list.
   func canonicalizeNested(_ values: inout [SQLValue]) {
     guard let coding else { return }
     for column in uniqueJSON {
@@ -132,7 +136,8 @@ final class Table: Sendable {
     }
   }
 
-  /// What a stored value is to the model. An enum may read one that it does not know as another case.
+  /// A stored value as the model sees it. It differs only where an enum reads a raw value that it
+  /// does not know as one of its cases, such as `.unknown`.
   func asRead(_ value: SQLValue, in column: Int) -> SQLValue {
     guard let cases = storedCases[column], !value.isNull, !cases.contains(value),
       let codec = coding?.fields[column].codec

@@ -1,4 +1,5 @@
-// How far a program can go on with a table that another has laid out. `self` is the program's own.
+// Compares this program's layout, `self`, with the one in the file, which another program may have
+// written. The answers decide whether this program can use the table as it is.
 extension TableLayout {
   /// Why the stored rows cannot be read as this model, which may leave properties out. Nil if they can.
   func obstacle(toReading stored: TableLayout) -> String? {
@@ -25,16 +26,17 @@ extension TableLayout {
       }
   }
 
-  /// Whether a file laid out as `other` computes every property that this layout has Roster compute.
+  /// Whether a file with the layout `other` keeps all of this layout's computed columns current.
   func computedColumnsAreKept(by other: TableLayout) -> Bool {
     parts.all.allSatisfy { $0.computedColumns.isEmpty || $0.isCovered(byOneOf: other.parts) }
   }
 
-  /// Whether this layout only leaves out some of the stored one's indexes, delete rules or features,
-  /// as a widget's might. To read, it then needs no change of the file.
+  /// Whether this layout is the stored one, or differs only by leaving out indexes, delete rules or
+  /// features, as a widget's might. The program can then read without changing the file.
   func declaresLess(than stored: TableLayout) -> Bool {
     let isWithin: Bool = columns.allSatisfy { column in
       var old: Column? = stored[column.name]
+      // Declaring no delete rule is compatible with any stored rule.
       if column.onDelete == column.defaultDeleteAction { old?.onDelete = column.onDelete }
       return column == old
     }

@@ -15,8 +15,10 @@ extension TableLayout {
     addIndexes(M.self, coding: coding)
   }
 
-  /// Indexes each declared order, each reference and the grouped column. The last two go on with the
-  /// default sort, so that one parent's rows, or one section's, stand in order.
+  /// Adds an index for each declared order, each reference and the grouped column.
+  ///
+  /// The index of a reference, or of a column that is grouped by value, also has the default sort's
+  /// keys. So the rows of one parent, or of one section, need no sorting.
   private mutating func addIndexes<M: Model>(_: M.Type, coding: ModelCoding) {
     func column(_ property: Property) -> Column? {
       guard property.through == nil, let index = coding.column(for: property.keyPath, use: .index)
@@ -26,7 +28,8 @@ extension TableLayout {
       return columns[index].kind == .json ? nil : columns[index]
     }
     let hasIntegerID: Bool = columns[coding.id].kind == .integer
-    /// Empty where no index can give the order, or the table itself does.
+    /// The index terms for a sort. Empty if no index can give that order, or if the table is
+    /// already in that order.
     func terms(of sort: [Sort<M>]) -> [IndexTerm] {
       let terms: [IndexTerm] = sort.compactMap { key in
         guard key.locale == nil, let column = column(key.property) else { return nil }
@@ -45,8 +48,8 @@ extension TableLayout {
     for name in references + [group].compactMap({ $0 })
     where !indexes.contains(where: { $0.terms[0].column == name }) {
       let isReference: Bool = references.contains(name)
-      let goesOn: Bool = isReference || M.ownGrouping?.rule.isByValue == true
-      let rest: [IndexTerm] = goesOn ? terms(of: M.ownSort).filter { $0.column != name } : []
+      let includesSort: Bool = isReference || M.ownGrouping?.rule.isByValue == true
+      let rest: [IndexTerm] = includesSort ? terms(of: M.ownSort).filter { $0.column != name } : []
       indexes.append(
         Index(
           terms: [IndexTerm(column: name, isDescending: false)] + rest,

@@ -27,7 +27,8 @@ extension TableLayout {
       [.text(name), .text(String(decoding: json, as: UTF8.self))])
   }
 
-  /// An array of references that does not record the kind of its ids has that of its target's.
+  /// Fills in `idKind` for each array of references that was recorded without it, from the layout
+  /// of its target.
   private func completingIDKinds(from layouts: [String: TableLayout]) -> TableLayout {
     var layout: TableLayout = self
     for (index, column) in columns.enumerated() where column.isList && column.idKind == nil {

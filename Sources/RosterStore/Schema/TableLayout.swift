@@ -1,5 +1,7 @@
-/// What the file records of one model. With it alone, a program that does not have the model can
-/// keep its rules. Its JSON is part of the file format.
+/// What the file records about one model: its columns, indexes and rules.
+///
+/// That is enough for a program that does not have the model's Swift type to apply its delete rules
+/// and keep its derived data current. Its JSON is part of the file format.
 struct TableLayout: Codable, Equatable, Sendable {
   struct Column: Codable, Equatable, Sendable {
     var name: String
@@ -16,11 +18,12 @@ struct TableLayout: Codable, Equatable, Sendable {
     /// Whether it is an array or a set of references.
     var isList: Bool { target != nil && kind == .json }
 
-    /// Whether this is a set of references, and `stored` may be that set from before it was a
-    /// relationship.
+    /// Whether this is a set of references, and `stored` may be the same property from a time when
+    /// it was recorded as plain JSON, with no target.
     func isSet(formerly stored: Column) -> Bool {
       isSet == true && stored.kind == .json && stored.target == nil
     }
+
     /// The ids that a value of this column refers to, if it is a reference or an array of them.
     func targets(of value: SQLValue) -> [RowID] {
       guard !value.isNull else { return [] }
@@ -33,7 +36,7 @@ struct TableLayout: Codable, Equatable, Sendable {
     /// The column in which that key is stored, if an index needs it.
     var sqlKey: String { "\(TableLayout.prefix)key:\(name)".quoted }
 
-    /// The value that stands for one of this column's values in an order.
+    /// The sort key of one of this column's values. A reference with a text id sorts as it is.
     func key(of value: SQLValue) -> SQLValue {
       kind == .text && !hasKey ? value : kind.key(of: value)
     }
@@ -46,7 +49,8 @@ struct TableLayout: Codable, Equatable, Sendable {
 
   struct Index: Codable, Equatable {
     let terms: [IndexTerm]
-    /// What a list reads beside the order, so that it opens without touching the table.
+    /// Further columns in the index, which a list needs as it opens. It then need not read the
+    /// table.
     let covers: [String]
   }
 
@@ -72,7 +76,7 @@ struct TableLayout: Codable, Equatable, Sendable {
     return columns { $0.hasKey && indexed.contains($0.name) }
   }
 
-  /// The nested values that are part of a unique key.
+  /// The columns of nested values, and of sets of references, that are part of a unique key.
   var uniqueJSONColumns: [Int] {
     columns {
       $0.kind == .json && (!$0.isList || $0.isSet == true) && uniqueKeys.joined().contains($0.name)

@@ -7,7 +7,7 @@ package struct Misfit: Error {
   package init(_ reason: String = "it does not fit the property's type") { self.reason = reason }
 }
 
-/// How values of one Swift type stand in a column.
+/// Converts values of one Swift type to and from what a column holds.
 package struct Codec: Sendable {
   package let kind: ColumnKind
   /// The Swift type, without an optional around it.
@@ -22,8 +22,9 @@ package struct Codec: Sendable {
   /// Whether it is a raw-value type whose own `Codable` may hold more than the raw value.
   var hasOwnForm: Bool = false
 
-  /// Some stored values that are valid for this type. None of them comes from an app's own decoder,
-  /// which might trap on a value that it does not expect.
+  /// A few stored values that are valid for this type, for finding out which field is behind a
+  /// property. They are checked without calling an app's own decoder, which might trap on a value
+  /// that it does not expect.
   var trialValues: [SQLValue] {
     let scalars: [SQLValue] =
       [1, 0, 2].map { .integer($0) } + ["1", "2", UUID().uuidString].map { .text($0) }
@@ -37,14 +38,16 @@ package struct Codec: Sendable {
   static func scalar(_ type: Any.Type) -> Codec? {
     if let type = type as? any Scalar.Type { return plain(type) }
     if let type = type as? any AnyReference.Type { return type.codec }
-    // Apps make `Array` and its like `RawRepresentable` for `@AppStorage`, not for their models.
+    // Apps make collections such as `Array` `RawRepresentable` in order to use `@AppStorage`. That
+    // must not change how their models are stored.
     guard let type = type as? any RawRepresentable.Type, !(type is any Collection.Type) else {
       return nil
     }
     return raw(type)
   }
 
-  /// What is no scalar is JSON text.
+  /// The codec of any type: a scalar one if there is one, or else JSON text. Nil if the type is not
+  /// `Codable` either.
   package static func of(_ type: Any.Type) -> Codec? {
     scalar(type) ?? (type as? any Codable.Type).map { json($0) }
   }
@@ -54,9 +57,11 @@ package struct Codec: Sendable {
     Swift.type(of: value) == type ? try encode(value) : try unwrapped(value).map(encode) ?? .null
   }
 
-  /// Whether two stored forms mean one value. A set's JSON, for one, has no fixed order.
+  /// Whether two stored forms mean the same value. They may differ and still do so, because a set's
+  /// JSON, for example, has no fixed order.
   package func isSame(_ left: SQLValue, _ right: SQLValue) -> Bool {
     if left == right { return true }
+    // Reordered JSON has the same bytes, so test that before decoding anything.
     guard kind == .json, let first = left.text, let second = right.text,
       first.utf8.count == second.utf8.count, first.utf8.sorted() == second.utf8.sorted(),
       let one = try? decode(left), let other = try? decode(right)
@@ -89,7 +94,8 @@ package struct Codec: Sendable {
     return codec
   }
 
-  /// The codec of a type that holds one value of this codec's type.
+  /// The codec of a type that wraps one value of this codec's type. `convert.from` unwraps a value,
+  /// and `convert.to` wraps one.
   func wrapped(as type: Any.Type, _ convert: Unchecked<(from: (Any) -> Any?, to: (Any) -> Any?)>)
     -> Codec
   {

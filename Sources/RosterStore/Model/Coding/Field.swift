@@ -17,7 +17,10 @@ struct FieldError: Error {
     name: "Codable", reason: "it must use one keyed container, with none nested")
 }
 
-/// Finds a field by name. Models ask in the same order each time, so the next one is tried first.
+/// Finds a field by name.
+///
+/// A model asks for its keys in the same order each time, so this first tries the field after the
+/// last one found, and then that one again. That is quicker than hashing the name.
 struct FieldFinder {
   package let fields: [Field]
   private let names: [String]

@@ -1,5 +1,6 @@
 extension ModelCoding {
-  /// What a caller wants a key path's column for. Each use accepts all that those above it do.
+  /// What a caller wants a key path's column for. Each case accepts every key path that the cases
+  /// above it do, and more.
   enum ColumnUse {
     /// SQL is to compare or sort the column, so it must hold just what the key path gives.
     case query
@@ -31,7 +32,7 @@ extension ModelCoding {
     return column
   }
 
-  /// The same, for a reference that a query follows.
+  /// The column of a reference that a query follows. Throws `invalidQuery` if there is none.
   func referenceColumn(for keyPath: AnyKeyPath) throws -> Int {
     guard let column = column(for: keyPath, use: .declaration) else {
       throw RosterError(
@@ -40,7 +41,7 @@ extension ModelCoding {
     return column
   }
 
-  /// Probing decodes the model several times, so each answer is kept.
+  /// The column of a plain stored property. Answers are cached, as probing decodes several models.
   private func directColumn(for keyPath: AnyKeyPath) -> Int? {
     if let known = matches.withLock({ $0[keyPath] }) { return known }
     let column: Int? = type.probeColumn(for: keyPath, in: self)
@@ -48,7 +49,7 @@ extension ModelCoding {
     return column
   }
 
-  /// Goes by the key path's description, which for a stored property is `\Type.name`.
+  /// Finds a column by the key path's description, which for a stored property is `\Type.name`.
   fileprivate func columnByName(for keyPath: AnyKeyPath) -> Int? {
     let valueType: Any.Type = withoutOptional(Swift.type(of: keyPath).valueType)
     let parts: [Substring] = String(describing: keyPath).split(separator: ".")
@@ -64,20 +65,22 @@ private protocol AnyWritableKeyPath {}
 extension WritableKeyPath: AnyWritableKeyPath {}
 
 extension Model {
-  /// For a plain stored property.
+  /// Finds the column of a plain stored property.
   fileprivate static func probeColumn(for keyPath: AnyKeyPath, in coding: ModelCoding) -> Int? {
     guard let keyPath = keyPath as? PartialKeyPath<Self> else { return nil }
     if keyPath == \Self.id { return coding.id }
-    // A computed property might equal a column for the values that are tried, and not for others.
-    // One that has `didSet` looks the same from here, so both are ruled out.
+    // Only a plain stored property has an offset. A computed one is ruled out because it might
+    // equal a column for the values that are tried, and not for others. This also rules out a
+    // property with `didSet`, which cannot be told from a computed one.
     guard MemoryLayout<Self>.offset(of: keyPath) != nil else { return nil }
     let probe = FieldProbe<Self>(keyPath: keyPath, fields: coding.fields, defaults: coding.defaults)
     if let match = probe.match { return match }
-    // Where there is no second value to try, as with JSON or an enum, the name has to do.
+    // Where there is no second value to try, as with JSON or an enum, fall back on the name.
     return coding.columnByName(for: keyPath).flatMap { probe.follows($0) == nil ? $0 : nil }
   }
 
-  /// For a property that has `didSet`, or that is named through a protocol or by another name.
+  /// Finds the column of a property that has `didSet`, or that the key path reaches through a
+  /// protocol or under another name.
   fileprivate static func indirectColumn(for keyPath: AnyKeyPath, in coding: ModelCoding) -> Int? {
     guard let keyPath = keyPath as? PartialKeyPath<Self>,
       keyPath is any AnyWritableKeyPath || MemoryLayout<Self>.offset(of: keyPath) != nil

@@ -9,6 +9,7 @@ package final class ModelCoding: Sendable {
   package let id: Int
   /// The stored form of one `init()` value.
   package let defaults: [SQLValue]
+  /// The column that was found for each key path so far, or nil where there is none.
   let matches: Locked<[AnyKeyPath: Int?]> = .init([:])
   private let isValidated: Bool
 
@@ -44,6 +45,10 @@ package final class ModelCoding: Sendable {
     self.id = id
   }
 
+  /// Finds a model's fields, and the stored form of its `init()` value.
+  ///
+  /// Encoding the value reveals every property that is not nil. Decoding reveals the rest. Last,
+  /// each field is checked to survive decoding, and is tried with NULL to see if it is optional.
   private static func discover<M: Model>(_: M.Type) throws -> ([Field], [SQLValue]) {
     func field(_ name: String, _ type: Any.Type) throws -> Field {
       guard let codec = Codec.property(withoutOptional(type)) else {
@@ -55,7 +60,7 @@ package final class ModelCoding: Sendable {
     let scout = RowEncoder([])
     _ = try scout.values(of: model)
     var fields: [Field] = try scout.unknown.map { try field($0.name, $0.type) }
-    // Encoding skips nil, so each decoding finds the next optional that is still unknown.
+    // Encoding skips optionals that are nil. Each round of decoding finds one more of them.
     while true {
       let values: [SQLValue] = try RowEncoder(fields).values(of: model)
       let decoder = RowDecoder(fields, values: values)
@@ -142,6 +147,7 @@ package final class ModelCoding: Sendable {
     try decode(with: RowDecoder(fields, values: values))
   }
 
+  /// Decodes the decoder's current row. A required property that is NULL takes its `init()` value.
   func decode<M: Model>(with decoder: RowDecoder) throws -> M {
     do {
       return try M(from: decoder)
@@ -150,13 +156,15 @@ package final class ModelCoding: Sendable {
     }
   }
 
+  /// The second try after decoding has failed, with `init()` values in place of missing ones. It is
+  /// kept out of line, so that the usual path stays small.
   @inline(never)
   private func decodeCompleting<M: Model>(_ values: [SQLValue]) throws -> M {
     let decoder = RowDecoder(fields, values: filling(values, from: defaults))
     do {
       return try M(from: decoder)
     } catch {
-      // Another error's text might hold a stored value.
+      // Name only the type of any other error, because its text might hold a stored value.
       let cause: String =
         (error as? FieldError).map { "its \($0.name) does not fit the property's type" }
         ?? "its init(from:) threw a \(Swift.type(of: error))"
@@ -165,8 +173,8 @@ package final class ModelCoding: Sendable {
     }
   }
 
-  /// The row with `init()` values in place of those that do not fit, for a list to show, filter and
-  /// sort. Nil if the model's `init(from:)` rejects even that.
+  /// Decodes a row with `init()` values in place of those that do not fit, so that a list can still
+  /// show, filter and sort it. Nil if the model's `init(from:)` rejects even that.
   func decodeLeniently(_ values: [SQLValue]) -> (any Model)? {
     if let model = try? type.init(from: RowDecoder(fields, values: values)) { return model }
     let usable: [SQLValue] = fields.indices.map { index in
@@ -185,7 +193,8 @@ package final class ModelCoding: Sendable {
     return (try? decode(values)) ?? M()
   }
 
-  /// `values`, with a required property that an outside writer left NULL taken from `defaults`.
+  /// `values`, with the value from `defaults` for each required property that is NULL, as an
+  /// outside writer may leave it.
   func filling(_ values: [SQLValue], from defaults: @autoclosure () throws -> [SQLValue])
     rethrows -> [SQLValue]
   {

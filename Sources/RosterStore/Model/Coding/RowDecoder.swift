@@ -1,16 +1,21 @@
 import Foundation
 
-/// Makes a model of one value for each of its fields.
+/// Decodes a model from a row, which has one value for each field.
 ///
-/// The common types have paths of their own with nothing generic in them, because looking up a
-/// generic type at run time costs more than reading the column.
+/// This runs for every row that is read, so it is written for speed. The common types have their
+/// own methods with nothing generic in them, because looking up a generic type at run time costs
+/// more than reading the column. One thread uses a decoder at a time, and its properties skip
+/// Swift's run-time checks for exclusive access.
 final class RowDecoder: Decoder, PathlessCoder {
   @exclusivity(unchecked) private var finder: FieldFinder
   @exclusivity(unchecked) var values: [SQLValue]
-  /// Where set, values come straight from this statement's row, after its integer key.
+  /// If set, values are read straight from this statement's row and not from `values`. The row's
+  /// first column is its integer key, so each field is one column further on.
   @exclusivity(unchecked) var statement: Statement?
-  /// Told of each key that the model reads, with its type where it asks for a value.
+  /// Called with each key that the model reads, and with the type if the model asks for the value.
+  /// `ModelCoding` uses it to discover fields.
   @exclusivity(unchecked) var spy: ((String, Any.Type?) -> Void)?
+  /// The container from the previous row, if the decoder is reused. `keptKey` is its type of key.
   @exclusivity(unchecked) private var kept: AnyObject?
   @exclusivity(unchecked) private var keptKey: Any.Type = Never.self
   private var isReused: Bool = false
@@ -26,7 +31,7 @@ final class RowDecoder: Decoder, PathlessCoder {
   static func reusing<T>(for fields: [Field], _ body: (RowDecoder) throws -> T) rethrows -> T {
     let decoder = RowDecoder(fields, values: [])
     decoder.isReused = true
-    // The container holds the decoder.
+    // The kept container holds the decoder, so break that cycle.
     defer { decoder.kept = nil }
     return try body(decoder)
   }
@@ -45,7 +50,10 @@ final class RowDecoder: Decoder, PathlessCoder {
   private func newContainer<Key: CodingKey>() -> KeyedDecodingContainer<Key> {
     let made = KeyedDecodingContainer<Key>(RowReading(decoder: self))
     if spy != nil { keyType = Key.self }
-    if isReused { (kept, keptKey) = (Kept(made), Key.self) }
+    if isReused {
+      kept = Kept(made)
+      keptKey = Key.self
+    }
     return made
   }
 
@@ -115,7 +123,8 @@ final class RowDecoder: Decoder, PathlessCoder {
 
     init(_ value: Value) { self.value = value }
 
-    /// The object knows its value's type. Inlined, the caller would have to look it up.
+    /// This is not inlined, because the object already knows its value's type, and the caller would
+    /// have to look it up.
     @inline(never) func get() -> Value { value }
   }
 

@@ -40,7 +40,8 @@ final class RowEncoder: Encoder, PathlessCoder {
   @inline(__always)
   private func put<T>(_ value: T, for name: String) throws {
     guard let index = finder.index(of: name) else { return unknown.append((name, T.self, value)) }
-    // The common types skip the casts of the general way.
+    // The common types skip the codec, whose dynamic casts are slow. Each bit cast is to the type
+    // that `T` has just been found to be.
     let direct: SQLValue? =
       if T.self == String.self {
         unsafeBitCast(value, to: String.self).stored
@@ -85,7 +86,8 @@ final class RowEncoder: Encoder, PathlessCoder {
     func superEncoder(forKey key: Key) -> any Encoder { superEncoder() }
   }
 
-  /// Stands in for the containers that a row has no place for, as asking for one cannot throw.
+  /// A container that ignores what it is given. A row cannot hold nested containers, but the calls
+  /// that ask for one cannot throw. So they get this, and `values(of:)` throws afterwards.
   private struct DiscardingContainer: UnkeyedEncodingContainer, SingleValueEncodingContainer,
     PathlessCoder
   {

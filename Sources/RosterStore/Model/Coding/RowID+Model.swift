@@ -15,7 +15,7 @@ extension RowID {
     }
   }
 
-  /// This id as the model's own type.
+  /// This id as the model's own type. An id that does not fit gives that of the `init()` value.
   func typed<M: Model>(for _: M.Type) -> M.ID {
     switch self {
     case .integer(let number) where M.ID.self == Int.self: unsafeBitCast(Int(number), to: M.ID.self)

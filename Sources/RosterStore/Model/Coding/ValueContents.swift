@@ -1,11 +1,14 @@
-/// All that a value holds, with sets and dictionaries in no order. The value's own `==` cannot
-/// tell whether it has changed: it may be missing, or look at an id alone.
+/// Everything that a value holds, found by reflection, with sets and dictionaries in no order.
+///
+/// It is for telling whether two values are the same. Their own `==` will not do: the type may not
+/// have one, or it may compare only an id.
 enum ValueContents: Hashable {
   case scalar(SQLValue)
   case ordered([ValueContents])
   case unordered(Set<ValueContents>)
 
-  /// `owners` are the objects around this value, to which it may point back.
+  /// `owners` are the objects that contain this value. A reference back to one of them is not
+  /// followed.
   init(of value: Any, owners: Set<ObjectIdentifier> = []) {
     if let scalar = type(of: value) as? any Scalar.Type, let codec = Codec.scalar(scalar),
       let stored = try? codec.encode(value)

@@ -1,16 +1,19 @@
 /// Data that Roster works out from a table's rows to make queries quick. It can be dropped and
 /// made again at any time. Every table has `SortKeys` and `Links`, and a `LayoutPart` may add more.
 protocol DerivedData: Sendable {
-  /// What it keeps in the model's own table. These are written in the row's own statement.
+  /// The columns that it adds to the model's table. They are set by the statement that writes the
+  /// row.
   var columns: [DerivedColumn] { get }
   /// The tables and indexes of its own.
   var schemaObjects: [SchemaObject] { get }
   /// Brings its own tables in step with a row that has just been written.
   func apply(_ change: RowChange, on connection: Connection) throws
-  /// Does the same for a row whose past is unknown. `values` is nil if the row is gone.
+  /// Brings its own tables in step with a row whose earlier values are unknown, as in a repair.
+  /// `values` is nil if the row has been deleted.
   func rebuild(row: Int64, values: [SQLValue]?, of table: Table, on connection: Connection)
     throws
-  /// Whether it has put off the work for more than so many rows. Queries must allow for those.
+  /// Whether it has put off its work for more than `count` rows. Until it catches up, a query that
+  /// uses it must check those rows itself.
   func isBehind(byMoreThan count: Int, on connection: Connection) throws -> Bool
   /// Does the work that it has put off.
   func catchUp(with table: Table, on connection: Connection) throws
@@ -18,7 +21,7 @@ protocol DerivedData: Sendable {
   func forgetOldValues(of table: Table, on connection: Connection) throws
 }
 
-/// A kind declares only the parts that it has.
+/// By default each of these does nothing, so a conforming type implements only those that it needs.
 extension DerivedData {
   var columns: [DerivedColumn] { [] }
   var schemaObjects: [SchemaObject] { [] }
@@ -31,7 +34,7 @@ extension DerivedData {
 
 /// A column whose value is a function of its row.
 struct DerivedColumn: Sendable {
-  /// Quoted.
+  /// The column's name, quoted for SQL.
   let name: String
   /// The columns that it depends on.
   let sources: [Int]

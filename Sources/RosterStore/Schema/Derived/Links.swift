@@ -1,5 +1,6 @@
 /// For each array of references, a table that finds the rows which refer to a target.
 struct Links: DerivedData {
+  /// The columns that hold an array or a set of references.
   private let lists: [Int]
   let schemaObjects: [SchemaObject]
 

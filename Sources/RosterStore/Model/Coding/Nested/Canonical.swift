@@ -1,8 +1,9 @@
 import Foundation
 
 extension Codec {
-  /// The one spelling of a nested value that is a unique key: its sets are sorted, and its text is
-  /// composed. A value that the type does not read whole stays as it is.
+  /// The one spelling of a nested value that is part of a unique key: its sets are sorted, and its
+  /// text is composed. If decoding and encoding the value would lose or add anything, it stays as
+  /// it is.
   func canonicalJSON(_ stored: SQLValue) -> SQLValue {
     guard let text = stored.text, let value = try? decode(stored),
       (try? encode(value))?.text?.utf8.sorted() == text.utf8.sorted(),
@@ -12,7 +13,7 @@ extension Codec {
   }
 }
 
-/// Encodes a value as it would itself, but for the order of each set and the form of its text.
+/// Encodes a value as usual, except that sets are sorted and text is composed, at any depth.
 private struct Canonical: Encodable {
   let value: Any
 

@@ -1,12 +1,14 @@
 import Foundation
 
 extension Codec {
-  /// The facts that follow from the type alone, as for `Int` or `[String]`. Nil where they take
-  /// values, as for a struct or an enum. References have none: the layout says all about them.
+  /// The facts that follow from the type alone, as for `Int` or `[String]`. Nil if they can only be
+  /// learnt from values, as for a struct or an enum. A reference has no facts, because the layout
+  /// describes it fully.
   var plainFacts: Set<Fact>? { target == nil ? Trace(plain: type)?.facts : [] }
 
-  /// Reads a stored value that is not NULL, and tells what the type asked for. Throws a
-  /// `FillingDecoder.Fault` if the type cannot read it, and a `DecodingError` if it is not JSON.
+  /// Decodes a stored value that is not NULL, and returns it with a trace of what the type read.
+  /// Throws a `FillingDecoder.Fault` if the type cannot read it, and a `DecodingError` if it is not
+  /// JSON.
   func trace(
     _ stored: SQLValue, rules: FillingDecoder.Rules = .init(),
     initialValue: @escaping () -> Any? = { nil }
@@ -23,17 +25,19 @@ extension Codec {
     }
   }
 
-  /// What a stored value shows of this type. As a rule, one that the type cannot read shows nothing.
+  /// The facts that a stored value shows about this type. A value that the type cannot read shows
+  /// none, unless the type is an enum with raw values.
   func shownFacts(in stored: SQLValue) -> ShownFacts {
     guard !stored.isNull else { return ShownFacts() }
     if let trace = try? trace(stored).trace { return ShownFacts(trace, of: stored) }
-    // A later version of an enum may read it as some `.unknown`, and filters must then know of it.
+    // Record a raw value that the enum cannot read. A later version of the enum may read it as a
+    // case such as `.unknown`, and a filter for that case must then know to look for it.
     guard !storedCases.isEmpty, stored.size < 200 else { return ShownFacts() }
     let fact = Fact(owner: .untyped, label: .unreadable, holds: .untyped)
     return ShownFacts(facts: [fact], isBareCase: true)
   }
 
-  /// What an enum with raw values writes. Empty for any other type.
+  /// The stored form of each case of an enum with raw values. Empty for any other type.
   var storedCases: Set<SQLValue> {
     guard kind != .json, let cases = TypeInfo.of(type).cases else { return [] }
     return Set(cases.rawValues.values)
@@ -51,6 +55,7 @@ extension Codec {
     func noteCase(of value: some Any) { trace.noteCase(of: value) { stored.label } }
     _openExistential(value, do: noteCase)
     func rawType<T: RawRepresentable>(_: T.Type) -> Any.Type { T.RawValue.self }
+    // Find the scalar at the bottom of any raw-value types.
     var raw: Any.Type = type
     while !(raw is any Scalar.Type), let outer = raw as? any RawRepresentable.Type {
       raw = rawType(outer)
@@ -64,7 +69,7 @@ extension Codec {
 /// What one stored value shows of its type.
 struct ShownFacts {
   var facts: Set<Fact> = []
-  /// Whether the value is no more than an enum's case.
+  /// Whether the value is just an enum case with no payload, and small enough to keep a copy of.
   var isBareCase: Bool = false
 }
 
@@ -76,6 +81,6 @@ extension ShownFacts {
 }
 
 extension Double {
-  /// Whether a `Float` has this value, or these digits.
+  /// Whether a `Float` can stand for this value: it is exactly equal, or prints the same digits.
   var fitsFloat: Bool { Double(Float(self)) == self || Double("\(Float(self))") == self || isNaN }
 }

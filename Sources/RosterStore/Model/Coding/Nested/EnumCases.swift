@@ -5,7 +5,7 @@ import Foundation
 struct EnumCases: Sendable {
 
   let names: Set<String>
-  /// By name. Empty for an enum that has none.
+  /// The raw value of each case, by the case's name. Empty if the enum has no raw values.
   let rawValues: [String: SQLValue]
   /// The raw values as the file records them: a JSON object of texts. Nil where there are none.
   let recorded: String?

@@ -1,4 +1,5 @@
 extension FillingDecoder {
+  /// The keyed container of a `FillingDecoder`.
   struct FillingObject<Key: CodingKey>: KeyedDecodingContainerProtocol {
     let decoder: FillingDecoder
     let base: KeyedDecodingContainer<AnyKey>
@@ -7,14 +8,16 @@ extension FillingDecoder {
     var codingPath: [any CodingKey] { base.codingPath }
 
     var allKeys: [Key] {
+      // A key type that accepts an arbitrary name is not a list of properties.
       if Key(stringValue: "0") != nil { decoder.keysAreData = true }
       return base.allKeys.compactMap { Key(stringValue: $0.stringValue) }
     }
 
     func contains(_ key: Key) -> Bool {
       note(Trace(.null), at: key)
-      // Of two spellings, decoding complains.
+      // If the key is there in two spellings, `decode` will report that.
       guard spellings(of: key).isEmpty else { return true }
+      // A missing key counts as present if its `init()` value is to be filled in.
       return decoder.rules.fillsOptional?(codingPath + [key], trace) != false
         && decoder.initialProperties[key.stringValue] != nil
     }
@@ -25,7 +28,8 @@ extension FillingDecoder {
     }
 
     func decode<T: Decodable>(_ type: T.Type, forKey key: Key) throws -> T {
-      // A scalar that is there and fits needs no decoder of its own. A `Float` may have been rounded.
+      // As a shortcut while tracing, read a scalar without making a decoder for it. A `Float` takes
+      // the long way, which notes whether it was rounded.
       if let info = trace.map({ _ in TypeInfo.of(type) }), info.kind != nil, T.self != Float.self,
         let value = try? base.decode(type, forKey: AnyKey(stringValue: key.stringValue))
       {
@@ -39,12 +43,13 @@ extension FillingDecoder {
           note(child.trace?.simplified, at: key)
           return value
         } catch {
-          // If the type goes on after this, it is trying one thing after another.
+          // If the type catches this error and goes on, its decoder was written by hand.
           if decoder.rules.findsHandCoding { trace?.isHandCoded = true }
           guard child.isTolerant, child.isBlank, decoder.initialProperties[key.stringValue] is T
           else { throw error }
         }
       }
+      // The key is missing, or is blank where the rules allow that. Use its `init()` value.
       guard let initial = decoder.initialProperties[key.stringValue], let value = initial as? T
       else { throw missing(key) }
       note(Trace(.filled), at: key)
@@ -69,6 +74,7 @@ extension FillingDecoder {
       return child
     }
 
+    /// A decoder for the value under a key. Nil if the key is missing.
     func child(_ key: some CodingKey) throws -> FillingDecoder? {
       try spelling(of: key).map { spelling in
         FillingDecoder(
@@ -89,6 +95,7 @@ extension FillingDecoder {
       Fault(keys: codingPath + [key], reason: "it is missing")
     }
 
+    /// The key as the JSON spells it, or nil if it is missing. Throws if several spellings match.
     private func spelling(of key: some CodingKey) throws -> AnyKey? {
       let found: [AnyKey] = spellings(of: key)
       guard found.count < 2 else {
@@ -112,6 +119,7 @@ extension FillingDecoder {
     }
   }
 
+  /// The unkeyed container of a `FillingDecoder`.
   struct FillingArray: UnkeyedDecodingContainer {
     let decoder: FillingDecoder
     var base: any UnkeyedDecodingContainer
@@ -127,7 +135,8 @@ extension FillingDecoder {
       return try base.decodeNil()
     }
 
-    // An element that fails is not passed, as in Foundation: a type may try it as something else.
+    // This reads from a copy of the container, so that a failure does not move past the element.
+    // Foundation does the same, and a type may rely on it to try the element as something else.
     mutating func decode<T: Decodable>(_ type: T.Type) throws -> T {
       var ahead: FillingArray = self
       let child: FillingDecoder = try ahead.next()
@@ -170,7 +179,8 @@ extension FillingDecoder {
 }
 
 extension String {
-  /// Without case, or the marks that people put between a key's words.
+  /// This key in lower case and without underscores, hyphens or spaces, so that `sent_at` matches
+  /// `sentAt`.
   var looseKey: String {
     String(decoding: lowercased().utf8.filter { !"_- ".utf8.contains($0) }, as: UTF8.self)
   }

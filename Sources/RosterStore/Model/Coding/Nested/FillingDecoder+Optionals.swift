@@ -1,4 +1,5 @@
-/// Reads `""` as nil, where the rules ask for that. The protocol has a requirement for each number.
+/// Reads `""` as nil, where the rules ask for that. `KeyedDecodingContainerProtocol` has a separate
+/// requirement for each type of number, so each needs its own overload.
 extension FillingDecoder.FillingObject {
   func decodeIfPresent<T: Decodable>(_: T.Type, forKey key: Key) throws -> T? { try optional(key) }
   func decodeIfPresent(_: Bool.Type, forKey key: Key) throws -> Bool? { try optional(key) }

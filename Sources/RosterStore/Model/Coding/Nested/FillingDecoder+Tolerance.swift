@@ -1,13 +1,15 @@
 import Foundation
 
-// Values that are not written as `Codable` would write them, but that can mean only one thing.
+// Reads values that are not written as `Codable` would write them, but that can mean only one
+// thing, such as a number in quotes.
 extension FillingDecoder {
   var isTolerant: Bool { rules.isTolerant?(codingPath) == true }
 
   /// Whether the JSON says that there is no value here, with `null` or `""`.
   var isBlank: Bool { if case .null = found { true } else { isEmptyTextForNil } }
 
-  /// What the JSON here must mean as a `T`, which could not read it. Nil if that is not certain.
+  /// Reads the JSON here as a `T`, after `T`'s own decoder has failed. Nil unless there is exactly
+  /// one thing that it can mean.
   func onlyReading<T>(as type: T.Type) -> T? {
     switch found {
     case .scalar(let text, isText: true):
@@ -29,7 +31,7 @@ extension FillingDecoder {
       }
       return cases.count == 1 ? cases[0] : nil
     }
-    // Only as JSON writes a number: a comma may be a point, or may group thousands.
+    // Accept a number only as JSON writes it. A comma could be a decimal point or group thousands.
     guard text.utf8.allSatisfy("0123456789+-.eE".utf8.contains) else { return nil }
     let stored: SQLValue? =
       switch scalar.kind {
@@ -41,7 +43,8 @@ extension FillingDecoder {
     return stored.flatMap { scalar.init(stored: $0) }
   }
 
-  /// A reference to the row that stands whole in the reference's place.
+  /// Makes a reference from the id in an object, where the JSON has the whole row in place of its
+  /// id.
   private func embeddedID(among keys: [String], as type: any AnyReference.Type) -> Any? {
     func spellings(of name: String) -> [String] { keys.filter { $0.looseKey == name.looseKey } }
     var found: [String] = spellings(of: "id")
@@ -59,7 +62,7 @@ extension FillingDecoder {
 }
 
 extension UUID {
-  /// Takes 32 digits with no hyphens too, and one in braces.
+  /// Parses a UUID with or without hyphens and braces.
   fileprivate init?(inAnyForm text: String) {
     var digits: [Character] = text.filter { !"-{}".contains($0) }
     guard digits.count == 32 else { return nil }

@@ -1,4 +1,4 @@
-// What a trace needs beyond the calls that a type makes of its decoder.
+// Completes a trace with what the type's calls to its decoder do not show.
 
 extension FillingDecoder {
   /// Adds to the trace each key and element that has a value and was not read. Call it last.
@@ -22,7 +22,8 @@ extension FillingDecoder {
     }
   }
 
-  /// Adds what only the finished value shows.
+  /// Adds to the trace what only the decoded value shows: its enum case, whether anything was lost
+  /// in reading it, and whether its decoder was written by hand.
   func note<T>(_ value: T, of info: TypeInfo, in trace: Trace) {
     guard trace.kind == nil else {
       if T.self == Float.self {
@@ -45,7 +46,7 @@ extension FillingDecoder {
       trace.opens(.object)
     {
       trace.isLossy = dictionary.pairs.count < Set(trace.keysRead).count
-      // Keys that are enum cases go through no decoder.
+      // Dictionary keys do not pass through a decoder, so note those that are enum cases here.
       func noteKey(_ key: some Any) {
         guard caseName(of: key) != nil else { return }
         let ofKey = Trace(of: .of(type(of: key)))

@@ -1,25 +1,30 @@
 import Foundation
 
-/// Stands between a type and Foundation's JSON decoder. It gives a missing key its `init()` value,
-/// at any depth, pins every failure to a key, and can trace what the type reads.
+/// A decoder that wraps Foundation's JSON decoder, and adds three things:
+///
+/// - A missing key takes its `init()` value, at any depth.
+/// - Every failure is a `Fault` that names its key.
+/// - What the type reads can be recorded in a `Trace`.
 final class FillingDecoder: Decoder {
-  /// What differs between reading a resource, importing a file and migrating a nested value.
+  /// The choices that differ between callers, such as an import and a migration.
   struct Rules {
     /// A fresh value of a type, where one can be had.
     var initialValue: (Any.Type) -> Any? = { _ in nil }
-    /// Whether `sent_at` serves for `sentAt`.
+    /// Whether keys match whatever their case and separators, so that `sent_at` is read as
+    /// `sentAt`.
     var matchesLoosely: Bool = false
-    /// Whether `""` serves for nil, where the optional's type cannot be read from it.
+    /// Whether `""` is read as nil, for an optional whose type cannot be read from it.
     var takesEmptyTextForNil: Bool = false
-    /// Whether a value at this path may be in another form that has only one reading, such as a
-    /// number in quotes, and whether `null` there counts as missing. By default none may.
+    /// Whether to be tolerant at this path: to accept a value in another form that can mean only
+    /// one thing, such as a number in quotes, and to treat `null` as missing. Nil means nowhere.
     var isTolerant: (([any CodingKey]) -> Bool)?
-    /// False leaves dictionaries to Foundation, which keeps a key strategy off their keys.
+    /// If false, Foundation decodes dictionaries itself. It then does not apply its key decoding
+    /// strategy to their keys.
     var entersDictionaries: Bool = true
-    /// Whether an optional that is missing at this path takes its `init()` value, or stays nil.
-    /// `owner` is the trace of the type that asks. By default all do.
+    /// Whether an optional that is missing at this path takes its `init()` value. If not, it stays
+    /// nil. `owner` is the trace of the type that has the optional. Nil means that all take it.
     var fillsOptional: (([any CodingKey], _ owner: Trace?) -> Bool)?
-    /// Whether the trace is to tell which types are `isHandCoded`.
+    /// Whether to work out `Trace.isHandCoded`.
     var findsHandCoding: Bool = false
   }
 
@@ -41,7 +46,7 @@ final class FillingDecoder: Decoder {
 
   let base: any Decoder
   let rules: Rules
-  /// Where the type that is being read notes what it reads. Nil if nobody wants to know.
+  /// The trace of the type that is being read. Nil if the caller wants no trace.
   private(set) var trace: Trace?
   /// Whether the type has read any of the object's keys.
   var hasReadKey: Bool = false
@@ -52,6 +57,7 @@ final class FillingDecoder: Decoder {
   /// The value as an object, once it has been read as one.
   private(set) var object: KeyedDecodingContainer<AnyKey>?
   private var initialValue: () -> Any?
+  /// The properties of this value's `init()` value, by coding key. Missing keys are filled from it.
   private(set) lazy var initialProperties: [String: Any] = RowEncoder.properties(of: initialValue())
 
   var codingPath: [any CodingKey] { base.codingPath }
@@ -74,9 +80,11 @@ final class FillingDecoder: Decoder {
     try decoder.decode(Reading<T>.self, from: data, configuration: body).result
   }
 
-  /// Only a type that is read with success joins the trace, since another may be tried after it.
+  /// Reads the value here as a `T`. Its trace is kept only if that succeeds, because the caller may
+  /// go on to try another type.
   func decode<T: Decodable>(_ type: T.Type) throws -> T {
-    let (outer, info) = (trace, TypeInfo.of(type))
+    let outer: Trace? = trace
+    let info: TypeInfo = .of(type)
     trace = outer == nil ? nil : Trace(of: info)
     defer { trace = outer }
     do {
@@ -145,13 +153,14 @@ final class FillingDecoder: Decoder {
     } else if isEmptyTextForNil {
       reason = "it is empty, and the property is not optional"
     } else if type == String.self, !(error is DecodingError) {
-      // The parser looks inside a text only when it is asked for.
+      // Foundation checks a string's encoding and escapes only when the string is read.
       reason =
         #"it is not valid JSON. Save the file as UTF-8, and write each backslash in text as \\"#
     }
     return Fault(keys: codingPath, reason: reason, type: type, found: found)
   }
 
+  /// Gets hold of Foundation's decoder, which `JSONDecoder` hands only to a type that it decodes.
   private struct Reading<T>: DecodableWithConfiguration {
     let result: T
 

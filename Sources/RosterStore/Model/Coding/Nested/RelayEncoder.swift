@@ -32,7 +32,7 @@ struct RelayEncoder<Wrapper: Encodable>: Encoder, SingleValueEncodingContainer, 
     let wrap: (Any) -> Wrapper
     let writesNil: Bool
 
-    // The protocol has a requirement for each of these.
+    // The protocol has a separate requirement for each of these types, so each needs an overload.
     mutating func encodeIfPresent<T: Encodable>(_ value: T?, forKey key: Key) throws {
       try put(value, key)
     }

@@ -1,6 +1,6 @@
-/// What stands at one place in a stored value: a type, a kind of JSON, or the lack of a value.
+/// What is found at one place in a stored value: a Swift type, a kind of JSON, or no value.
 ///
-/// The file keeps a shape as text. `init(_:)` and `text` are the only code that knows how.
+/// The file keeps a shape as text. Only `init(_:)` and `text` know that format.
 enum Shape: Hashable, Sendable {
   /// A type that is no scalar, by its name. For an enum, `case` is the case that the value has.
   case type(String, case: String? = nil)
@@ -12,7 +12,7 @@ enum Shape: Hashable, Sendable {
   case rawValues(String)
   case object
   case array
-  /// The type asks whether there is a value, so it does without one.
+  /// The type checked whether a value is there, so it can do without one.
   case null
   /// There is a value, and the type never asked for it.
   case unread
@@ -23,7 +23,7 @@ enum Shape: Hashable, Sendable {
   /// The column itself, or a container that a type has opened inside its own.
   case untyped
 
-  /// The spellings that no type's name can have.
+  /// The shapes that are stored as a fixed word. These words are not expected as names of types.
   private static let words: [String: Shape] = [
     "object": .object, "array": .array, "null": .null, "unread": .unread, "filled": .filled,
     "*": .anything, "": .untyped,
@@ -78,7 +78,8 @@ enum Shape: Hashable, Sendable {
     if case .type(let name, _) = self { .type(name, case: caseName) } else { self }
   }
 
-  /// The name for an `untyped` container that this type opens under a label.
+  /// The shape that names an `untyped` container, which this type opens under `label`. The name is
+  /// made from this type's and the label, so that each such container has facts of its own.
   func container(under label: ShapeLabel) -> Shape { Shape(text + label.text) }
 }
 

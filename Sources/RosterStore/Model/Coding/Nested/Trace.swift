@@ -1,11 +1,12 @@
-/// What a type read from one stored value: a tree of shapes, joined by keys.
+/// A record of what a type read while it decoded one stored value: a tree of shapes, joined by
+/// keys.
 final class Trace {
   struct Branch {
     /// The key or index in the JSON. Nil for the same value, read as another type.
     let key: String?
     let label: ShapeLabel
     let trace: Trace
-    /// The name of the coding key's case, where `isHandCoded` is wanted.
+    /// The name of the coding key's case. It is set only if `isHandCoded` is being worked out.
     var property: String?
   }
 
@@ -27,8 +28,8 @@ final class Trace {
   private var type: TypeInfo?
   /// Whether the type kept less than it read: a `Float` of a `Double`, or a set of an array.
   var isLossy: Bool = false
-  /// Whether the type did more than read its own properties, each as its own type. It is worked out
-  /// only on request.
+  /// Whether the type's decoder did anything other than read each of its properties as that
+  /// property's type. It is worked out only under `FillingDecoder.Rules.findsHandCoding`.
   var isHandCoded: Bool = false
 
   init(_ shape: Shape = .untyped) { self.shape = shape }
@@ -39,8 +40,8 @@ final class Trace {
     isCollection = type.isCollection
   }
 
-  /// All that a value of this type can show, if that follows from the type alone: scalars, and
-  /// optionals and collections of them. Nil for any other type.
+  /// The trace that covers every value of a type, where that follows from the type alone. It does
+  /// for scalars, and for optionals and collections of them. Nil for any other type.
   convenience init?(plain type: Any.Type) {
     self.init(of: .of(type))
     guard kind == nil else { return }
@@ -59,7 +60,7 @@ final class Trace {
     add(element, key: "", label: .element)
   }
 
-  /// For a scalar.
+  /// The kind of a scalar. Nil for any other shape.
   var kind: ColumnKind? { shape.kind }
 
   /// The keys that were read of this value, by its own type or by one that it wraps.
@@ -72,7 +73,7 @@ final class Trace {
     }
   }
 
-  /// A container that has no type, and was read as one type, counts as that type.
+  /// This trace without an `untyped` root that only wraps a single type. Any other is unchanged.
   var simplified: Trace {
     guard shape == .untyped, parts.count == 1, parts[0].key == nil else { return self }
     let only: Trace = parts[0].trace
@@ -124,7 +125,8 @@ final class Trace {
     self.shape == shape || parts.contains { $0.trace.contains(shape) }
   }
 
-  /// The tree's edges. There are few, however many values show them.
+  /// The tree as a set of facts, one for each distinct edge. Values of one type mostly show the
+  /// same facts, so the set stays small however many values there are.
   var facts: Set<Fact> {
     var facts: Set<Fact> = [Fact(owner: .untyped, label: .itself, holds: shape)]
     collectFacts(as: shape, into: &facts)

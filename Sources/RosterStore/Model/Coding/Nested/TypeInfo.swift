@@ -1,15 +1,15 @@
-/// What tracing needs to know of a type. It is worked out once, as each cast takes a microsecond.
+/// What tracing needs to know about a type. It is cached, because each cast takes a microsecond.
 final class TypeInfo: Sendable {
-  /// It holds the type's name, with those of the types around it. That leaves out the module, and the
-  /// address that stands for a private scope, so it is the same in each launch of an app and of its
-  /// extensions.
+  /// The type's name, with the names of the types that enclose it. The module is left out, and so
+  /// is the address that Swift prints for a private scope. The name is therefore the same in every
+  /// launch of an app and of its extensions.
   let shape: Shape
-  /// For a scalar.
+  /// The kind of a scalar. Nil for any other type.
   let kind: ColumnKind?
   let isCollection: Bool
   let isDictionary: Bool
   let isSet: Bool
-  /// For an enum with no payloads.
+  /// The cases of an enum with no payloads. Nil for any other type.
   let cases: EnumCases?
 
   private static let known: Locked<[ObjectIdentifier: TypeInfo]> = .init([:])
