@@ -1,7 +1,9 @@
 import Foundation
 
-/// The query tree that predicates, format strings and searches share. It is always true or false,
-/// never SQL's unknown. An `Int` is a column's place in the table that the condition is about.
+/// The query tree that predicates, format strings and searches share.
+///
+/// A condition is always true or false, never SQL's unknown. In the cases below, an `Int` is the
+/// index of a column in the table that is being queried.
 indirect enum Condition: Sendable {
   /// True when empty.
   case all([Condition])
@@ -10,6 +12,7 @@ indirect enum Condition: Sendable {
   case not(Condition)
   /// As in Swift: nil equals nil, and is neither less nor greater than anything.
   case compare(Operand, Comparison, Operand)
+  /// The column's value is in the set.
   case member(Int, ValueSet)
   /// A reference is this id, or an array of references holds it.
   case refers(Int, RowID)
@@ -17,15 +20,17 @@ indirect enum Condition: Sendable {
   case related(Int, Condition)
   /// The derived column with this quoted name holds each of these runs of bytes.
   case contains([[UInt8]], inDerived: String)
-  /// The row has one of these integer keys. That holds only for the transaction that found them.
+  /// The row has one of these integer keys. They are valid only in the transaction that found them.
   case among([Int64])
   /// Swift tests one value.
   case test(Int, @Sendable (SQLValue) throws -> Bool)
-  /// Swift tests the values at the ends of chains of columns, all but the last of them references.
-  /// A reference that is nil gives nil, and an array of references gives a value for each row.
+  /// Swift tests the values at the ends of some paths. A path is a chain of columns, of which all
+  /// but the last are references. A nil reference gives nil, and an array of references gives one
+  /// value for each row in it.
   case paths([[Int]], @Sendable ([[SQLValue]]) throws -> Bool)
   /// Swift tests the decoded model.
   case row(@Sendable (any Model) throws -> Bool)
+  /// A condition whose columns have not been looked up yet.
   case unresolved(UnresolvedCondition)
 
   static func constant(_ value: Bool) -> Condition { value ? .all([]) : .any([]) }
@@ -44,9 +49,11 @@ indirect enum Condition: Sendable {
   }
 }
 
-/// A condition in the terms that a user wrote it in. `Query` finds its columns.
+/// A condition as the user wrote it, with key paths and typed ids. `Engine/Query` turns it into a
+/// `Condition` on columns, once the table is known.
 enum UnresolvedCondition: Sendable {
-  /// The tree of a `#Predicate`, and the test of the whole for where SQL cannot express it.
+  /// The expression tree of a `#Predicate`. `inSwift` evaluates the whole predicate on a decoded
+  /// model, for where SQL cannot express it.
   case predicate(any Sendable, variable: PredicateExpressions.VariableID, inSwift: Condition)
   /// The row has this id.
   case id(any ModelID)
@@ -55,8 +62,8 @@ enum UnresolvedCondition: Sendable {
   /// A row that the property refers to meets a condition.
   case related(Property, Condition)
   case custom(any CustomCondition)
-  /// A condition whose columns are counted in the Swift type. A table has its columns in that
-  /// order only if the program lists its model, so for any other this is an error.
+  /// A condition whose column indexes are those of the Swift type's fields. A table's columns are
+  /// in that order only if the program lists its model, so on any other table this is an error.
   case onListedModel(Condition)
 }
 

@@ -1,5 +1,13 @@
 extension Filter {
   /// The rows that refer to `target`.
+  ///
+  /// This is how to follow a relationship backwards, as from an album to its photos:
+  ///
+  /// ```swift
+  /// let photos = try await models.fetch(Photo.self, where: .related(\.album, to: album))
+  /// ```
+  ///
+  /// If the reference is not a stored property, a query with this filter throws `invalidQuery`.
   public static func related<T>(_ reference: KeyPath<M, Reference<T>?>, to target: T) -> Filter<M> {
     refers(Property(reference), to: Reference(target))
   }

@@ -6,7 +6,15 @@ public struct Filter<M: Model>: Sendable {
 
   init(_ condition: Condition) { self.condition = condition }
 
-  /// The rows for which Swift would evaluate `predicate` to true. What SQL can express runs there.
+  /// The rows for which Swift would evaluate `predicate` to true.
+  ///
+  /// ```swift
+  /// let favorites = Filter<Product>(#Predicate { $0.isFavorite })
+  /// ```
+  ///
+  /// The parts that SQL can express run in SQL. Any other part, such as a computed property, is
+  /// evaluated in Swift on decoded rows, which is slower. A query then throws `undecodable` if it
+  /// meets a row that cannot be decoded.
   public init(_ predicate: Predicate<M>) {
     let inSwift: Condition = .row { try ($0 as? M).map { try predicate.evaluate($0) } ?? false }
     condition = .unresolved(

@@ -5,11 +5,20 @@ public struct Grouping<M: Model>: Sendable {
   let property: Property
   let rule: GroupRule
   var order: SortOrder = .forward
-  /// Takes the property's value, or the start of its period. Nil is an optional's nil.
+  /// The app's own title for a section. It gets the property's value, or the start of the period,
+  /// and gets nil for the section of rows that have no value.
   var title: (@Sendable (Any?) -> String?)?
   var includesEmpty: Bool = false
 
-  /// A section for each value. `title` replaces the title that Roster would give.
+  /// A section for each value of a property.
+  ///
+  /// ```swift
+  /// messages.grouping = .by(\.isRead) { $0 ? "Read" : "New" }
+  /// ```
+  ///
+  /// `order` is the order of the sections, and `title` replaces the title that Roster would give.
+  /// The list fails with `invalidQuery` if the property's type is neither one that Roster stores as
+  /// a single value nor `Comparable`.
   public static func by<V>(
     _ property: KeyPath<M, V>, order: SortOrder = .forward, title: (@Sendable (V) -> String)? = nil
   ) -> Grouping<M> {
@@ -78,7 +87,16 @@ public struct Grouping<M: Model>: Sendable {
     Grouping(property: Property(property), rule: .firstLetter(locale), order: order)
   }
 
-  /// A section for each `.day`, `.weekOfYear`, `.month` or `.year`. `title` gets its start.
+  /// A section for each `.day`, `.weekOfYear`, `.month` or `.year`.
+  ///
+  /// This shows the latest day first:
+  ///
+  /// ```swift
+  /// messages.grouping = .by(.day, of: \.date, order: .reverse)
+  /// ```
+  ///
+  /// `title` gets the date at which the section's period starts. With any other unit, the list
+  /// fails with `invalidQuery`.
   public static func by(
     _ unit: Calendar.Component, of property: KeyPath<M, Date>,
     calendar: Calendar = .autoupdatingCurrent,
@@ -100,6 +118,7 @@ public struct Grouping<M: Model>: Sendable {
       title: erased(title))
   }
 
+  /// Wraps a title closure so that it takes any value. The result is nil if the value is not a `V`.
   private static func erased<V>(_ title: (@Sendable (V) -> String)?)
     -> (@Sendable (Any?) -> String?)?
   {
@@ -111,6 +130,7 @@ public struct Grouping<M: Model>: Sendable {
   }
 }
 
+/// How a property's value decides a row's section.
 enum GroupRule: Equatable {
   case value
   case firstLetter(Locale?)
@@ -126,7 +146,8 @@ enum GroupRule: Equatable {
     }
   }
 
-  /// This rule with its locale or calendar as it is now.
+  /// This rule with a locale or calendar that does not follow later changes to the system's
+  /// settings.
   var fixed: GroupRule {
     switch self {
     case .value, .parent, .cases: self

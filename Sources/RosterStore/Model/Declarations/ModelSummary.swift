@@ -13,13 +13,23 @@ public struct ModelSummary<M: Model>: Sendable {
       value: value.map { Property($0) }, filter: filter?.condition)
   }
 
-  /// How many rows refer to this one.
+  /// Keeps `property` equal to the number of rows that refer to this one and pass `filter`.
+  ///
+  /// In a feed's `summaries`, this counts its unread articles:
+  ///
+  /// ```swift
+  /// .count(\.unread, of: \Article.feed, where: Filter(#Predicate<Article> { !$0.isRead }))
+  /// ```
+  ///
+  /// Opening the store throws `unregisteredModel` if the referring model is not among its models.
+  /// It throws `invalidModel` if `property` is not stored, or is also the id, part of a unique key
+  /// or another summary, or if the filter does more than compare the referring row's properties.
   public static func count<C>(
     _ property: WritableKeyPath<M, Int>, of reference: KeyPath<C, Reference<M>?>,
     where filter: Filter<C>? = nil
   ) -> ModelSummary<M> { ModelSummary(.count, property, of: reference, filter: filter) }
 
-  /// How many rows refer to this one.
+  /// Counts the rows whose required reference leads to this one, and that pass `filter`.
   public static func count<C>(
     _ property: WritableKeyPath<M, Int>, of reference: KeyPath<C, Reference<M>>,
     where filter: Filter<C>? = nil

@@ -9,6 +9,14 @@ public struct Sort<M: Model>: Equatable, Sendable {
   let locale: Locale?
 
   /// Smallest first, by a stored, nested or computed property.
+  ///
+  /// ```swift
+  /// let contacts = try await models.fetch(Contact.self, sort: [.ascending(\.name)])
+  /// ```
+  ///
+  /// With a `locale`, text follows that language's rules, and no index is used. A fetch or a list
+  /// fails with `invalidQuery` if the property's type is neither one that Roster stores as a single
+  /// value nor `Comparable`.
   public static func ascending<V>(_ property: KeyPath<M, V>, locale: Locale? = nil) -> Sort<M> {
     Sort(property: Property(property), isDescending: false, locale: locale)
   }
@@ -20,7 +28,8 @@ public struct Sort<M: Model>: Equatable, Sendable {
 }
 
 extension Sort {
-  /// This key, for the rows that refer to `M`: `Sort<Cookbook>.ascending(\.title)` for recipes.
+  /// Turns this key into one for a model `R` that refers to `M`, as when recipes are sorted by
+  /// their cookbook's title.
   fileprivate func through<R>(_ reference: AnyKeyPath) -> Sort<R> {
     Sort<R>(
       property: Property(property.keyPath, through: reference), isDescending: isDescending,
