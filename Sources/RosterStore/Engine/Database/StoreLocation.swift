@@ -14,14 +14,25 @@ public struct StoreLocation: Sendable {
   public static func file(_ url: URL) -> StoreLocation { StoreLocation(kind: .file(url)) }
 
   /// In the app's own Application Support folder, where only its owner can read it.
+  ///
+  /// The file is `name` with the extension `.sqlite`, in a folder named after the app's bundle
+  /// identifier, or after the process if it has none.
+  ///
+  /// ```swift
+  /// let models = try await ModelController(.named("Recipes"), models: [Recipe.self])
+  /// ```
+  ///
+  /// Opening the store throws a ``RosterError`` with the code `cannotOpen` if `name` is empty, or
+  /// contains a slash or a NUL. For a path, use ``file(_:)``.
   public static func named(_ name: String) -> StoreLocation { StoreLocation(kind: .named(name)) }
 
   /// A private file that goes away with the controller: for tests and previews.
   public static var temporary: StoreLocation { StoreLocation(kind: .temporary) }
 
+  /// Whether the file is removed when the controller closes.
   var isTemporary: Bool { if case .temporary = kind { true } else { false } }
 
-  /// The file's URL, in a folder that exists.
+  /// Creates the folder if it is missing, and returns the file's URL.
   func prepare() throws -> URL {
     let url: URL = try url()
     let folder: URL = url.deletingLastPathComponent()
@@ -36,7 +47,7 @@ public struct StoreLocation: Sendable {
         "The folder \(folder.path) cannot be made: \(error.localizedDescription)")
     }
     if isPrivate {
-      // They may be there already, with wider permissions.
+      // The folder and the files may already exist, with wider permissions.
       for path in [folder.path, url.path] + DraftFile.logSuffixes.map({ url.path + $0 }) {
         var status = stat()
         if stat(path, &status) == 0, status.st_mode & 0o077 != 0 {

@@ -3,8 +3,10 @@
 /// A step on a model or a property that the store does not have does nothing, since a user may
 /// have skipped the version that added it. A step that throws changes nothing.
 public final class Migrator {
+  /// Nil in a dry run, while a step is running, and once the closure has returned.
   private var schema: StoredSchema?
-  /// What ended the transaction. Later steps would each commit alone.
+  /// The error of a step that ended the whole transaction. Later steps throw it again, since each
+  /// would otherwise commit by itself.
   private var failure: (any Error)?
 
   /// The steps so far. Nil once the closure has returned.
@@ -17,8 +19,8 @@ public final class Migrator {
     isDryRun = schema == nil
   }
 
-  /// The steps that a migration takes when it finds no rows. If it throws because there are none,
-  /// that ends its steps, and is no reason to refuse a store.
+  /// The steps that a migration takes in a dry run, where it finds no rows. An error just ends the
+  /// list: a migration may throw because there are no rows, which is no reason to refuse a store.
   static func steps(of migration: Migration) -> [MigrationStep] {
     let migrator = Migrator(nil)
     try? migration.steps(migrator)
@@ -29,6 +31,7 @@ public final class Migrator {
     let migrator = Migrator(schema)
     defer { migrator.schema = nil }
     do {
+      // Blame the migration for a broken view or trigger only if none was broken before.
       let wasBroken: Bool = try schema.brokenReference() != nil
       try migration.steps(migrator)
       try migrator.step { try $0.followChangedIDs() }
@@ -42,7 +45,15 @@ public final class Migrator {
     schema.absences.steps += migrator.steps.take() ?? []
   }
 
-  /// Renames a property. A name that is in use is an error.
+  /// Renames a property, and keeps its values. It does nothing if the store lacks the property.
+  ///
+  /// ```swift
+  /// try migrator.rename(property: "name", to: "title", in: "Recipe")
+  /// ```
+  ///
+  /// - Throws: A ``RosterError`` with the code `duplicate` if the model already has a property
+  ///   named `new`, `invalidModel` if that name is empty or reserved, or `misuse` if the
+  ///   migration's closure has returned.
   public func rename(property old: String, to new: String, in model: String) throws {
     try step(.rename(.init(model: model, property: old), to: new)) {
       try $0.rename(property: old, to: new, in: model)
@@ -66,10 +77,31 @@ public final class Migrator {
     try step(.drop(.init(model: model))) { try $0.drop(model: model) }
   }
 
-  /// Reads every row of `model` as `Old`, and writes it back as `New`. Other columns stay.
+  /// Reads every row of `model` as `Old`, and writes it back as `New`.
   ///
-  /// What the store lacks is taken from `Old()`. Where ids change, references to them follow when
-  /// the migration ends, unless it has changed those references itself.
+  /// The two structs need only the id and the properties that you read or change. Other columns
+  /// stay as they are. A property of `Old` that the store lacks takes its value from `Old()`.
+  ///
+  /// ```swift
+  /// struct Old: Model {
+  ///   var id = UUID()
+  ///   var time = ""
+  /// }
+  /// struct New: Model {
+  ///   var id = UUID()
+  ///   var time = 0
+  /// }
+  /// try migrator.transform("Recipe") { (old: Old) in New(id: old.id, time: Int(old.time) ?? 0) }
+  /// ```
+  ///
+  /// If you change ids, the references to those rows are updated when the migration ends, unless it
+  /// has changed those references itself.
+  ///
+  /// - Throws: Whatever `change` throws, or a ``RosterError``. Its code is `undecodable` if a row
+  ///   cannot be read as `Old`, `needsMigration` if `Old` would lose part of a nested value or
+  ///   misread an enum, `invalidValue` if a `New` cannot be stored, `duplicate` if two rows get the
+  ///   same id, `invalidModel` if either struct is not a valid model, or `misuse` if the
+  ///   migration's closure has returned.
   public func transform<Old: Model, New: Model>(_ model: String, _ change: (Old) throws -> New)
     throws
   {
@@ -92,6 +124,7 @@ public final class Migrator {
   /// indexes, triggers, views, tables and columns that they make too.
   public func execute(_ sql: String) throws { try step(.execute(sql)) { try $0.execute(sql) } }
 
+  /// Records a step, and runs it in a savepoint so that it changes nothing if it throws.
   private func step(
     _ note: MigrationStep? = nil, _ body: (inout StoredSchema) throws -> Void
   ) throws {
