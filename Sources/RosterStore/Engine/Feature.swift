@@ -7,35 +7,42 @@ protocol Feature: Sendable {
 
   /// The type of what it records in each model's layout.
   static var layoutPartType: (any LayoutPart.Type)? { get }
-  /// Reads and checks what the program's models declare. Returns a part for each, by its name.
+  /// Reads and checks what the program's models declare. Returns a part for each model that uses
+  /// the feature, by the model's name.
   static func layoutParts(for models: [ModelTable]) throws -> [String: any LayoutPart]
-  /// For each file that it keeps beside the store, what follows the store's name.
+  /// The suffixes of the files that the feature keeps beside the store's file. Erasing the store
+  /// removes them too.
   static var fileSuffixes: [String] { get }
 
   // MARK: Reading and writing
 
-  /// Finds what it has in the file. Each connection makes it anew whenever the schema has changed.
+  /// Reads the feature's state from the file. Each connection makes a new value whenever the schema
+  /// has changed.
   init(tables: [String: Table], on connection: Connection) throws
-  /// A condition that takes the same rows sooner. It need hold only until the transaction next writes.
+  /// Returns a condition that selects the same rows faster, for example by using an index. It only
+  /// has to stay correct until the transaction next writes.
   func speedUp(_ condition: Condition, in query: TableQuery) throws -> Condition
-  /// What follows the rows of one write transaction. Nil where there is nothing to follow.
+  /// Returns the feature's observer for one write transaction, or nil if it needs none.
   func observer(of reader: ReadContext) -> (any RowObserver)?
   /// Drops every copy that it keeps of a value that has been deleted or replaced.
   func forgetOldValues(in reader: ReadContext) throws
-  /// Throws if a backup may not take the store's place.
+  /// Throws if the store at `path` must not be replaced by a backup.
   func checkMayRestore(_ path: String) throws
 
   // MARK: Upgrading
 
-  /// The triggers and indexes that belong to no one table's layout. They name columns, so an upgrade
-  /// drops them before it changes any table, and makes them again afterwards.
+  /// The triggers and indexes that belong to no one table's layout. They name columns, so an
+  /// upgrade drops them before it changes any table, and makes them again afterwards.
   var schemaObjects: [SchemaObject] { get }
   /// Called after an upgrade has made `schemaObjects` again. Any row may have changed meanwhile.
   func didRecreateObjects(on connection: Connection) throws
-  /// These three are called on the value that was made before the upgrade. The first two surround the
-  /// app's named migrations, if any are due. The last comes after all changes to the tables.
+  /// Called before the app's named migrations, if any are due.
+  ///
+  /// This method and the next two are called on the value that was made before the upgrade began.
   func willMigrate(on connection: Connection) throws
+  /// Called after the named migrations, if any were due, and before the automatic changes.
   func didMigrate(_ models: [String: MigratedModel], on connection: Connection) throws
+  /// Called after all changes to the tables.
   func didUpgrade(to layouts: [String: TableLayout], on connection: Connection) throws
 }
 

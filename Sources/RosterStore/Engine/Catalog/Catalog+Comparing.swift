@@ -1,7 +1,9 @@
 // Whether the file holds what the program declares.
 extension Catalog {
-  /// The migrations that the file records. To a program that writes, one that it does not know is an
-  /// error. To one that only reads, one that the file lacks is.
+  /// Returns the names of the migrations that the file has had.
+  ///
+  /// Throws if a program that writes does not know one of them, or if a program that only reads has
+  /// a migration that the file has not had.
   func migrationsRun(on connection: Connection) throws -> Set<String> {
     let names: [String] = try connection.rows("SELECT name FROM \(FileTables.migrations)")
       .compactMap { $0[0].text }
@@ -31,6 +33,7 @@ extension Catalog {
       tables.contains { $0.name == row[0].text }
     }
     let number: Int64 = fill?[1].integer ?? 0
+    // The first check after opening or upgrading records the number for later ones to compare.
     let atOpening: Int64 = lastFill.withLock { last in
       last = last ?? number
       return last ?? number
@@ -47,7 +50,8 @@ extension Catalog {
     return tables.filter { layouts[$0.name] != $0.layout || !$0.isAttached(among: present) }
   }
 
-  /// Those tables as the file has them. Throws unless this program can read them all the same.
+  /// Returns the outdated tables as the file has them, by name. Throws if this program cannot read
+  /// one of them as it is.
   func otherLayouts(on connection: Connection) throws -> [String: Table] {
     let outdated: [Table] = try outdatedTables(on: connection)
     guard !outdated.isEmpty else { return [:] }
@@ -76,7 +80,8 @@ extension Catalog {
       }
       return
     }
-    // Two programs that each lack a computed property of the other's would recompute in turns for ever.
+    // One program's computed columns must include all of the other's. Otherwise the two would take
+    // turns to recompute theirs for ever.
     let sharesComputed: Bool =
       layout.computedColumnsAreKept(by: stored) || stored.computedColumnsAreKept(by: layout)
     guard layout.hasSameProperties(as: stored), sharesComputed else {

@@ -7,7 +7,8 @@ final class Catalog: Sendable {
   let features: [any Feature.Type]
   let options: StoreOptions
   let standIns: StandIns = .init()
-  /// The last time that nested values were filled in, as of opening. See `checkNestedTypes`.
+  /// The number of the last history entry for which an upgrade filled in nested values, as this
+  /// program found it on opening. Nil until `checkNestedTypes` has recorded it.
   let lastFill: Locked<Int64?> = .init(nil)
   private let byType: [ObjectIdentifier: ModelTable]
 
@@ -42,12 +43,13 @@ final class Catalog: Sendable {
     try TableLayout.all(on: connection, with: features.compactMap { $0.layoutPartType })
   }
 
-  /// The features, as they find these tables in the file.
+  /// Makes an instance of each feature, for a file that has these tables.
   func features(among tables: [String: Table], on connection: Connection) throws -> [any Feature] {
     try features.map { try $0.init(tables: tables, on: connection) }
   }
 
-  /// Lays out each model by itself, and then lets each feature add its part, which may name others.
+  /// Makes each model's layout, and then lets each feature add its part. That takes two steps
+  /// because a part may refer to other models.
   private static func declare(_ types: [any Model.Type], with features: [any Feature.Type]) throws
     -> [ModelTable]
   {

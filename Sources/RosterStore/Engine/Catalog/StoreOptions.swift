@@ -1,13 +1,13 @@
 import Foundation
 
-/// How a program has opened its store, and the limits and the clock that it goes by.
+/// The options that a program opens its store with, including its limits and its clock.
 package struct StoreOptions: Sendable {
   package var durability: Durability = .full
   /// Whether the program never changes the file, and so may know only a part of it.
   package var onlyReads: Bool = false
   /// Seconds that a call waits for another connection's lock.
   package var lockWait: Double = Limits.lockWait
-  /// Bytes of memory in one undo step.
+  /// The most bytes of memory that one undo step may take.
   package var undoStepSize: Int = Limits.undoStepSize
   /// The time of a write, in milliseconds since 1970.
   package var now: @Sendable () -> Int64 = { Int64(Date.now.timeIntervalSince1970 * 1000) }

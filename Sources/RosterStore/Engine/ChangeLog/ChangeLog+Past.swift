@@ -8,6 +8,7 @@ extension ChangeLog {
       entry.kind == .wasPresent || entry.kind == .wasAbsent
     else { return try current(row) }
     let mayLackEntries: Bool = !changes.isComplete || !changes.bulkEntries.isEmpty
+    // An omitted value cannot be recovered if the entry that holds it may be missing.
     if mayLackEntries, !entry.omitted.isEmpty { return try current(row) }
     return try values(in: entry, ofRow: row, among: changes, now: current(row))
   }
@@ -18,7 +19,7 @@ extension ChangeLog {
     return changes.rows[row.number] == nil ? row.values : nil
   }
 
-  /// Those rows with these ids that have been written since.
+  /// The rows with these ids that have been written since the cursor, as they were at the cursor.
   /// - Complexity: O(k) for k rows in `changes`.
   func writtenValues(withIDs ids: Set<RowID>, before changes: LogTail) throws
     -> [RowID: [SQLValue]]
@@ -33,14 +34,18 @@ extension ChangeLog {
     return found
   }
 
-  /// The row in its earliest entry. A value that this leaves out is in the first later entry that
-  /// has it, or else still in the row as it is `now`.
+  /// The row as it was before `entry`, which must be its earliest entry in `changes`. Nil if the
+  /// row was absent.
+  ///
+  /// A value that the entry omits is taken from the first later entry that has it, or else from the
+  /// row as it is `now`.
   func values(
     in entry: LogEntry, ofRow row: Int64, among changes: LogTail,
     now: @autoclosure () throws -> [SQLValue]?
   ) throws -> [SQLValue]? {
     guard entry.kind == .wasPresent else { return nil }
-    var (values, omitted): ([SQLValue], [Int]) = (entry.values, entry.omitted)
+    var values: [SQLValue] = entry.values
+    var omitted: [Int] = entry.omitted
     for number in changes.laterEntries[row] ?? [] where !omitted.isEmpty {
       guard let later = try self.entry(number), later.kind == .wasPresent else { continue }
       for column in omitted { values[column] = later.values[column] }

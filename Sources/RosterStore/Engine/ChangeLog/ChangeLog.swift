@@ -22,16 +22,19 @@ struct ChangeLog {
 
   let table: Table
   let connection: Connection
-  /// The table as the file has it, where that differs. It decides what an entry's bits mean.
+  /// The table as the file has it, if that differs from `table`. An entry's bits for omitted
+  /// columns follow the file's layout.
   var stored: Table?
 
-  /// Adds an entry, and returns its number. `omitted` are columns that `values` holds and it does not.
+  /// Adds an entry, and returns its number. The values of the `omitted` columns are left out, and a
+  /// bit in the entry marks each of them.
   @discardableResult
   func append(
     _ kind: LogEntryKind, row: SQLValue = .null, values: [SQLValue] = [],
     omitting omitted: [Int] = []
   ) throws -> Int64 {
-    var (entry, values): (Int64, [SQLValue]) = (kind.rawValue, values)
+    var entry: Int64 = kind.rawValue
+    var values: [SQLValue] = values
     for (bit, column) in table.omissible.enumerated() where omitted.contains(column) {
       entry |= 1 << (LogEntryKind.firstOmissionBit + bit)
       values[column] = .null
@@ -40,12 +43,14 @@ struct ChangeLog {
     return connection.lastRowID
   }
 
+  /// The number of the last entry, or 0 if there is none.
   func head() throws -> Int64 {
     try connection.integer("SELECT max(_roster_number) FROM \(table.sqlLog)") ?? 0
   }
 
-  /// Adds the entries that `changes` does not have yet.
-  /// - Complexity: O(k) for k such entries. With more than `greatestLength` in all, it reads none.
+  /// Reads the entries after `changes.head` into `changes`.
+  /// - Complexity: O(k) for k new entries. If `greatestLength` or more follow the cursor, it reads
+  ///   none, and marks `changes` as incomplete.
   func read(into changes: inout LogTail) throws {
     let head: Int64 = try head()
     guard head != changes.head else { return }
@@ -95,7 +100,8 @@ struct ChangeLog {
     }
   }
 
-  /// The last entry that may go, or nil if none may. `needed` is the oldest cursor of a live list.
+  /// The number of the last entry that may be trimmed, or nil if none may. `needed` is the oldest
+  /// cursor of this controller's lists.
   func trimPoint(head: Int64, needed: Int64?) throws -> Int64? {
     let sizes: String = table.columns.indices.map { index in
       let column: String = table.sqlColumns[index]
@@ -104,8 +110,11 @@ struct ChangeLog {
     }.joined()
     let keys = "coalesce(length(_roster_row), 0)"
     let needed: Int64 = needed ?? head
+    // First apply the limits on the number of entries.
     var point: Int64 = max(
       min(head - ChangeLog.usualLength, needed), head - ChangeLog.greatestLength)
+    // Then add up sizes from the newest entry backwards, and trim more if they pass their limit.
+    // The last entry always stays, since the numbering goes on from it.
     var size: Int64 = 0
     try connection.withStatement(
       "SELECT _roster_number, \(sizes)\(keys) FROM \(table.sqlLog) WHERE _roster_number > ? ORDER BY 1 DESC"
@@ -129,8 +138,11 @@ struct ChangeLog {
     return try connection.first(sql, [.integer(point)]) != nil
   }
 
-  /// Blanks the old values up to an entry. A list that has yet to read them still learns which rows
-  /// were written. But an id of text may be private too, so it goes with its row, and that list reloads.
+  /// Blanks the old values in the entries up to `point`, but keeps their ids. A list that has yet
+  /// to read those entries still learns which rows were written.
+  ///
+  /// A text id may itself be private, so it is blanked too if its row has been deleted. A list that
+  /// has yet to read such an entry reloads.
   func forgetOldValues(through point: Int64) throws {
     let id: String = table.sqlColumns[table.id]
     func forget(_ columns: [String], as kind: LogEntryKind, where test: String) throws {
@@ -151,7 +163,8 @@ struct ChangeLog {
   private static let sqlHasOldValues: String =
     "_roster_number <= ? AND _roster_entry & 255 = \(LogEntryKind.wasPresent.rawValue)"
 
-  /// Drops every entry. A list that has read the last entry goes on, and any other reloads.
+  /// Replaces all entries with one `reload` entry that has the head's number. A list that has
+  /// already read the head is not affected, and any other reloads.
   func clear() throws {
     let head: Int64 = try head()
     try trim(through: head)

@@ -12,6 +12,9 @@ struct LogTail {
   /// False where entries were trimmed, or are too many to read.
   var isComplete: Bool = true
 
-  /// None of them, until `read` is called.
-  init(after cursor: Int64) { (self.cursor, head) = (cursor, cursor) }
+  /// Makes an empty tail, for `ChangeLog.read(into:)` to fill.
+  init(after cursor: Int64) {
+    self.cursor = cursor
+    head = cursor
+  }
 }

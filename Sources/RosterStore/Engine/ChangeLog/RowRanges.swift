@@ -1,6 +1,6 @@
 /// Rows' integer keys, as runs. A million rows that were added together take 16 bytes.
 struct RowRanges: Sendable {
-  /// Ascending, and apart.
+  /// In ascending order. No two overlap or touch.
   private let runs: [ClosedRange<Int64>]
 
   /// - Complexity: O(n log n).
@@ -20,7 +20,8 @@ struct RowRanges: Sendable {
     runs[runs.count - 1] = last.lowerBound...max(last.upperBound, run.upperBound)
   }
 
-  /// The runs in a stored value. Nil if it holds something else, or more rows than a write can have.
+  /// The runs in a stored value. Nil if it holds something else, or more rows than a write can
+  /// have.
   static func runs(in stored: SQLValue) -> [ClosedRange<Int64>]? {
     guard case .blob(let bytes) = stored, bytes.count.isMultiple(of: 16) else { return nil }
     return bytes.withUnsafeBytes { bytes in
@@ -48,7 +49,8 @@ struct RowRanges: Sendable {
 
   /// - Complexity: O(log runs).
   func contains(_ row: Int64) -> Bool {
-    var (low, high): (Int, Int) = (0, runs.count)
+    var low = 0
+    var high: Int = runs.count
     while low < high {
       let middle: Int = (low + high) / 2
       if runs[middle].upperBound < row { low = middle + 1 } else { high = middle }

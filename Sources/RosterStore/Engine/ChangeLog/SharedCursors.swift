@@ -1,15 +1,16 @@
-/// Tells other controllers, in any process, how far this one's lists have read each log. They leave
-/// the old values after that place alone.
+/// Tells other controllers, in any process, how far this one's lists have read each log, so that
+/// they do not blank old values which those lists still need.
 ///
-/// A cursor is a lock on one byte, far past the end of the store's file. So a program that only reads
-/// can show one, and it goes when its process ends.
+/// A cursor is published as a lock on one byte, far past the end of the store's file. That takes no
+/// write, so a program that only reads can do it too, and the lock goes when its process ends.
 struct SharedCursors {
   private let claim: FileClaim
   private var shown: [String: Int64] = [:]
 
   init(_ claim: FileClaim) { self.claim = claim }
 
-  /// Shows these cursors, by table, in place of the last.
+  /// Publishes these cursors, by table, in place of the previous ones. It marks the new bytes
+  /// before it unmarks the old, so that a list is never without a mark.
   mutating func show(_ cursors: [String: Int64]) {
     for (table, cursor) in cursors where shown[table] != cursor {
       claim.mark(byte: byte(for: cursor, in: table))
@@ -25,7 +26,8 @@ struct SharedCursors {
     claim.isMarkedByOthers(byte(for: 0, in: table)..<byte(for: entry, in: table))
   }
 
-  /// Each table has 2³⁶ bytes, at a place that every program works out alike from its name.
+  /// The offset of the byte that stands for a cursor. Each table has a range of 2³⁶ bytes, placed
+  /// by a hash of its name. The hash is part of the file format, as all programs must agree on it.
   private func byte(for cursor: Int64, in table: String) -> Int64 {
     let length: Int64 = 1 << LogEntryKind.generationShift
     let hash: Int64 = table.utf8.reduce(0) { ($0 * 131 + Int64($1)) % 67_108_859 }

@@ -1,4 +1,5 @@
-/// Who wants to hear of commits: live lists and live values.
+/// The live lists and live values that are woken after commits. It can be used on any thread, and
+/// calls `wake` closures with none of its locks held.
 final class Subscriptions: Sendable {
   private struct Subscriber {
     /// Nil until it is known which tables are read.
@@ -9,7 +10,8 @@ final class Subscriptions: Sendable {
 
   private let entries: Locked<[ObjectIdentifier: Subscriber]> = .init([:])
 
-  /// Background work that has failed, and how often in a row: by table, or nil for all.
+  /// The last error of background work, and the number of failures in a row, by table. The key is
+  /// nil for work that affects every table.
   private let failures: Locked<[String?: (error: RosterError, count: Int)]> = .init([:])
 
   var isEmpty: Bool { entries.withLock { $0.isEmpty } }
@@ -19,12 +21,12 @@ final class Subscriptions: Sendable {
   }
 
   func remove(_ owner: AnyObject) {
-    // Released after the lock, in case it is the last hold on its owner.
+    // The entry may hold the last reference to its owner, so release it outside the lock.
     let entry: Subscriber? = entries.withLock { $0.removeValue(forKey: ObjectIdentifier(owner)) }
     withExtendedLifetime(entry) {}
   }
 
-  /// Narrows what wakes `owner`. Nil is every table.
+  /// Has `owner` woken only by commits to these tables. Nil means every table.
   func follow(_ tables: Set<String>?, for owner: AnyObject) {
     entries.withLock { $0[ObjectIdentifier(owner)]?.tables = tables }
   }
@@ -34,7 +36,8 @@ final class Subscriptions: Sendable {
     entries.withLock { $0[ObjectIdentifier(owner)]?.bookmark = bookmark }
   }
 
-  /// Records how some background work went. Three failures in a row count as one that persists.
+  /// Records the result of some background work: nil for success. The third failure in a row wakes
+  /// the affected subscribers so that they can show it, and so does the next success.
   func report(_ error: (any Error)?, affecting table: String?) {
     // Another connection's lock is no fault.
     guard error?.rosterCode != .busy else { return }
@@ -46,7 +49,8 @@ final class Subscriptions: Sendable {
     if isNews { wake(table.map { [$0] }) }
   }
 
-  /// A failure of background work on one of these tables that persists.
+  /// The error of background work that has failed at least three times in a row, and affects one of
+  /// these tables.
   func failure(affecting tables: Set<String>) -> RosterError? {
     failures.withLock { failures in
       failures.first { $1.count >= 3 && $0.map(tables.contains) != false }?.value.error
@@ -66,7 +70,8 @@ final class Subscriptions: Sendable {
     entries.withLock { $0.values.compactMap { $0.bookmark?.cursors[table] }.min() }
   }
 
-  /// Wakes those whom the changed tables may concern, or everyone if the tables are not known.
+  /// Wakes the subscribers that follow one of the changed tables, or all of them if `changed` is
+  /// nil. A list whose bookmark can skip the commit, going by `digests`, is not woken.
   func wake(_ changed: Set<String>? = nil, digests: [String: CommitDigest] = [:]) {
     let commits: [(table: String, digest: CommitDigest?)]? = changed?.map { ($0, digests[$0]) }
     let wakes: [@Sendable () -> Void] = entries.withLock { entries in

@@ -30,12 +30,13 @@ struct WrittenRows {
   var head: Int64 { changes.head }
   var isEmpty: Bool { changes.head == changes.cursor }
   var hasBulkWrites: Bool { !changes.bulkEntries.isEmpty }
-  /// At least the number of rows.
+  /// An upper bound on the number of rows. One that was written both singly and in bulk counts
+  /// twice.
   var count: Int { changes.rows.count + bulk.count }
 
   func contains(_ row: Int64) -> Bool { changes.rows[row] != nil || bulk.contains(row) }
 
-  /// Each row once.
+  /// The integer keys of the written rows, without duplicates.
   var rows: [Int64] { changes.rows.keys.sorted() + bulk.rows.filter { changes.rows[$0] == nil } }
 
   /// How the row that had this key differs from `now`, which is nil for a row that is gone.

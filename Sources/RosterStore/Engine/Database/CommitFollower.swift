@@ -1,16 +1,17 @@
-/// Something that reads again after commits: a live list or a live value. It makes one pass at a
-/// time, on a reading thread, and all that wakes it during a pass is folded into one more.
+/// Something that reads again after commits: a live list or a live value. It runs one pass at a
+/// time, on a reading thread. However often it is woken during a pass, one more pass follows.
 protocol CommitFollower: AnyObject, Sendable {
   var database: Database { get }
   var passes: Coalescer { get }
   /// Where its next pass is to run. Asked only between passes.
   var nextQueue: ReaderQueue { get }
-  /// Reads. It must call `finishPass`, at once or later.
+  /// Does one pass. It must call `finishPass`, at once or later.
   func runPass()
 }
 
 extension CommitFollower {
-  /// Wakes it after commits, and when the store closes or resumes. It lives until `stopFollowing`.
+  /// Has this follower woken after commits, and when the store closes or resumes. The database
+  /// retains it until `stopFollowing`.
   func startFollowing() {
     database.subscriptions.add(self) { self.wake() }
     database.updatePolling()

@@ -1,9 +1,10 @@
 import Foundation
 
-/// A write that waits for a call to its own controller would wait for ever.
+/// Prevents the deadlock of a write that waits for a call to its own controller.
 ///
-/// A call on the write's thread is refused at once. A task that the write started may only be meant
-/// to follow it, so that is refused only if the write is still running after the usual wait.
+/// A call on the write's own thread is refused at once. A call from a task that the write started
+/// may be harmless, since the write need not be waiting for that task. So it waits for the write to
+/// end, and is refused only if the write is still running after `lockWait`.
 extension Database {
   func refuseReentry() throws { if writer.isCurrent { throw reentry } }
 

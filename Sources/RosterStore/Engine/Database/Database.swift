@@ -5,8 +5,8 @@ final class Database: Sendable {
   let file: StoreFile
   let writer: Writer
   let readers: ReaderPool
-  /// For an app's own reads, for lists that run a query, and for lists that take in a write. Each
-  /// has threads of its own, so that the quick work never waits in line behind the slow.
+  /// The threads for an app's own reads, for lists that run a query, and for lists that catch up
+  /// with a write. They are separate so that quick work never waits behind slow work.
   let readQueue: ReaderQueue = .init()
   let loadQueue: ReaderQueue = .init()
   let catchUpQueue: ReaderQueue = .init()
@@ -33,7 +33,8 @@ final class Database: Sendable {
 
   // MARK: Reading
 
-  /// Runs work that may block, away from Swift's own threads.
+  /// Runs work that may block on one of the reading threads, so that it does not hold up Swift's
+  /// cooperative pool.
   func onReadingThread<T: Sendable>(
     of queue: ReaderQueue? = nil, _ work: @escaping @Sendable () throws -> T
   ) async throws -> T {
@@ -42,13 +43,15 @@ final class Database: Sendable {
     return try await outcome.value()
   }
 
-  /// Reads one committed state on such a thread. Cancelling the task stops it.
+  /// Reads one committed state on a reading thread. Cancelling the task stops the read.
   func readUntilCancelled<T: Sendable>(_ body: @escaping @Sendable (ReadContext) throws -> T)
     async throws -> T
   {
     try Task.checkCancellation()
-    let (outcome, isCancelled) = (Handover<T>(), Locked<Bool>(false))
-    // Whoever takes it finishes it: the thread, or else the cancellation of a read that still waits.
+    let outcome = Handover<T>()
+    let isCancelled = Locked<Bool>(false)
+    // The outcome must be finished exactly once, by whoever takes it from here: the reading thread,
+    // or the cancellation handler if the read is still waiting for a thread.
     let unclaimed = Locked<Handover<T>?>(outcome)
     readQueue.run { [self] in
       unclaimed.exchange(nil)?.finish { try read(until: { isCancelled.current }, body) }
@@ -76,8 +79,9 @@ final class Database: Sendable {
     return try readers.read(repair: awaitRepair, body)
   }
 
-  /// Waits for an empty write, since every write begins with repairs. If that fails, is slow, or an
-  /// outside writer is quicker, a query derives what it needs itself.
+  /// Has the writer repair the file, by waiting for an empty write: every write begins with repair.
+  /// If that fails or takes too long, or an outside writer writes again first, the query derives
+  /// what it needs by itself.
   private func awaitRepair() {
     let done = DispatchSemaphore(value: 0)
     writer.queue.async(qos: .userInitiated) { [self] in
@@ -89,7 +93,9 @@ final class Database: Sendable {
 
   // MARK: Writing
 
-  /// Queues the work before it first suspends, so writes keep the order in which they were asked.
+  /// Runs `work` on the writer's queue. The work is queued before this first suspends, so writes
+  /// run in the order of the calls. The exception is a task that a running write has started, which
+  /// first waits for that write to end.
   func onWriter<T: Sendable>(_ work: @escaping @Sendable (Writer) throws -> T) async throws -> T {
     if writer.isRunningOrigin { try await outlastOrigin() }
     let outcome = Handover<T>()
@@ -101,6 +107,7 @@ final class Database: Sendable {
     return try await outcome.value()
   }
 
+  /// Runs a write, and blocks the calling thread until it has ended.
   func writeAndWait<T>(_ body: (WriteContext) throws -> T) throws -> T {
     try refuseReentry()
     if writer.isRunningOrigin { try outlastOriginAndWait() }
@@ -111,8 +118,8 @@ final class Database: Sendable {
     }
   }
 
-  /// Has the writer look for other connections' commits, for as long as anyone follows them, and tell
-  /// those connections where the lists are.
+  /// Has the writer poll for other connections' commits while the store is open and has
+  /// subscribers, and publish the lists' cursors. Call it when either condition may have changed.
   func updatePolling() {
     writer.queue.async { [writer, status, subscriptions] in
       writer.setPolling(status.current == .open && !subscriptions.isEmpty)
@@ -121,10 +128,12 @@ final class Database: Sendable {
 
   // MARK: Closing
 
-  /// Calls `done` when earlier writes and running reads have ended, and no connection is left.
+  /// Closes the store, or suspends it if `forGood` is false. Calls `done` when earlier writes and
+  /// running reads have ended, and no connection is left.
   func stop(forGood: Bool, done: @escaping @Sendable () -> Void) {
     status.withLock { if $0 != .closed { $0 = forGood ? .closed : .suspended } }
     readers.drain(thenOn: writer.queue) { [self] in
+      // `resume` may have been called while the reads were ending.
       if !isOpen { writer.disconnect(forGood: forGood) }
       if forGood {
         removeIfTemporary()
@@ -140,7 +149,8 @@ final class Database: Sendable {
     subscriptions.wake()
   }
 
-  /// Only once no connection is left: Apple's SQLite reports a file that goes while it is open.
+  /// Call this only when no connection is left. Apple's SQLite reports a database that is deleted
+  /// while it is open.
   private func removeIfTemporary() {
     if isTemporary { try? FileManager.default.removeItem(at: file.url.deletingLastPathComponent()) }
   }

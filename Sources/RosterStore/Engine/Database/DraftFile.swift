@@ -1,7 +1,8 @@
 import Foundation
 
-/// A hidden file beside the one that it is to become, so that the target is replaced whole or not at
-/// all. It goes away with this object, unless it has been moved into place.
+/// A temporary file that is written beside its target and then renamed, so that the target is
+/// replaced whole or not at all. Releasing this object deletes the file, unless it has been moved
+/// into place.
 final class DraftFile {
   /// What SQLite adds to a database's name for the files that it keeps beside it.
   static let logSuffixes: [String] = ["-wal", "-shm", "-journal"]
@@ -13,7 +14,8 @@ final class DraftFile {
   private let descriptor: Int32
   private let mode: mode_t
 
-  /// Makes an empty draft, which is as private as the store, and as the file that it replaces.
+  /// Makes an empty, hidden draft. It gives others no permission that either the store or the file
+  /// that it replaces denies them.
   convenience init(for url: URL, from store: StoreFile) throws {
     let target: URL = try StoreLocation.file(url).prepare().resolvingSymlinksInPath()
     guard !store.isOwnFile(target.path) else {
@@ -62,7 +64,8 @@ final class DraftFile {
     }
   }
 
-  /// The contents reach the disk before the name does, and the name before this returns.
+  /// Renames the draft to the target. It syncs the contents before the rename, so that a crash
+  /// cannot leave a partial target, and syncs the folder afterwards.
   func moveIntoPlace() throws {
     guard fsync(descriptor) == 0, rename(path, target.path) == 0 else {
       throw DraftFile.lastError(writing: url)

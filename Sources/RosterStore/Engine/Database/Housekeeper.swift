@@ -1,6 +1,7 @@
 import Foundation
 
-/// Decides when `Maintenance` runs. It lives on the writer's queue, and uses the writer's connection.
+/// Decides when `Maintenance` runs. It lives on the writer's queue, and uses the writer's
+/// connection.
 ///
 /// | When | What |
 /// |---|---|
@@ -9,7 +10,7 @@ import Foundation
 /// | No commit by anyone for 1.5 s more | Blank the logs' old values |
 /// | Closing or suspending | All of these |
 final class Housekeeper: @unchecked Sendable {
-  /// The writer's, while it is connected.
+  /// The writer's context, while the writer is connected.
   weak var context: ReadContext?
   /// Has derived data do the work that it has put off. That takes a write.
   var catchUp: () throws -> Void = {}
@@ -17,6 +18,7 @@ final class Housekeeper: @unchecked Sendable {
   private let queue: DispatchQueue
   private let subscriptions: Subscriptions
   private var maintenance: Maintenance = .init()
+  /// Counts writes, so that an alarm can tell whether there has been one since it was set.
   private var writes: Int = 0
   private let idleAlarm: Alarm
   private let forgetAlarm: Alarm
@@ -36,7 +38,7 @@ final class Housekeeper: @unchecked Sendable {
     queue.async { if self.isUrgent { self.maintain() } }
   }
 
-  /// `freesSpace` gives the WAL's room back to the disk.
+  /// Runs maintenance now. `freesSpace` also shrinks the WAL's file.
   func maintain(freesSpace: Bool = false) {
     guard let context else { return }
     let didTrim: Bool = maintenance.run(
@@ -44,7 +46,8 @@ final class Housekeeper: @unchecked Sendable {
     if !didTrim, !subscriptions.isEmpty { maintainWhenIdle() }
   }
 
-  /// Waits for a pause in everyone's writes, and tries again while a list still needs the old values.
+  /// Blanks the logs' old values after 1.5 s with no commit by anyone. It keeps trying for as long
+  /// as a list still needs some of them.
   func forgetSoon() {
     forgetAlarm.set(in: 1.5) { [weak self, writes] in
       guard let self, self.writes == writes else { return }
@@ -52,8 +55,9 @@ final class Housekeeper: @unchecked Sendable {
     }
   }
 
-  /// The lists of a store that is only suspended still need their old values. A failure loses nothing,
-  /// and the next to have the store tries again.
+  /// Does all outstanding work before the writer disconnects. If the store is only suspended, the
+  /// old values that its lists still need are kept. A failure loses nothing, and whoever opens the
+  /// store next tries again.
   func willDisconnect(forGood: Bool) {
     try? catchUp()
     maintain()
@@ -63,14 +67,15 @@ final class Housekeeper: @unchecked Sendable {
   private var isUrgent: Bool { context.map(maintenance.isUrgent) ?? false }
 
   private func maintainWhenIdle() {
-    // Setting it anew at every write would cost more than a small write does.
+    // Resetting the alarm at every write would cost more than a small write does. Instead, it
+    // checks for newer writes when it rings.
     guard !idleAlarm.isSet else { return }
     idleAlarm.set(in: 0.5) { [weak self, writes] in
       guard let self else { return }
       guard self.writes == writes else { return maintainWhenIdle() }
       // A failure loses nothing: the rows stay noted, and are tried again after the next write.
       try? catchUp()
-      // That write is no reason to come round again.
+      // If `catchUp` wrote, that has set the alarm again, which is needless.
       idleAlarm.cancel()
       maintain()
       forgetSoon()

@@ -1,12 +1,15 @@
 /// Keeps the change logs and the WAL bounded. It runs between writes, on the writer's connection.
 struct Maintenance {
-  /// Pages in the WAL at which it runs without waiting for the writer to be idle.
+  /// The number of pages in the WAL at which maintenance runs without waiting for the writer to be
+  /// idle.
   static let walLimit: Int = 4096
   static let pageSize: Int = 4096
 
-  /// Each log's last entry when it was last cut to its usual length.
+  /// By table, the log's head when the log was last trimmed with no list behind. A log whose head
+  /// has not moved since needs no trimming.
   private var trimmedAt: [String: Int64] = [:]
-  /// The WAL's pages when a reader last kept it from starting again.
+  /// How many pages the WAL had when the last checkpoint failed to restart it, usually because of a
+  /// reader. 0 if that checkpoint succeeded.
   private var blockedAt: Int = 0
 
   func isUrgent(_ context: ReadContext) -> Bool {
@@ -16,14 +19,17 @@ struct Maintenance {
     return pages >= Maintenance.walLimit && mayTryAgain
   }
 
-  /// Moves the WAL into the store's file, so that the file alone has every row. `freesSpace` also gives
-  /// the WAL's room back to the disk. Returns whether every log is trimmed. A checkpoint that fails
-  /// loses nothing, and the next write tries it again.
+  /// Trims the logs, and checkpoints the WAL so that the store's file alone has every row. A
+  /// checkpoint that fails loses nothing, and is tried again after the next write.
+  ///
+  /// - Parameter freesSpace: Whether to also shrink the WAL's file.
+  /// - Returns: Whether every log was trimmed.
   mutating func run(_ context: ReadContext, subscriptions: Subscriptions, freesSpace: Bool) -> Bool
   {
     let connection: Connection = context.connection
     let lengths: Int = connection.walPages / Maintenance.walLimit
-    // Reads that overlap keep the WAL from starting again unless the writer outwaits them.
+    // While reads overlap, the WAL can restart only if the writer waits for them to end. The longer
+    // the WAL has grown, the longer that wait may be, up to a second.
     connection.lockWait = min(0.05 * Double(max(lengths, 1)), 1)
     let didTrim: Bool = trimLogs(context, subscriptions)
     if freesSpace || connection.walStatus?.st_size ?? 0 > 0 {
@@ -34,8 +40,11 @@ struct Maintenance {
     return didTrim
   }
 
-  /// Blanks the values that the logs keep of replaced and deleted rows, but for those that a list of
-  /// `subscriptions`, or of another controller, has yet to get past. Returns whether it has left none.
+  /// Blanks the old values that the logs keep of replaced and deleted rows. It spares the entries
+  /// that a list has yet to read, whether that list is in `subscriptions` or belongs to another
+  /// controller.
+  ///
+  /// - Returns: False if it had to spare some, so that a later try is worthwhile.
   func forgetOldValues(_ context: ReadContext, keepingFor subscriptions: Subscriptions?) throws
     -> Bool
   {
@@ -46,7 +55,7 @@ struct Maintenance {
     var due: [(log: ChangeLog, point: Int64)] = []
     try connection.transaction(writing: false) {
       try context.verify()
-      // The earlier formats have no entry for that.
+      // Earlier formats have no kind of log entry for values that have been blanked.
       guard context.isCurrentFormat else { return }
       for table in context.tables.values {
         let log: ChangeLog = context.log(of: table)
@@ -62,7 +71,8 @@ struct Maintenance {
     try connection.transaction(writing: true) {
       for (log, point) in due { try log.forgetOldValues(through: point) }
     }
-    // Their bytes are in the WAL too. If a reader is in the way, they go when it next starts again.
+    // The old values' bytes are in the WAL too. If a reader keeps it from being emptied now, they
+    // go when it next restarts.
     connection.lockWait = 0.05
     _ = try? connection.emptyWAL()
     return isComplete
@@ -93,6 +103,7 @@ struct Maintenance {
     if let point = try log.trimPoint(head: head, needed: needed) {
       try log.connection.transaction(writing: true) { try log.trim(through: point) }
     }
+    // If a list was behind, entries may have been kept for it, so look again next time.
     if needed ?? head >= head { trimmedAt[log.table.name] = head }
   }
 }

@@ -1,7 +1,8 @@
 import Foundation
 
 extension StoreFile {
-  /// Begins what follows the store's name in the name of a draft that is to be restored.
+  /// A backup is prepared for restoring in a file whose name starts with the store's name and this
+  /// suffix.
   static let restoreSuffix: String = "-restore-"
 
   /// Removes the store's files. This controller must have no connection left.

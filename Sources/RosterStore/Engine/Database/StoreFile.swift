@@ -5,7 +5,7 @@ struct StoreFile: Sendable {
   let url: URL
   let catalog: Catalog
   let upgrader: any StoreUpgrader
-  /// With links followed, as SQLite does to place the `-wal` file.
+  /// The file's path with symbolic links resolved. SQLite puts the `-wal` file beside this path.
   let realPath: String
 
   init(url: URL, catalog: Catalog, upgrader: any StoreUpgrader) {
@@ -18,7 +18,7 @@ struct StoreFile: Sendable {
   var lockWait: Double { catalog.options.lockWait }
   var walSize: Int { size("-wal") ?? 0 }
 
-  /// Another connection to a store that has been opened.
+  /// Opens another connection to a store that `open` has already checked.
   func connect() throws -> ReadContext {
     let connection = try Connection(path: url.path, frozenAt: frozenAt, lockWait: lockWait)
     connection.leavesLogAlone = catalog.onlyReads
@@ -27,14 +27,16 @@ struct StoreFile: Sendable {
     return ReadContext(connection, catalog: catalog)
   }
 
-  /// False after a failed rollback, or if a file that was read with no locks may have changed.
+  /// Whether a connection can serve another transaction. It cannot after a failed rollback, or if
+  /// it reads the file without locks and the file may have changed.
   func canReuse(_ context: ReadContext) -> Bool {
     let connection: Connection = context.connection
     return !connection.isInTransaction
       && (connection.frozenAt == nil || connection.frozenAt == frozenAt)
   }
 
-  /// The first connection. It makes or migrates the store, and leaves any other file untouched.
+  /// Opens the first connection, and creates or upgrades the store. A file that is not a store is
+  /// refused and left untouched. `isUpgraded` is false if the upgrade has been put off.
   func open() throws -> (context: ReadContext, isUpgraded: Bool) {
     let context = ReadContext(try firstConnection(), catalog: catalog)
     let isUpgraded: Bool = try upgrader.prepare(context)
@@ -55,16 +57,18 @@ struct StoreFile: Sendable {
     if catalog.onlyReads, isNew, errno == ENOENT {
       throw RosterError(.notFound, "There is no store at \(url.path). Check the path.")
     }
-    // SQLite takes a file of one byte for an empty database, and deletes an empty one's WAL.
+    // SQLite would take a file of one byte for an empty database, and would delete the WAL of an
+    // empty file. Refuse both before it sees them.
     if size() == 1 {
       throw RosterError(.notAStore, "\(url.path) is not a database. Check the path.")
     }
     if hadLog, size() == 0 { throw RosterError(damaged: url.path) }
     let connection = try Connection(
       path: url.path, creates: !catalog.onlyReads, frozenAt: frozenAt, lockWait: lockWait)
-    // SQLite gives the files beside it the same permissions.
+    // Only the owner may read a new store. SQLite gives the files beside it the same permissions.
     if isNew { chmod(url.path, 0o600) }
     connection.leavesLogAlone = catalog.onlyReads
+    // If the file is refused below, closing must not change it by checkpointing its WAL.
     connection.setCheckpointOnClose(!hadLog)
     try connection.claimFile()
     try connection.transaction(writing: false) {
@@ -73,13 +77,14 @@ struct StoreFile: Sendable {
         throw RosterError(.notAStore, "\(url.path) is empty, and no store. Check the path.")
       }
       guard format > 0, walSize == 0 else { return }
-      // SQLite would read the missing end of the last page as zeros.
+      // Refuse a truncated file. SQLite would read the missing end of its last page as zeros.
       let page = Int(try connection.integer("PRAGMA page_size") ?? 1)
       guard (size() ?? 0).isMultiple(of: page) else { throw RosterError(damaged: url.path) }
     }
     try configure(connection)
     if !connection.isReadOnly, !catalog.onlyReads {
       try useWriteAheadLog(connection)
+      // The shared lock is taken only on a file in WAL mode, which this one may not have been.
       try connection.claimFile()
     }
     return connection
@@ -99,7 +104,8 @@ struct StoreFile: Sendable {
       """)
   }
 
-  // Two processes that both change the mode get "busy" at once, with no call to the busy handler.
+  // When two processes change the journal mode at once, SQLite reports "busy" without calling the
+  // busy handler. So this retries by itself.
   private func useWriteAheadLog(_ connection: Connection) throws {
     let didChange: Bool = try connection.keepTrying {
       do {
@@ -112,8 +118,11 @@ struct StoreFile: Sendable {
     guard didChange else { throw RosterError(busy: url.path) }
   }
 
-  /// The date of a file that has no WAL and that this process cannot write. A `-wal` file could
-  /// not be made for it, or would be read-only too and keep it so once it is made writable.
+  /// The file's modification date if it has to be read without locks, and otherwise nil.
+  ///
+  /// That is so when the file has no WAL or journal, and this process cannot write the file or its
+  /// folder. SQLite then could not make a `-wal` file, or would make a read-only one, which would
+  /// keep the store read-only even after its file became writable.
   private var frozenAt: Date? {
     let files: FileManager = .default
     let folder: String = URL(filePath: realPath).deletingLastPathComponent().path
@@ -132,7 +141,8 @@ struct StoreFile: Sendable {
 }
 
 private func isSameFile(_ first: String, _ second: String) -> Bool {
-  var (left, right) = (stat(), stat())
+  var left = stat()
+  var right = stat()
   return first == second
     || stat(first, &left) == 0 && stat(second, &right) == 0
       && (left.st_dev, left.st_ino) == (right.st_dev, right.st_ino)

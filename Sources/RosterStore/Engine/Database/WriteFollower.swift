@@ -1,10 +1,12 @@
 /// Follows the writes that one task asks for, whichever call makes them.
 protocol WriteFollower: AnyObject, Sendable {
-  /// The observer for one of those writes. Nil if it is of no concern, as one to another store is.
+  /// Returns the observer for one of those writes, or nil to ignore the write, for example because
+  /// it goes to another store.
   func observer(of reader: ReadContext) -> (any RowObserver)?
 }
 
 extension Writer {
-  /// Those of the calling task. A write takes them along to the writer's queue.
+  /// The followers of the calling task. A write reads them before it moves to the writer's queue,
+  /// where the task's values are not available.
   static let followers: TaskLocal<[any WriteFollower]> = .init(wrappedValue: [])
 }

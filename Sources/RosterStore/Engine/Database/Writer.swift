@@ -1,12 +1,26 @@
 import Foundation
 
-/// The one serial writer. It also watches for other connections' commits, since only to its own
-/// connection do this controller's commits look like no change.
+/// Runs a controller's writes one at a time, on one connection.
+///
+/// A write goes through these stages:
+///
+/// 1. Connect, if there is no usable connection.
+/// 2. Upgrade the file, if that was put off or another program has changed the layout.
+/// 3. In one transaction, run `WriteContext.run`: repair, the caller's closure, and the checks.
+/// 4. After the commit, tell the observers and wake the subscribers.
+/// 5. Tell the housekeeper, whether or not the write succeeded.
+///
+/// The writer also polls for other connections' commits. `PRAGMA data_version` ignores a
+/// connection's own commits, so this is the only connection on which a change in it always means
+/// that someone else has written.
+///
+/// Call every method on `queue`, which guards all mutable state except `running`. That has a lock,
+/// so `isCurrent` and `isRunningOrigin` can be read on any thread.
 final class Writer: @unchecked Sendable {
   /// The seconds between two looks for another connection's commits, while anyone is listening.
   static let pollInterval: Double = 0.25
 
-  /// One write, as the tasks that its closure starts remember it.
+  /// Identifies one write. Tasks that the write's closure starts inherit it as a task-local value.
   private struct Origin: Equatable {
     let writer: ObjectIdentifier
     let number: Int
@@ -14,17 +28,20 @@ final class Writer: @unchecked Sendable {
 
   private static let origin: TaskLocal<Origin?> = .init(wrappedValue: nil)
 
-  /// It has no priority of its own, which would be a floor for the polling too.
+  /// The queue has no quality of service of its own, since that would also be the minimum for
+  /// polling. Each piece of work brings its own.
   let queue: DispatchQueue = .init(label: "Roster.writer")
   private let file: StoreFile
   private let subscriptions: Subscriptions
   /// Nil where the program only reads.
   private let housekeeper: Housekeeper?
+  /// The thread and the number of the write that is running, if there is one.
   private let running: Locked<(thread: Thread, number: Int)?> = .init(nil)
 
   // Only `queue` touches these.
   private var context: ReadContext? {
-    // Before the old connection closes, which it can do cleanly only once its claim has gone.
+    // Release the old connection's `FileClaim` first. The connection can close cleanly only once
+    // the claim has gone.
     willSet {
       housekeeper?.context = newValue
       sharedCursors = newValue?.connection.claim.map(SharedCursors.init)
@@ -34,7 +51,9 @@ final class Writer: @unchecked Sendable {
   /// Set while the file has to be brought in line with the models before it is written.
   private var awaitsUpgrade: Bool = false
   private let poll: Alarm
+  /// What `PRAGMA data_version` gave at the last poll on this connection.
   private var dataVersion: Int64?
+  /// How many writes have begun, which is also the number of the latest.
   private var writes: Int = 0
 
   init(file: StoreFile, subscriptions: Subscriptions) {
@@ -49,7 +68,8 @@ final class Writer: @unchecked Sendable {
   /// Whether the caller is inside a write's closure.
   var isCurrent: Bool { running.withLock { $0 != nil && $0?.thread === Thread.current } }
 
-  /// Whether the caller's task was started by a write that is still running, and may await it.
+  /// Whether the caller's task was started by a write that is still running. That write may be
+  /// waiting for the task. See `Database+Reentry.swift`.
   var isRunningOrigin: Bool {
     guard let origin = Writer.origin.get(), origin.writer == ObjectIdentifier(self) else {
       return false
@@ -57,7 +77,8 @@ final class Writer: @unchecked Sendable {
     return running.current?.number == origin.number
   }
 
-  /// Runs an app's closure inside `write`, so that the tasks which it starts know that write.
+  /// Runs an app's closure inside `write`, and marks the tasks that it starts for
+  /// `isRunningOrigin`.
   func markingTasks<T>(_ body: () throws -> T) rethrows -> T {
     try Writer.origin.withValue(
       Origin(writer: ObjectIdentifier(self), number: writes), operation: body)
@@ -67,7 +88,8 @@ final class Writer: @unchecked Sendable {
     let (context, isUpgraded) = try file.open()
     self.context = context
     awaitsUpgrade = !isUpgraded
-    // A program that always ends straight after its write never gets to do this afterwards.
+    // A program that always exits straight after its write never gets to run maintenance, so deal
+    // with a long WAL now.
     if file.walSize >= Maintenance.walLimit * Maintenance.pageSize {
       housekeeper?.maintain(freesSpace: true)
     }
@@ -81,6 +103,8 @@ final class Writer: @unchecked Sendable {
       .readOnly, "\(file.url.path) was opened with `init(reading:)`, which never changes a store.")
   }
 
+  /// Runs `body` in a write transaction. `lockWait` replaces the usual number of seconds to wait
+  /// for another connection's lock.
   func write<T>(
     lockWait: Double? = nil, followers: [any WriteFollower] = [],
     _ body: (WriteContext) throws -> T
@@ -110,8 +134,11 @@ final class Writer: @unchecked Sendable {
     return result
   }
 
-  /// A write transaction on a file that is laid out as this program declares. Another program with
-  /// other indexes or rules may have had it meanwhile, and may again between the upgrade and the write.
+  /// Runs `body` in a write transaction, on a file that has this program's layouts.
+  ///
+  /// Another program with other indexes or rules may have changed the layouts, and may do so again
+  /// between the upgrade and the write. So this checks inside the transaction, and gives up with
+  /// `busy` after ten tries.
   private func upgradedTransaction<T>(in context: ReadContext, _ body: () throws -> T) throws -> T {
     for _ in 0..<10 {
       if awaitsUpgrade {
@@ -129,7 +156,7 @@ final class Writer: @unchecked Sendable {
     throw RosterError(busy: file.url.path)
   }
 
-  /// Puts what `stage` makes in the place of all that the store holds, in one transaction.
+  /// Replaces the store's whole contents, in one transaction, with the store that `stage` prepares.
   func replaceStore(with stage: (_ live: ReadContext) throws -> StagedStore) throws {
     try checkMayWrite()
     let context: ReadContext = try connected()
@@ -142,6 +169,7 @@ final class Writer: @unchecked Sendable {
       recover(from: error.rosterCode, on: context.connection)
       throw error
     }
+    // The new contents have a history of their own, so `checkNestedTypes` starts afresh.
     file.catalog.lastFill.exchange(nil)
     subscriptions.wake()
     // What the store held before would stay in the WAL.
@@ -154,7 +182,8 @@ final class Writer: @unchecked Sendable {
     let context: ReadContext = try connected()
     let connection: Connection = context.connection
     connection.lockWait = file.lockWait
-    // A list that is behind needs the log's old values, and would have to reload without them.
+    // Give the lists up to a second to catch up. One that is behind needs the log's old values, and
+    // has to reload without them.
     let heads: [String: Int64] = try connection.transaction(writing: false) {
       try context.verify()
       return try context.heads(of: context.tables.keys)
@@ -174,6 +203,8 @@ final class Writer: @unchecked Sendable {
     }
   }
 
+  /// Starts or stops polling for other connections' commits, and updates the cursors that other
+  /// controllers see.
   func setPolling(_ isOn: Bool) {
     sharedCursors?.show(isOn ? subscriptions.oldestCursors : [:])
     guard isOn != poll.isSet else { return }
@@ -192,8 +223,10 @@ final class Writer: @unchecked Sendable {
     dropConnection()
   }
 
+  /// Makes the writer usable again after a failed write.
   private func recover(from code: RosterError.Code?, on connection: Connection) {
-    // Whatever keeps SQLite from opening a file for writing, it settles for reading, for good.
+    // If SQLite cannot open a file for writing, for whatever reason, the connection stays read-only
+    // for good. If the file is writable now, a new connection may succeed.
     let mayWriteAnew: Bool =
       code == .readOnly && connection.frozenAt == nil
       && FileManager.default.isWritableFile(atPath: connection.path)
@@ -215,6 +248,7 @@ final class Writer: @unchecked Sendable {
     return context
   }
 
+  /// Wakes the subscribers if another connection has committed since the last poll.
   private func lookForCommits() {
     do {
       let connection: Connection = try connected().connection
@@ -231,6 +265,7 @@ final class Writer: @unchecked Sendable {
     }
   }
 
+  /// Has derived data do all the work that it has put off. It never starts an upgrade.
   private func catchUpDerivedData() throws {
     guard let context, context.otherLayouts.isEmpty, !awaitsUpgrade else { return }
     let behind: [Table] = try context.tables.values.filter { table in
@@ -239,5 +274,4 @@ final class Writer: @unchecked Sendable {
     guard !behind.isEmpty else { return }
     try write(lockWait: 0.05) { try $0.catchUp(behind.map(\.name), ifBehindByMoreThan: 0) }
   }
-
 }

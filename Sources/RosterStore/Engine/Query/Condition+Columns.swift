@@ -9,7 +9,7 @@ extension Condition {
     if case .all(let parts) = self { parts.flatMap(\.requirements) } else { [self] }
   }
 
-  /// How many rows it takes, if it names them.
+  /// The number of rows that this condition selects, if it is a list of integer keys.
   var rowCount: Int? { if case .among(let rows) = self { rows.count } else { nil } }
 
   /// The column and the value, if this says only that the two are equal.

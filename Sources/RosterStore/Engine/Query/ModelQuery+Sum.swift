@@ -38,7 +38,8 @@ extension ModelQuery {
     return sum
   }
 
-  /// Nil where a value or the sum does not fit. The sum in Swift then names the cause.
+  /// Returns nil if a value or the sum does not fit `I`. The caller then adds in Swift, which
+  /// reports the cause.
   private func sumInSQL<I: FixedWidthInteger>(
     _ column: Int, as _: I.Type, where condition: Condition?
   ) throws -> Any? {

@@ -32,7 +32,7 @@ struct ModelQuery {
     let most: Int = limit ?? .max
     let mayBeLarge: Bool = condition == nil && most > 1024
     let count: Int = mayBeLarge ? min(most, try context.estimatedCount(of: table) - offset) : 0
-    // The second slice has to skip the first, so it gets less to read.
+    // The second slice has to skip the rows of the first, so it gets fewer rows to read.
     let split: Int = count / 16 * 9
     let slices: [(limit: Int?, offset: Int)] =
       sort.isStored && context.shouldSlice(count, of: table)

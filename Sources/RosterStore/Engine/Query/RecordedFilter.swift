@@ -1,8 +1,7 @@
 import Foundation
 
-/// A filter as plain data. It can be compared with another, and the file can record it for a program
-/// that lacks the model.
-/// Its JSON is part of the file format.
+/// A filter as plain data. It can be compared with another, and the file can record it for a
+/// program that lacks the model. Its JSON is part of the file format.
 indirect enum RecordedFilter: Codable, Equatable, Sendable {
   enum RecordedOperand: Codable, Equatable, Sendable {
     case column(name: String)
@@ -23,7 +22,7 @@ indirect enum RecordedFilter: Codable, Equatable, Sendable {
   /// The reference is this id, or the array of references holds it.
   case refers(column: String, to: RecordedOperand)
 
-  /// Nil for a condition that takes Swift code, or another table.
+  /// Nil for a condition that needs Swift code or another table.
   init?(_ condition: Condition, on model: ModelTable) throws {
     let table: Table = model.table
     func record(_ part: Condition) throws -> RecordedFilter? {

@@ -8,6 +8,7 @@ extension SQLBuilder {
     func negated(_ part: Condition) throws -> String {
       isNegated.toggle()
       defer { isNegated.toggle() }
+      // `NOT` would leave NULL as NULL, where the negation has to be true.
       return "(\(try inner(part))) IS NOT 1"
     }
     return switch condition {
@@ -30,7 +31,8 @@ extension SQLBuilder {
     }
   }
 
-  // SQLite limits an expression's depth, and a long chain is as deep as it is long.
+  // Joins the parts in nested groups of 40. SQLite limits an expression's depth, and a flat chain
+  // is as deep as it is long.
   private func joined(_ parts: [String], _ separator: String) -> String? {
     guard parts.count > 1 else { return parts.first }
     guard parts.count > 40 else { return "(\(parts.joined(separator: separator)))" }
@@ -48,6 +50,9 @@ extension SQLBuilder {
     }
     let kind: ColumnKind = columns.first.map { scope.table.columns[$0].kind } ?? .blob
     let isText: Bool = kind == .text
+    // Text is compared in one of three ways: by its bytes if it is stored in canonical form, by its
+    // stored sort key, or else by a collation that calls Swift. The first two serve only for
+    // equality. Decimals are stored as text, and always compared by their keys.
     let isEquality: Bool = comparison == .equal && trusts(scope)
     let isCanonical: Bool =
       isEquality && columns.allSatisfy { context.isSpeltOneWay($0, in: scope.table) }
@@ -82,7 +87,8 @@ extension SQLBuilder {
     if fitsJSON, !usesKeys {
       return "\(value) IN (SELECT value FROM json_each(\(bind(.list(Array(set.values))))))"
     }
-    // JSON holds neither a key nor every Double exactly, so here it only counts the values off.
+    // JSON can hold neither a sort key nor every Double exactly. So `json_each` only supplies the
+    // indexes 0, 1, 2 and so on, and a Swift function returns the value for each.
     let values: [SQLValue] = set.values.map { usesKeys && kind == .text ? kind.key(of: $0) : $0 }
     let each: String = call(on: "key") { $0.integer.map { values[Int($0)] } ?? .null }
     let counter: String = "[\(repeatElement("0", count: values.count).joined(separator: ","))]"
@@ -121,7 +127,8 @@ extension SQLBuilder {
       : "\(scope.row) IN (SELECT \(alias).row FROM \(links))"
   }
 
-  /// A query that walks rows asks of each. One that finds rows starts from these.
+  /// SQL that is true for the rows with these integer keys. A query that tests one row looks its
+  /// key up in a set. A query that finds rows uses `IN`, so that SQLite can start from the keys.
   func among(_ rows: [Int64], in scope: Scope) -> String {
     guard isForOneRow else {
       let list: String = bind(.list(rows.map { .integer($0) }))
@@ -135,7 +142,8 @@ extension SQLBuilder {
     joined(runs.map { "roster_contains(\(bytes), \(bind(.blob($0))))" }, " AND ") ?? "1"
   }
 
-  /// A derived column, or where the file's is not current, a call that works its value out.
+  /// SQL for a derived column's value: the column itself, or a call that works the value out if the
+  /// file's column is not current.
   private func derivedValue(_ name: String, in scope: Scope) -> String {
     let stored: DerivedColumn? = scope.table.derivedColumns.first { $0.name == name }
     guard !context.hasDerivedColumn(name, in: scope.table), let stored else {
@@ -152,7 +160,8 @@ extension SQLBuilder {
       // A row that cannot be tested is listed, so that its error shows.
       SQLValue(try context.model(from: values, as: coding).map(test) ?? !isNegated)
     }
-    // SQLite tests a subquery last. A bare call needs only the row's key, so would go first.
+    // Wrap the call in a subquery, which SQLite tests after the other conditions. A bare call needs
+    // only the row's key, so SQLite would run this slow test first.
     return "(SELECT \(call))"
   }
 

@@ -1,4 +1,5 @@
-/// What one statement cannot hold, and a function that it calls works out for each row.
+/// Conditions that do not fit in one statement. The statement calls a Swift function, which
+/// evaluates them for each row.
 extension SQLBuilder {
   /// SQLite's parser has a stack of 100 entries. The rest is for the statement around a condition,
   /// and for the innermost comparison.
@@ -15,13 +16,17 @@ extension SQLBuilder {
     }
   }
 
+  /// The entries that `joined` takes for this many parts. It nests them in groups of 40, and each
+  /// level takes three.
   private func entries(joining count: Int) -> Int { count > 1600 ? 9 : count > 40 ? 6 : 3 }
 
-  /// Tests each row with a statement of its own, for a condition that lies too deep.
+  /// Returns SQL that tests each row by running a separate statement. It is for a condition that is
+  /// nested too deeply for SQLite's parser.
   func apart(_ condition: Condition, in scope: Scope) throws -> String {
     let builder = SQLBuilder(scope.table, in: context, isForOneRow: true)
     builder.isNegated = isNegated
     let sql: String = try builder.testOfOneRow(condition)
+    // This builder must also know which references the separate statement follows.
     for path in builder.paths { _ = try path.reduce(scope) { try follow($1, from: $0) } }
     return call(on: scope.row) { row in
       try builder.withStatement(sql) { statement in
@@ -31,6 +36,7 @@ extension SQLBuilder {
     }
   }
 
+  /// Returns SQL that passes `test` the values at the end of each chain of columns.
   func paths(_ paths: [[Int]], in scope: Scope, _ test: @escaping ([[SQLValue]]) throws -> Bool)
     throws -> String
   {
@@ -49,8 +55,8 @@ extension SQLBuilder {
 }
 
 extension ReadContext {
-  /// The values at the end of a chain of columns. Past a second array of references each row counts
-  /// once, so that arrays do not multiply the work.
+  /// The values at the end of a chain of columns. From the second array of references on, each row
+  /// is visited only once, so that nested arrays do not multiply the work.
   fileprivate func values(along chain: [(column: Int, model: ModelTable)], from start: [SQLValue]?)
     throws -> [SQLValue]
   {

@@ -1,4 +1,14 @@
-/// Builds one query, and keeps the values that are bound to it.
+/// Builds the SQL of one query, and keeps the values and Swift functions that are bound to it.
+///
+/// It is used in two stages:
+///
+/// 1. Build the text from pieces such as `select`, `whereClause` and `key`. Each call of `bind` or
+///    `call` adds a numbered parameter, so the pieces can be joined in any order.
+/// 2. Run the text with `withStatement`, `each`, `rows` or `firstValue`, which bind every parameter
+///    added so far. So use a new builder for each query.
+///
+/// Where the file's derived data cannot be trusted, the pieces work out the same values in the
+/// query. The builder has no lock: it belongs to the thread that is using its `context`.
 final class SQLBuilder {
   /// A table in the query, and the references that lead to it from the first.
   struct Scope {
@@ -14,12 +24,14 @@ final class SQLBuilder {
 
   let context: ReadContext
   let root: Scope
-  /// A query that tests one row probes related tables. One that finds rows starts from them.
+  /// Whether the query tests a single row. If so, it looks up that row's related rows with
+  /// `EXISTS`. Otherwise it uses `IN`, so that SQLite can start from the related table.
   let isForOneRow: Bool
   /// Each chain of references that the query follows.
   private(set) var paths: Set<[Int]> = []
   /// Whether the condition that is being built stands under an odd number of negations.
   var isNegated: Bool = false
+  /// For each parameter, in order, the function that binds it.
   private var binders: [(Statement, Int) throws -> Void] = []
 
   init(_ table: Table, in context: ReadContext, isForOneRow: Bool = false) {
@@ -28,17 +40,20 @@ final class SQLBuilder {
     root = Scope(table: table, path: [])
   }
 
+  /// Adds a parameter with this value, and returns its placeholder.
   func bind(_ value: SQLValue) -> String {
     binders.append { try $0.bind(value, at: $1) }
     return "?\(binders.count)"
   }
 
+  /// Returns SQL that calls `body` with the value of the SQL expression `argument`.
   func call(on argument: String, _ body: @escaping (SQLValue) throws -> SQLValue) -> String {
     binders.append { try $0.bind(SQLFunction(body), at: $1) }
     return "roster_call(?\(binders.count), \(argument))"
   }
 
-  /// The table that a reference column leads to.
+  /// Returns the scope of the table that a reference column leads to, and records that the query
+  /// reads that table.
   func follow(_ column: Int, from scope: Scope) throws -> Scope {
     let target: Table = try context.target(of: column, in: scope.table)
     context.tablesRead.insert(target.name)
@@ -56,6 +71,7 @@ final class SQLBuilder {
     return call(on: value) { [table = scope.table] in table.asRead($0, in: column) }
   }
 
+  /// A column's value, where a NULL in a required column that awaits repair reads as the default.
   private func filledValue(_ column: Int, in scope: Scope) -> String {
     guard !trusts(scope), !scope.table.columns[column].isOptional, column != scope.table.id,
       let coding = scope.table.coding
@@ -68,7 +84,8 @@ final class SQLBuilder {
     context.hasStoredKey(column, in: scope.table)
   }
 
-  /// What the column sorts by.
+  /// SQL for the value that the column sorts by: its stored sort key, a call that works that key
+  /// out, or the column's own value.
   func key(_ column: Int, in scope: Scope) -> String {
     let definition: TableLayout.Column = scope.table.columns[column]
     if hasStoredKey(column, in: scope) { return "\(scope.alias).\(definition.sqlKey)" }
@@ -82,7 +99,8 @@ final class SQLBuilder {
     return "SELECT \(list.joined(separator: ", ")) FROM \(root.from)"
   }
 
-  /// A query that finds a row if it meets the condition. Its key is the first parameter.
+  /// A query that returns a row if the row with a given integer key meets the condition. Call it on
+  /// a new builder, and bind that key as parameter 1.
   func testOfOneRow(_ condition: Condition) throws -> String {
     let key: String = bind(.null)
     let test: String = try sql(condition, in: root)

@@ -12,7 +12,8 @@ struct SortedProperty: Sendable {
   let coding: ModelCoding
   let property: Property
 
-  /// `standIn` is for a type that is no scalar, and turns its values into ones that can be ordered.
+  /// `standIn` is a codec for a property whose type is not a scalar. It turns the values into ones
+  /// that can be ordered.
   init(_ property: Property, of root: ModelTable, in context: ReadContext, standIn: Codec? = nil)
     throws
   {
@@ -73,7 +74,8 @@ struct SortedProperty: Sendable {
     guard let codec else {
       return (value as? any Comparable).map { .other(Unchecked($0)) } ?? .stored(.null)
     }
-    // What no column could hold: an integer past Int64 is placed by its size, and NaN with nil.
+    // Some values fit no column. An integer outside `Int64` sorts as a real number, and NaN sorts
+    // with nil.
     let large: SQLValue? = (value as? any BinaryInteger).map { .real(Double($0)) }
     return .stored((try? codec.encode(value)) ?? large ?? .null)
   }

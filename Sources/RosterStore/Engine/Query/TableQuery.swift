@@ -8,8 +8,8 @@ struct TableQuery {
     self.context = context
   }
 
-  /// A condition that takes the same rows, with whatever help the features can give, as from an index.
-  /// It holds for this transaction, until that next writes.
+  /// Returns a condition that selects the same rows, made faster by the features where they can,
+  /// for example with an index. It is valid only in this transaction, until the next write.
   func spedUp(_ condition: Condition?) throws -> Condition? {
     try condition.map { try context.features.reduce($0) { try $1.speedUp($0, in: self) } }
   }
@@ -29,11 +29,13 @@ struct TableQuery {
     return try builder.rows(builder.whereClause(condition))
   }
 
-  /// The same, from both halves of a large table at once, where it takes a scan of the table.
+  /// Like `rows(where:)`, but if that takes a scan of a large table, scans its two halves
+  /// concurrently.
   func rowsInHalves(where condition: Condition) throws -> [Int64] {
     var read: ColumnsRead = [:]
     try condition.addColumns(to: &read, of: table, in: context)
-    // Other connections are checked against this table's log alone, so no reference may be followed.
+    // Other connections are checked against this table's log alone, so no reference may be
+    // followed.
     guard read.keys.allSatisfy(\.isEmpty),
       context.shouldSlice(try context.estimatedCount(of: table), of: table),
       try scansTable(for: condition)
@@ -48,7 +50,8 @@ struct TableQuery {
     }.reduce(into: [], +=)
   }
 
-  /// Whether SQLite finds no index of use. If it does, a range of keys could lure it away from that.
+  /// Whether SQLite would scan the table for this condition. If it would use an index, adding a
+  /// range of integer keys could make it choose a worse plan.
   private func scansTable(for condition: Condition) throws -> Bool {
     let builder = SQLBuilder(table, in: context)
     let sql: String =
@@ -63,7 +66,8 @@ struct TableQuery {
     numbers.isEmpty ? [] : try withTest(of: condition) { try numbers.filter($0) }
   }
 
-  /// Lends a test of whether one row meets a condition. With none, every key passes.
+  /// Passes `body` a function that tests whether the row with an integer key meets the condition.
+  /// If the condition is nil, every key passes.
   func withTest<T>(of condition: Condition?, _ body: ((Int64) throws -> Bool) throws -> T) throws
     -> T
   {
@@ -88,7 +92,8 @@ struct TableQuery {
     return rows.sorted()
   }
 
-  /// Passes those rows to `visit` until it returns false. One that holds several ids comes for each.
+  /// Passes the rows that refer to one of `ids` to `visit`, until it returns false. A row that
+  /// holds several of the ids is passed once for each.
   func visitRows(
     whose column: Int, refersTo ids: some Sequence<SQLValue>, _ visit: (Int64) -> Bool
   ) throws {

@@ -41,16 +41,18 @@ struct TableSort: Sendable {
     return hasIndex(reversed: false)
   }
 
-  /// Whether an index gives this order when it is read backwards, or else forwards. Nil if neither.
+  /// Returns false if an index gives this order when read forwards, true if one gives it when read
+  /// backwards, and nil if none does. `fixed` are columns that the query fixes to one value.
   func readsIndexBackwards(after fixed: Set<Int> = []) -> Bool? {
     if hasIndex(reversed: false, after: fixed) { return false }
-    // Two spellings of a UUID tie, which only SQLite's collation sees.
+    // Two spellings of a UUID tie under SQLite's collation but differ as stored values. Reading
+    // backwards has to recognize ties, so it is not used for a sort by UUID.
     let showsTies: Bool = terms.allSatisfy { $0.property.codec?.kind != .uuid }
     return showsTies && !terms.isEmpty && hasIndex(reversed: true, after: fixed) ? true : nil
   }
 
-  /// Whether an index has just these keys, all in this direction or all in the other, after any that
-  /// the query fixes to one value.
+  /// Whether an index has exactly the sort's terms, after leading terms for the `fixed` columns.
+  /// With `reversed`, each term must run in the opposite direction.
   private func hasIndex(reversed: Bool, after fixed: Set<Int> = []) -> Bool {
     let wanted: [TableLayout.IndexTerm?] = terms.map { term in
       term.property.ownColumn.map {
@@ -65,8 +67,9 @@ struct TableSort: Sendable {
     }
   }
 
-  /// Cuts about `count` rows into stretches that follow each other, where that is worth it. They are
-  /// ranges of the first key, since to skip half an index takes over half as long as to read it.
+  /// Cuts the order into consecutive slices, if reading about `count` rows is worth sharing among
+  /// connections. Slices are ranges of the first sort key. An `OFFSET` would gain little, since
+  /// skipping half an index takes over half as long as reading it.
   func slices(of count: Int, in context: ReadContext) throws -> [Slice] {
     let whole: [Slice] = [{ _ in "" }]
     guard context.shouldSlice(count, of: table), let first = terms.first,
@@ -101,7 +104,8 @@ struct TableSort: Sendable {
     return try builder.firstValue(sql)
   }
 
-  /// As much of the order as SQL knows. With a locale that is close, and leaves Swift little to do.
+  /// The `ORDER BY` clause for the leading terms that SQL can sort by. For a term with a locale,
+  /// SQL's order is only close to the right one, but that leaves Swift's sort little to do.
   func clause(_ builder: SQLBuilder, reversingTies: Bool = false) -> String {
     let keys: [String] = terms.prefix { $0.property.ownColumn != nil }.compactMap { term in
       term.property.ownColumn.map {
@@ -142,8 +146,8 @@ struct TableSort: Sendable {
     return SortKey(parts: parts)
   }
 
-  /// Sorts in Swift. Returns what `keep` makes of each row that meets the condition, in order. Beside
-  /// the sort's own columns, those rows hold only `columns`.
+  /// Sorts the rows that meet the condition in Swift, and returns what `keep` makes of each, in
+  /// order. The rows that `keep` gets have values only for `columns` and the sort's own columns.
   func sorted<T: Sendable>(
     where condition: Condition?, reading columns: [Int] = [], in context: ReadContext,
     keep: (Row) throws -> T

@@ -1,6 +1,7 @@
-// What of a table's derived data a query may use. Whatever it may not, it works out by itself.
+// Which of a table's derived data a query may use. The query works out the rest by itself.
 extension ReadContext {
-  /// Whether the table's rows are complete and spelt one way, and its links current.
+  /// Whether a query may take the table's stored values as they are: required columns have no NULL,
+  /// ids and keys are in canonical form, and the tables of links are current.
   func trusts(_ table: Table) -> Bool {
     guard !staleTables.contains(table.name) else { return false }
     guard let stored = otherLayouts[table.name]?.layout else { return true }
@@ -11,6 +12,7 @@ extension ReadContext {
     }
   }
 
+  /// Whether the file has a current sort key for this column.
   func hasStoredKey(_ column: Int, in table: Table) -> Bool {
     guard hasKeys(for: table), !hasUnknownCases(column, in: table) else { return false }
     return storedColumn(column, of: table, isAmong: \.keyed)
@@ -28,8 +30,11 @@ extension ReadContext {
     return stored.sources(ofDerived: name) == table.sources(ofDerived: name)
   }
 
-  /// Whether an enum's column may hold a value that the enum does not write, and reads as some
-  /// `.unknown`. The facts have a copy of each value, unless another tool has just written it.
+  /// Whether an enum's column may hold a stored form that the enum never writes, and reads as a
+  /// fallback case such as `.unknown`.
+  ///
+  /// The facts have a copy of each stored form, so this need not read the rows. It assumes yes if
+  /// the file has no facts, or if an outside write has yet to be repaired.
   func hasUnknownCases(_ column: Int, in table: Table) -> Bool {
     guard let cases = table.storedCases[column] else { return false }
     guard hasFacts, !staleTables.contains(table.name) else { return true }
@@ -41,7 +46,8 @@ extension ReadContext {
     return isFound
   }
 
-  /// Derived columns of an earlier version stay as they are in a store that cannot be written.
+  /// Whether the table's derived columns are current, and of this program's key version. A store
+  /// that cannot be written keeps those of an earlier version.
   private func hasKeys(for table: Table) -> Bool {
     stored(table).layout.keyVersion == TableLayout.currentKeyVersion && trusts(table)
   }

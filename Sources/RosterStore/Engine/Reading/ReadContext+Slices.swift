@@ -3,10 +3,11 @@ import Dispatch
 extension ReadContext {
   /// A second connection is not worth waking for fewer rows than this.
   static let leastRowsToShare: Int = 20_000
-  /// So many rows are quick to visit one by one, whatever the table's size.
+  /// This many rows are quick to visit one by one, whatever the table's size.
   static let alwaysFew: Int = 2000
 
-  /// About how many rows there are, judged by how densely the first thousand keys stand. 0 for fewer.
+  /// Estimates the number of rows from how densely the first thousand integer keys are packed.
+  /// Returns 0 for a table of at most a thousand rows.
   func estimatedCount(of table: Table) throws -> Int {
     let sql = """
       SELECT CAST(min(1000.0 * (last - first) / (later - first), 1 << 30) AS INTEGER) + 1 FROM
@@ -16,8 +17,8 @@ extension ReadContext {
     return Int(try connection.integer(sql) ?? 0)
   }
 
-  /// The most rows that are quicker to visit one by one than the table is to scan: one costs as much
-  /// as 32 of a scan's.
+  /// The largest number of rows for which looking each up is quicker than scanning the table. One
+  /// lookup costs about as much as scanning 32 rows.
   func fewRows(of table: Table) throws -> Int {
     max(ReadContext.alwaysFew, try estimatedCount(of: table) / 32)
   }
@@ -32,10 +33,11 @@ extension ReadContext {
     pool != nil && count >= ReadContext.leastRowsToShare && !staleTables.contains(table.name)
   }
 
-  /// Reads slices of one table at once, and returns what was read of each.
+  /// Reads slices of one table concurrently, and returns their results in order.
   ///
-  /// All but the first go to other connections, which have snapshots of their own. One is used only
-  /// if the table's log shows that it sees the same rows. Otherwise this context reads that slice too.
+  /// This context reads the first slice. The others go to other connections, each of which may see
+  /// a different commit. Such a connection is used only if the table's log has the same head there.
+  /// If not, or if its read fails, this context reads that slice afterwards.
   func read<Slice: Sendable, Part: Sendable>(
     _ slices: [Slice], of table: Table,
     _ read: @escaping @Sendable (ReadContext, Slice) throws -> Part
@@ -63,7 +65,8 @@ extension ReadContext {
 }
 
 extension Table {
-  /// Selects the `first` and `last` integer key. Asked for together, they would take a scan.
+  /// SQL that selects the `first` and `last` integer key. It has two subqueries because SQLite
+  /// scans the table if `min` and `max` are in the same one.
   var sqlEnds: String {
     """
     SELECT (SELECT min(\(sqlRow)) FROM \(sqlName)) AS first,

@@ -5,8 +5,8 @@ final class ReadContext {
   let catalog: Catalog
   /// Every model in the file, listed by this program or not.
   private(set) var tables: [String: Table] = [:]
-  /// The listed tables that the file holds with other declarations, as the file has them. Queries
-  /// allow for that. The writer upgrades them before it writes.
+  /// The listed tables whose layout in the file differs from this program's, as the file has them.
+  /// Queries allow for the difference, and the writer upgrades them before it writes.
   private(set) var otherLayouts: [String: Table] = [:]
   /// Each of the catalog's features, with what it has found in the file.
   private(set) var features: [any Feature] = []
@@ -14,12 +14,13 @@ final class ReadContext {
   var staleTables: Set<String> = []
   /// What `hasUnknownCases` has found in this transaction, by table and column.
   var unknownCases: [String: [Int: Bool]] = [:]
-  /// Whether a query throws at a row that Swift has to test or sort, and cannot decode. A list goes
-  /// on, and shows such a row with its error.
+  /// Whether a query throws when Swift has to test or sort a row that cannot be decoded. It is
+  /// false for a list, which goes on and shows such a row with its error.
   var refusesUnreadableRows: Bool = false
   /// The tables read in this transaction, for a live value to follow.
   var tablesRead: Set<String> = []
-  /// Lends a reader a second connection. Nil for the writer, whose rows no other can see yet.
+  /// The pool from which a large read can borrow a second connection. Nil for the writer, since no
+  /// other connection can see its uncommitted rows.
   weak var pool: ReaderPool?
   /// False for a file of an earlier format, which can be read but not written.
   private(set) var isCurrentFormat: Bool = false
@@ -31,6 +32,7 @@ final class ReadContext {
   private(set) var tablesWithAppKeys: Set<String> = []
   /// By model, the unique keys that stored rows break, and that the writer enforces from here on.
   private(set) var brokenKeys: [String: [[String]]] = [:]
+  /// The `schema_version` at which `verify` last succeeded.
   private var verifiedVersion: Int64?
 
   init(_ connection: Connection, catalog: Catalog) {
@@ -38,8 +40,9 @@ final class ReadContext {
     self.catalog = catalog
   }
 
-  /// Whether a read should let the writer go first: a listed model awaits repair, or another program
-  /// has stopped computing one of its properties. Other models are left to the programs that know them.
+  /// Whether a read should let the writer go first: a listed model awaits repair, or another
+  /// program has stopped computing one of its properties. Other models are left to the programs
+  /// that know them.
   var needsRepair: Bool {
     guard !catalog.onlyReads else { return false }
     guard !otherLayouts.isEmpty else { return staleTables.contains { tables[$0]?.coding != nil } }
@@ -65,7 +68,8 @@ final class ReadContext {
     staleTables = Set(try tables.keys.filter { try connection.integer(sql, [.text($0)]) != nil })
   }
 
-  /// Refuses to go on where another program has changed what this one's models rely on.
+  /// Reads the schema again if it has changed, and updates what this context knows of the file.
+  /// Throws if another program has changed something that this one's models rely on.
   func verify() throws {
     let version: Int64? = try connection.integer("PRAGMA schema_version")
     guard version != verifiedVersion else { return }
@@ -125,7 +129,8 @@ final class ReadContext {
     try tables.contains { try connection.first("SELECT 1 FROM \($0.sqlName)") != nil }
   }
 
-  /// A row as Swift is to test or sort it. Nil if not even a part of it can be read.
+  /// Decodes a row for Swift to test or sort. Unless `refusesUnreadableRows` is set, it reads as
+  /// much as it can, and returns nil if that is nothing.
   func model(from values: [SQLValue], as coding: ModelCoding) throws -> (any Model)? {
     func decode<M: Model>(_ type: M.Type) throws -> M { try coding.decode(values, as: type) }
     return refusesUnreadableRows ? try decode(coding.type) : coding.decodeLeniently(values)

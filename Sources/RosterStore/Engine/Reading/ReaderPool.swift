@@ -31,7 +31,8 @@ final class ReaderPool: Sendable {
     self.canReuse = canReuse
   }
 
-  /// Reads one committed state. If derived data is stale, `repair` gets one chance to mend it first.
+  /// Reads one committed state. If derived data is stale, `repair` gets one chance to mend it
+  /// first.
   func read<T>(repair: () -> Void, _ body: (ReadContext) throws -> T) throws -> T {
     try withContext { context in
       let result: T? = try context.connection.transaction(writing: false) {
@@ -47,7 +48,8 @@ final class ReaderPool: Sendable {
     }
   }
 
-  /// Reads rows by key. That takes no derived data, so it never waits for the writer.
+  /// Reads one committed state without looking for stale derived data, so it never waits for the
+  /// writer. It is for reads that use no derived data, such as of rows by key.
   func peek<T>(_ body: (ReadContext) throws -> T) throws -> T {
     try withContext { context in
       try context.connection.transaction(writing: false) {
@@ -90,7 +92,8 @@ final class ReaderPool: Sendable {
     }
   }
 
-  /// iOS gives an app only seconds to let go of its locks, so a suspension does not wait for reads.
+  /// Opens a connection whose reads are interrupted when the store is suspended. iOS gives an app
+  /// only seconds to release its locks, so a suspension cannot wait for reads to finish.
   private func newContext() throws -> ReadContext {
     let context: ReadContext = try connect()
     context.pool = self

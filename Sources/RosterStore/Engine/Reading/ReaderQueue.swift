@@ -1,7 +1,7 @@
 import Foundation
 
-/// A few threads for reads, however many are asked for at once. Swift's own pool is for work that
-/// never blocks.
+/// Runs reads on at most six threads, and queues the rest. Reads block, so they must stay off
+/// Swift's cooperative pool.
 final class ReaderQueue: Sendable {
   private struct Threads {
     var free: [DispatchQueue] = (0..<6).map { _ in
@@ -30,7 +30,7 @@ final class ReaderQueue: Sendable {
           return nil
         }
         defer { state.waiting = state.waiting.count == 1 ? [] : state.waiting.dropFirst() }
-        // Taken out, since a slice keeps what it has dropped, and a job holds its list.
+        // Set the slot to nil. A slice keeps dropped elements alive, and a job retains its list.
         return state.waiting[state.waiting.startIndex].take()
       }
       if let next { self.run(next, on: queue) }

@@ -1,5 +1,8 @@
-/// Logs the changes of one write transaction. A list needs only a row's first entry, so that is all
-/// that it gets. Of very many rows, the later ones share one entry that has no old values.
+/// Writes the log entries for one write transaction.
+///
+/// A list needs only the values that a row had before the transaction, so a row usually gets one
+/// entry however often it changes. Once a table has `Limits.loggedRows` such rows, the rest share
+/// one bulk entry, which has no old values.
 final class LogRecorder: RowObserver {
   /// What the transaction has done to one table.
   private final class TableRecord {
@@ -22,7 +25,8 @@ final class LogRecorder: RowObserver {
 
   private let connection: Connection
   private var records: [TableRecord] = []
-  /// For each table of which it can be said, what the committed entries are about.
+  /// What the transaction added to each table's log. A table has no digest after a bulk write, or
+  /// if this recorder cannot account for every new entry.
   private(set) var digests: [String: CommitDigest] = [:]
 
   init(_ connection: Connection) { self.connection = connection }
@@ -30,9 +34,11 @@ final class LogRecorder: RowObserver {
   // Before the write, so that this entry precedes any that an app's own trigger causes.
   func willWrite(_ change: RowChange) throws { try log(change) }
 
+  // An insert is logged afterwards, since only then is its integer key known.
   func didWrite(_ change: RowChange) throws { if change.old == nil { try log(change) } }
 
-  // The rows of a bulk write stay in it: a row that is named there needlessly is only read again.
+  // The rollback may have removed entries, so rows have to be logged again. The bulk entry keeps
+  // its rows: naming one needlessly only makes a list read it again.
   func didRollBack(_ count: Int) {
     for record in records {
       record.loggedRows = []
@@ -77,7 +83,8 @@ final class LogRecorder: RowObserver {
     record.firstEntry = record.firstEntry ?? number
     record.entryCount += 1
     record.seenRows.insert(change.row)
-    // Otherwise its next change gets an entry too, as that one may replace what this leaves out.
+    // If the entry omits values, the row's next change must be logged too, since it may replace one
+    // of them.
     if omitted.isEmpty { record.loggedRows.insert(change.row) }
   }
 

@@ -3,8 +3,8 @@ protocol RowObserver {
   /// Called before a replace or a removal, which may still fail. An insert has no key until after.
   func willWrite(_ change: RowChange) throws
   func didWrite(_ change: RowChange) throws
-  /// Called before an edit replaces a nested value that has a property which the program's type does
-  /// not read. `trace` shows which. Throw to refuse the edit.
+  /// Called before an edit replaces a nested value that has a property which the program's type
+  /// does not read. `trace` shows which. Throw to refuse the edit.
   func willDropUnreadProperty(in trace: Trace, column: Int, of table: Table) throws
   /// Called for a row that an outside writer has written, once it is repaired.
   func didRepair(_ row: Row, in table: Table) throws

@@ -4,7 +4,8 @@ extension WriteContext {
   /// How many models of a long array are encoded at a time.
   private static let runLength: Int = 256
 
-  /// Inserts many models. While one run of a long array is inserted, another thread encodes the next.
+  /// Inserts many models. While one run of a long array is inserted, another thread encodes the
+  /// next.
   func insert<M: Model>(contentsOf models: some Sequence<M>, into target: ModelTable) throws {
     let table: Table = target.table
     func insert(_ values: [SQLValue]) throws {

@@ -1,7 +1,10 @@
-/// While a build that lacks a unique key had the store, rows may have come to share it. They stay, so
-/// SQLite cannot enforce that key, and the writer does.
+/// Enforces the unique keys that stored rows already break.
+///
+/// Rows may come to share a key while a build without that key has the store. Those rows are kept,
+/// so SQLite cannot have a unique index on the key, and the writer checks new values itself.
 extension WriteContext {
-  /// Throws if these values would make another such row. `change` is nil for a new row.
+  /// Throws if these values would give the row the same key as another. `change` is nil for a new
+  /// row.
   func checkBrokenKeys(in values: [SQLValue], of table: Table, change: RowChange?) throws {
     for key in reader.brokenKeys[table.name] ?? [] {
       let columns: [Int] = key.compactMap(table.column(named:))

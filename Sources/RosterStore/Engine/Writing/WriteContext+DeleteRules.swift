@@ -10,7 +10,8 @@ extension WriteContext {
       let referrers: [(table: Table, column: Int)] = referrers(of: table)
       var ids: [SQLValue] = []
       for row in rows {
-        // As it was stored, since the references to a row that awaits repair are spelt alike.
+        // Use the id exactly as it was stored. If the row awaits repair, its id may not be in
+        // canonical form, and the references to it are spelt the same way.
         if let old = try remove(row: row, from: table)?.old, !referrers.isEmpty {
           ids.append(old[table.id])
         }
@@ -25,7 +26,8 @@ extension WriteContext {
     for (name, ids) in gone { try reader.tables[name].map { try release(ids, of: $0) } }
   }
 
-  /// Each column, of any model in the file, that refers to this table. A computed one has no rule.
+  /// The columns, of any model in the file, that refer to this table. Computed columns are left
+  /// out, since they have no delete rule.
   func referrers(of target: Table) -> [(table: Table, column: Int)] {
     reader.tables.values.flatMap { table in
       table.references.filter {

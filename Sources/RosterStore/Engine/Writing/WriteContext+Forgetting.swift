@@ -2,7 +2,7 @@ extension WriteContext {
   /// Drops every copy that Roster keeps of a value that has been deleted or replaced: in the logs,
   /// in derived data, and in the features' own tables.
   func forgetOldValues() throws {
-    // By the file's own layouts, as it may not have this program's derived data.
+    // Use the layouts in the file, which may have other derived data than this program declares.
     for table in try reader.catalog.layouts(on: connection).values.map({ Table($0) }) {
       try withoutTriggers { try rederive(table, read: \.values) }
       for data in table.derived { try data.forgetOldValues(of: table, on: connection) }

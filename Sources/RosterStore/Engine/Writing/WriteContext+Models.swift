@@ -44,7 +44,8 @@ extension WriteContext {
     }
     try coding.validate(model)
     let after: [SQLValue] = try coding.encode(model)
-    // If the model as it was read cannot be stored, the edit may be what mends it.
+    // If the model as it was read cannot be encoded, the edit may be what mends it, so fall back on
+    // the stored values. Otherwise compare two encodings, so that only real edits count.
     let before: [SQLValue] = (try? coding.encode(old)) ?? row.values
     let edited: [Int] = after.indices.filter {
       !table.computed.contains($0) && !coding.fields[$0].codec.isSame(before[$0], after[$0])
@@ -55,11 +56,14 @@ extension WriteContext {
     let current: Row = changeCount == countBefore ? row : try reread(row, in: table, edited: edited)
     let change: RowChange? = try change(of: current, to: after, columns: edited, in: table)
     if let new = change?.new { try coding.checkReadable(new) }
+    // Decode again if the row may hold more than `model` does: computed columns, or what the
+    // closure wrote through the transaction.
     guard current.values != row.values || !table.computed.isEmpty else { return (model, change) }
     return (try coding.decode(change?.new ?? current.values), change)
   }
 
-  /// Lets the observers refuse to replace a value that has a property which this program does not know.
+  /// Lets the observers refuse to replace a value that has a property which this program does not
+  /// know.
   private func checkKnown(_ stored: SQLValue, column: Int, in model: ModelTable) throws {
     guard model.table.traced.contains(column),
       let trace = try? model.coding.fields[column].codec.trace(stored).trace,
@@ -70,7 +74,8 @@ extension WriteContext {
     }
   }
 
-  /// The row as it is after an edit whose closure has itself written through the transaction.
+  /// Reads the row again, after an edit whose closure has itself written through the transaction.
+  /// Throws if that write deleted the row, or changed one of the `edited` columns.
   private func reread(_ row: Row, in table: Table, edited: [Int]) throws -> Row {
     let id: SQLValue = row.values[table.id]
     let current: Row? = try connection.row(table.sqlSelectByID, [id])

@@ -8,18 +8,21 @@ extension WriteContext {
         try withoutCheckingReferences { try rederive(table) { try complete($0, of: model) } }
       }
       try connection.run("DELETE FROM \(FileTables.repairs) WHERE model = ?", [.text(table.name)])
+      // A `REPLACE` on an app's own unique index may have removed rows without logging them.
       if reader.tablesWithAppKeys.contains(table.name) {
         try reader.log(of: table).append(.reload)
       }
       changedTables.insert(table.name)
       reader.staleTables.remove(table.name)
     }
-    // Switching the triggers has SQLite prepare every statement again.
+    // Switch the triggers only if there is something to write, since that makes SQLite prepare
+    // every statement again.
     guard observers.contains(where: \.hasPendingWrites) else { return }
     try withoutTriggers { try writePending(mayRefuse: false) }
   }
 
-  /// Makes the derived data of each row that awaits repair again, from what `read` makes of the row.
+  /// Makes the derived data of each row that awaits repair again, from what `read` makes of the
+  /// row.
   func rederive(_ table: Table, read: (Row) throws -> [SQLValue]) throws {
     var rows: [Int64] = []
     try connection.each(

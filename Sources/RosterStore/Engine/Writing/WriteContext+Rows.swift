@@ -7,8 +7,10 @@ extension WriteContext {
     try insert(checked: values, into: table)
   }
 
-  /// Inserts values that have been prepared, and found to be readable. With no `key`, the row goes
-  /// after all that it ties with. An integer id is its own key.
+  /// Inserts values that have been prepared, and found to be readable.
+  ///
+  /// `key` is the integer key to give the row, and is ignored if the id is an integer. Without it
+  /// the row gets the next key, and so sorts after all rows that it ties with.
   func insert(checked values: [SQLValue], into table: Table, key: Int64? = nil) throws {
     if !reader.brokenKeys.isEmpty { try checkBrokenKeys(in: values, of: table, change: nil) }
     do {
@@ -77,7 +79,8 @@ extension WriteContext {
     }
   }
 
-  /// NULL clashes with nothing.
+  /// Sets the changed columns of the row's unique keys to NULL, which conflicts with nothing, so
+  /// that another row of the same call can take their values.
   private func vacateUniqueKeys(of change: RowChange) throws {
     let table: Table = change.table
     let keys: [Int] = table.layout.uniqueKeys.joined().compactMap(table.column(named:))
@@ -96,7 +99,7 @@ extension WriteContext {
     return change
   }
 
-  /// Sets some of a row's own and derived columns, and tells nobody.
+  /// Sets some of a row's own and derived columns, without telling the observers.
   func set(
     _ columns: [Int], and derived: [DerivedColumn], ofRow row: Int64, in table: Table,
     from values: [SQLValue]
@@ -119,7 +122,9 @@ extension WriteContext {
     }
   }
 
-  /// Only ids that are new to the row must exist, so one left dangling by another writer may stay.
+  /// Notes the references that the change adds and that lead to no row yet, to be checked before
+  /// the commit. Ids that the row already held are not checked, so one that an outside writer left
+  /// dangling may stay.
   private func notePendingReferences(in column: Int, of change: RowChange) throws {
     guard change.new != nil else { return }
     let table: Table = change.table

@@ -1,4 +1,4 @@
-/// One write transaction: its connection, who follows its changes, and what it has done so far.
+/// One write transaction: its connection, its observers, and what it has done so far.
 final class WriteContext {
   /// A reference that was saved before the row that it refers to. It is checked at the end.
   struct PendingReference {
@@ -11,7 +11,8 @@ final class WriteContext {
   /// Reads on the same connection, and so sees what has been written.
   let reader: ReadContext
   let log: LogRecorder
-  /// The log's recorder, and then those of the features. Empty until `begin`.
+  /// The log's recorder, then the features' observers, then any that `run` adds. Empty until
+  /// `begin`.
   private(set) var observers: [any RowObserver] = []
   var changedTables: Set<String> = []
   /// How many rows have been written.
@@ -28,14 +29,15 @@ final class WriteContext {
   var connection: Connection { reader.connection }
   var standIns: StandIns { reader.catalog.standIns }
 
-  /// Checks the schema, and has each feature follow the transaction. Call it before writing any row.
+  /// Checks the schema, and has each feature follow the transaction. Call it before writing any
+  /// row.
   func begin() throws {
     try reader.begin()
     observers = [log] + reader.features.compactMap { $0.observer(of: reader) }
   }
 
-  /// Runs the inside of the transaction: repairs, `body`, then the check of references.
-  /// `latecomers` observe the body, and not the repairs, which are no doing of its caller's.
+  /// Runs the inside of the transaction: repair, `body`, the check of references, and `finish`.
+  /// `latecomers` observe `body` but not the repair, which is not the caller's doing.
   func run<T>(observedBy latecomers: [any RowObserver] = [], _ body: (WriteContext) throws -> T)
     throws -> T
   {
@@ -56,8 +58,8 @@ final class WriteContext {
     }
   }
 
-  /// Tells the observers that nothing more will be written. Derived data may stay a few rows behind,
-  /// until the writer is idle.
+  /// Tells the observers that nothing more will be written. Derived data may stay a few rows
+  /// behind, until the writer is idle.
   func finish() throws {
     try writePending()
     for observer in observers { try observer.willCommit() }
@@ -75,7 +77,8 @@ final class WriteContext {
 
   /// Undoes all of `body` if it throws, and lets the transaction go on.
   func withSavepoint<T>(_ body: () throws -> T) throws -> T {
-    let (pendingCount, countBefore): (Int, Int) = (pendingReferences.count, changeCount)
+    let pendingCount: Int = pendingReferences.count
+    let countBefore: Int = changeCount
     try connection.run("SAVEPOINT step")
     do {
       let result: T = try body()
@@ -96,7 +99,8 @@ final class WriteContext {
     pendingReferences.removeSubrange(pendingCount...)
   }
 
-  /// Runs writes that only change a row's form. To an app's own triggers, those are no edits.
+  /// Runs `body` with triggers off. It is for writes that change only how a row is stored, which an
+  /// app's own triggers should not see as edits.
   func withoutTriggers(_ body: () throws -> Void) rethrows {
     connection.setTriggers(enabled: false)
     defer { connection.setTriggers(enabled: reader.hasAppTriggers) }

@@ -16,8 +16,9 @@ struct PredicateTranslator {
   let coding: ModelCoding
   var variables: [PredicateExpressions.VariableID: Term]
 
-  /// Where a part needs Swift, SQL narrows the rows as far as it can and Swift evaluates the
-  /// `whole` predicate, so that `a != nil && a! > 1` keeps its order.
+  /// Translates each operand of the top-level `&&`. If some cannot be translated, the others narrow
+  /// the rows in SQL, and Swift then evaluates the `whole` predicate. Evaluating only the rest
+  /// would be unsafe: in `a != nil && a! > 1`, the second part relies on the first.
   func condition(for expression: Any, fallingBackOn whole: Condition) -> Condition {
     func parts(_ node: Any) -> [Any] { (node as? any Conjoined)?.sides.flatMap(parts) ?? [node] }
     let translated: [Condition?] = parts(expression).map(condition)
@@ -73,5 +74,4 @@ struct PredicateTranslator {
     default: nil
     }
   }
-
 }
