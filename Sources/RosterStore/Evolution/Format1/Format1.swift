@@ -17,7 +17,8 @@ enum Format1 {
     let columns: [ColumnKinds]
   }
 
-  /// Stands among the facts of a column as long as they are only what format 1 recorded.
+  /// A fact that marks a column's facts as coming from format 1. It goes when they are recorded
+  /// afresh from the values.
   static let marker: Fact = .init(owner: .untyped, label: .itself, holds: Shape("format 1"))
 
   static func upgrade(on connection: Connection, catalog: Catalog) throws {
@@ -47,9 +48,10 @@ enum Format1 {
   }
 
   private static func upgrade(_ table: Table, on connection: Connection) throws {
-    // Format 1 kept a set's order in a unique key, and repair gives it its one spelling.
+    // Format 1 kept the order of a set inside a unique key. Repair puts it in canonical form.
     if !table.uniqueJSON.isEmpty { try table.markForRepair(on: connection) }
-    // A table that has lost a trigger must still be seen to lack it. It then gets all of them anew.
+    // Leave a table that has lost a trigger as it is, so that the upgrade notices the loss and
+    // makes all of its schema objects again.
     let present: Set<String> = try connection.schemaNames()
     guard table.isReadable(among: present) else { return }
     try connection.execute("DROP TRIGGER \(table.updateTrigger.name); \(table.updateTrigger.sql)")
@@ -61,9 +63,9 @@ enum Format1 {
   /// Turns format 1's description of a JSON column into facts.
   ///
   /// It recorded the kind at each path, as in `{"": "object", ".city": "text?", ".tags": "array",
-  /// ".tags[]": "text"}`. A `?` marks an optional, and a path that ends in `*` may hold more. A path
-  /// with no kind holds a type that contains itself. It had no names of types, so each path stands
-  /// for the type that is found there.
+  /// ".tags[]": "text"}`. A `?` marks an optional, and a path that ends in `*` may hold more. A
+  /// path with no kind holds a type that contains itself. It had no names of types, so each path
+  /// stands for the type that is found there.
   private static func facts(from kinds: [String: String]) -> Set<Fact> {
     func type(at path: String) -> Shape { Shape("@\(path)") }
     var facts: Set<Fact> = [marker, Fact(owner: .untyped, label: .itself, holds: type(at: ""))]

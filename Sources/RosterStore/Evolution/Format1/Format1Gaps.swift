@@ -1,8 +1,9 @@
 /// What the facts of a format 1 store leave out.
 ///
-/// Format 1 learnt a type by decoding it once from placeholders. So it knew only the kinds of values,
-/// no enum's cases, and one way through each `init(from:)`. One that is written by hand may have
-/// several. In such a store, only a type that plainly reads its properties can show a change.
+/// Format 1 learnt a type by decoding it once from placeholders. So it recorded only the kinds of
+/// values, no enum cases, and one path through each `init(from:)`, although a hand-written one may
+/// have several. In such a store, a change can be detected only in a type that simply reads its own
+/// properties.
 struct Format1Gaps: FactGaps {
   private let usage: LabelUsage?
 
@@ -12,7 +13,8 @@ struct Format1Gaps: FactGaps {
     self.usage = usage
   }
 
-  /// A store in an app's bundle must still open quickly, and nothing in it can be lost.
+  /// The check is limited because a store in an app's bundle must still open quickly, and a store
+  /// that cannot be written cannot lose anything.
   var rowsToCheckWithoutWriting: Int { 1000 }
 
   /// A key that some row has a value under, or that the type does not always ask for, is not new.

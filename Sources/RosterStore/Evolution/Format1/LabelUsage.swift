@@ -1,4 +1,5 @@
-/// Which keys each type in a column uses for something. It reads the column when it is first asked.
+/// Finds out from a column's values which keys each type really uses, since format 1's facts may
+/// lack some. It reads the whole column the first time that it is asked.
 final class LabelUsage {
   private let sql: String
   private let codec: Codec

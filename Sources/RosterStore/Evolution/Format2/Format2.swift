@@ -1,5 +1,5 @@
-/// Format 2 kept a copy of a whole value as the specimen of each fact. Such a copy would outlive the
-/// deletion of its row, so today a fact names some rows instead.
+/// Format 2 kept a copy of a whole value as the specimen of each fact. Such a copy would outlive
+/// the deletion of its row, so today a fact names some rows instead.
 enum Format2 {
   static func upgrade(on connection: Connection, catalog: Catalog) throws {
     try connection.execute(
@@ -16,8 +16,8 @@ enum Format2 {
     }
   }
 
-  /// Puts a row that has the value in the place of each copy. The copy of a plain enum's case holds
-  /// nothing of a user's, and stays.
+  /// Replaces each copied specimen with a row that has that value. Copies of enum cases with no
+  /// payload hold no user data, and stay.
   private static func replaceCopiesWithRows(column: Int, of table: Table, on connection: Connection)
     throws
   {

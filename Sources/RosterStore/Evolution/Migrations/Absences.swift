@@ -1,12 +1,14 @@
-/// The models and properties that migrations have asked for and the store lacks. That is fine where
-/// the user has skipped the version that added one, and loses data where its name is mistyped.
+/// The models and properties that migrations have asked for and the store lacks.
+///
+/// That is harmless if the user skipped the version that added one, but loses data if the name is
+/// mistyped. `check` tells the two apart by whether anything else knows the name.
 struct Absences {
   var transformed: Set<String> = []
   var fetched: Set<String> = []
   var didDrop: Bool = false
   /// By model, the properties that an `Old` declares and the store lacked.
   var readProperties: [String: Set<String>] = [:]
-  /// Those of the migrations that have run in this upgrade.
+  /// The steps of the migrations that have run in this upgrade.
   var steps: [MigrationStep] = []
 
   /// Throws for a name that nothing else knows. `stored` are the models that the store has now, and
@@ -46,7 +48,8 @@ struct Absences {
     return names
   }
 
-  /// A rename or a drop shows that a model has existed. An empty fetch does harm only beside a drop.
+  /// Throws for an absent model that the program does not list, and that no rename or drop names. A
+  /// fetch that found no model counts only if something was dropped, as it does no harm otherwise.
   private func checkModels(listed: [String]) throws {
     var unknown: Set<String> = (didDrop ? transformed.union(fetched) : transformed).subtracting(
       listed)

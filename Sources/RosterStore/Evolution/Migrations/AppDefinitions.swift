@@ -6,7 +6,7 @@ struct AppDefinitions {
   /// What follows the type of a property's column, by its name.
   private(set) var constraints: [String: String] = [:]
 
-  /// `layout` is the table's next, and `old` the one before.
+  /// `layout` is the one that the table is about to get, and `old` the one that it has.
   init(in layout: TableLayout, before old: TableLayout?, on connection: Connection) throws {
     let name: [SQLValue] = [.text(layout.name)]
     let sql: String =
@@ -38,7 +38,7 @@ struct AppDefinitions {
           "\(layout.name).\(column) is a generated column, so it cannot be a property. Drop it with `execute`."
         )
       }
-      // The type and the collation of a UUID are Roster's own.
+      // Skip the column's name. For a UUID also skip `TEXT COLLATE NOCASE`, which is Roster's own.
       let own: Int =
         old?[column]?.kind == .uuid && words.dropFirst(2).starts(with: ["COLLATE", "NOCASE"])
         ? 4 : 1

@@ -61,7 +61,8 @@ struct MigrationRefusal {
     }
   }
 
-  /// A new model's name is taken by a table, which may be a model's in another case.
+  /// Adds the cause that a new model's name is taken by a table. That table may be another model's,
+  /// whose name differs only in upper and lower case.
   mutating func add(taken name: String, by other: String, isModel: Bool) {
     add(
       "The new model \(name) cannot be stored, since the file has a table named \(other)",
@@ -99,8 +100,9 @@ struct MigrationRefusal {
 }
 
 extension TableLayout {
-  /// Whether this model may be `old` under a new name: it has most of its properties, and more in
-  /// common with it than, say, a `name`.
+  /// Whether this model may be `old` under a new name. It must have more than half of the old
+  /// properties. One shared property, such as `name`, is enough only if this model has at most two
+  /// beside its id.
   func resembles(_ old: TableLayout) -> Bool {
     let mine: [Column] = columns.filter { $0.name != id }
     let theirs: [Column] = old.columns.filter { $0.name != old.id }

@@ -23,7 +23,8 @@ struct MigrationReplay {
     }
   }
 
-  /// A name that the step frees may be in use again today. That one waits under `spare`.
+  /// Undoes a step. Today's models may have reused the name that the step freed, so whatever has
+  /// that name is renamed to `spare` until `take` redoes the step.
   private func takeBack(_ step: MigrationStep, spare: String) throws {
     switch step {
     case .rename(let old, let new):
@@ -56,8 +57,9 @@ struct MigrationReplay {
     }
   }
 
-  /// Runs a statement, unless it needs what only an old store has, or would give a model's table
-  /// rows or take a column from it.
+  /// Runs a statement, and keeps its effect unless it adds rows to a model's table or removes a
+  /// column from one. A statement that fails is skipped, since it may need something that only an
+  /// old store has. A syntax error is still thrown.
   private mutating func attempt(_ statement: String) throws {
     let before: [String: Set<String>] = try columnsByTable()
     try connection.run("SAVEPOINT replay")

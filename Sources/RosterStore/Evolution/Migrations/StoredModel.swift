@@ -1,10 +1,12 @@
 /// One of the file's models, and what the migrations have done to it so far.
 struct StoredModel {
-  /// How far a `transform` has gone with a column.
+  /// What the migrations have done to a column's values.
   enum Rewrite {
+    /// The column has been written, but no value has changed.
     case written
-    /// Some value differs, since the current migration began.
+    /// The current migration has changed some value.
     case changing
+    /// A migration that has ended changed some value.
     case changed
   }
 
@@ -17,8 +19,9 @@ struct StoredModel {
 
   /// Describes the rows as they are now.
   var layout: TableLayout
-  /// The table whose attachments are in the file. Nil once they have been dropped.
+  /// The table whose schema objects are in the file. Nil once it has been detached.
   var attached: Table?
+  /// False once the log has been dropped to free a column, while the indexes stayed.
   var hasLog: Bool = true
   /// Whether the program brings back a layout that the file has had before.
   var isReturning: Bool = false
@@ -64,7 +67,7 @@ extension TableLayout {
   mutating func set(_ column: Column) {
     let index: Int? = columns.firstIndex { $0.name == column.name }
     if let index { columns[index] = column } else { columns.append(column) }
-    // Features derive their data from text, which the column may no longer hold.
+    // Features derive their data from text columns, and this one may no longer hold text.
     if column.kind != .text { parts.replace(column: column.name, with: nil) }
   }
 }

@@ -15,7 +15,8 @@ extension StoredSchema {
       AND type IN ('index', 'trigger') ORDER BY rowid
       """, [.text(table.name)]
     ).compactMap { $0[0].text }
-    // The legacy way leaves the name as it is in views and in other tables' triggers.
+    // Move the old table aside. With `legacy_alter_table`, views and other tables' triggers keep
+    // the original name, and so refer to the new table afterwards.
     do {
       defer { try? connection.execute("PRAGMA legacy_alter_table = OFF") }
       try connection.execute(

@@ -1,4 +1,6 @@
 extension StoredSchema {
+  /// Rebuilds a model's table, passing each row through `change`. It records which columns and ids
+  /// have changed, for `followChangedIDs` and the later checks.
   mutating func transform<Old: Model, New: Model>(_ name: String, _ change: (Old) throws -> New)
     throws
   {
@@ -6,7 +8,8 @@ extension StoredSchema {
       absences.transformed.insert(name)
       return
     }
-    let (old, new): (ModelCoding, ModelCoding) = try (ModelCoding(Old.self), ModelCoding(New.self))
+    let old = try ModelCoding(Old.self)
+    let new = try ModelCoding(New.self)
     try TableLayout.check(names: new.fields.map(\.name), of: "The properties of \(new.name)")
     let before = Table(model.layout)
     for field in new.fields { model.layout.set(column(field, in: before.layout)) }
@@ -48,6 +51,7 @@ extension StoredSchema {
       changed.formUnion(targets.filter { row[$0] != stored[$0] })
       let oldID: RowID = before.id(of: stored)
       let newID: RowID = after.id(of: row)
+      // An earlier transform in the same migration may already have changed this id.
       let origin: RowID = earlier?.origins[oldID] ?? oldID
       if origin != newID || ids.oldKind != newKind { ids.origins[newID] = origin }
     }
@@ -60,7 +64,8 @@ extension StoredSchema {
     }
   }
 
-  /// Ends a migration: references that it has left as they were follow the ids that it changed.
+  /// Ends a migration by updating the references to rows whose ids it changed. Reference columns
+  /// that the migration changed itself are left alone.
   mutating func followChangedIDs() throws {
     for (target, model) in models {
       guard let ids = model.changedIDs, let kind = model.layout[model.layout.id]?.kind else {
@@ -101,8 +106,9 @@ extension StoredSchema {
     }
   }
 
-  /// A stand-in for an old model may declare a reference as a bare id, or as one to another
-  /// stand-in. It is still the reference that it was.
+  /// The column for a field of a migration's struct. Such a struct may declare a reference as a
+  /// bare id, or as a reference to another of the migration's structs. The column then keeps its
+  /// stored target and delete rule.
   func column(_ field: Field, in layout: TableLayout) -> TableLayout.Column {
     var column = TableLayout.Column(field)
     guard let stored = layout[field.name], stored.target != nil,

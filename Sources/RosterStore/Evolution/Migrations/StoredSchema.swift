@@ -5,7 +5,7 @@ struct StoredSchema {
   var absences: Absences = .init()
   /// Whether a named migration has run in this upgrade.
   var hasMigrated: Bool = false
-  /// Those of the structs that migrations declare.
+  /// The codings of the structs that migrations declare, cached by type.
   var codings: [ObjectIdentifier: ModelCoding] = [:]
 
   init(_ layouts: [String: TableLayout], on connection: Connection) {
@@ -15,7 +15,7 @@ struct StoredSchema {
     }
   }
 
-  /// Leaves only a model's rows, so that anything may be done to them.
+  /// Drops a model's schema objects and derived data, so that a step may do anything to its rows.
   mutating func detach(_ name: String) throws {
     try models[name]?.attached?.detach(on: connection)
     models[name]?.attached = nil
@@ -44,7 +44,8 @@ struct StoredSchema {
 
   mutating func rename(model old: String, to new: String) throws {
     guard old != new, let columns = models[old]?.layout.columns else { return }
-    // A release without this rename has made a table under the new name. An empty one gives way.
+    // A release that lacked this rename may have made a table under the new name. If either table
+    // is empty, drop that one.
     if models[new] != nil, try !hasRows(old) {
       try drop(model: old)
       return retarget(old, to: new)
@@ -90,6 +91,8 @@ struct StoredSchema {
     try model.attached?.detach(on: connection)
   }
 
+  /// Runs an app's SQL with triggers on. Each model that it changes is detached first, and its
+  /// layout is updated afterwards.
   mutating func execute(_ sql: String) throws {
     connection.setTriggers(enabled: true)
     defer { connection.setTriggers(enabled: false) }
@@ -139,7 +142,8 @@ struct StoredSchema {
     models[name] = nil
   }
 
-  /// Why SQLite would refuse to alter a table, if a view or a trigger names something that is gone.
+  /// The error that SQLite gives if a view or a trigger names something that is gone, or nil.
+  /// SQLite checks them all whenever a column is renamed, so this renames one in a spare table.
   func brokenReference() throws -> RosterError? {
     try connection.execute("CREATE TABLE \(Connection.spareTable) (x)")
     defer { try? connection.execute("DROP TABLE \(Connection.spareTable)") }
@@ -162,7 +166,8 @@ struct StoredSchema {
     throw RosterError(.duplicate, "\(owner) already use the name \"\(name)\". Drop that one first.")
   }
 
-  /// Drops what names a column. For most columns that is only the log, and the indexes can stay.
+  /// Drops the schema objects that name a column, so that it can be renamed or dropped. For most
+  /// columns that is only the log with its triggers, and the indexes can stay.
   private mutating func release(_ property: String, in name: String) throws {
     guard let table = models[name]?.attached else { return }
     let layout: TableLayout = table.layout

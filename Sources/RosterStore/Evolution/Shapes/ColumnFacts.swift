@@ -1,15 +1,18 @@
-/// What the file knows of the values in one column, and where each of these facts can be seen again.
-/// Opening reads those few specimens, and not every row.
+/// The recorded facts about one column's values, and the specimens that show each fact. Opening
+/// reads those few specimens, and not every row.
 ///
-/// A specimen is one of the column's own rows, so that nothing of a value outlives it. Only an enum
-/// case with no payload is copied, as it holds nothing of a user's.
+/// A specimen is the integer key of a row, and not a copy of its value, so nothing of a value
+/// remains after its row is deleted. Only an enum case with no payload is copied, as it holds no
+/// user data.
+///
+/// An instance caches what it has read, so keep it for no longer than one transaction.
 final class ColumnFacts {
   /// Some rows that show a fact.
   private struct Witnesses {
     static let most: Int = 16
 
     var rows: [Int64] = []
-    /// Whether no other row shows the fact, so that it goes with the last of these.
+    /// Whether no other row shows the fact. If so, the fact is removed with the last of these rows.
     var areAll: Bool = true
 
     var isFull: Bool { rows.count == Witnesses.most }
@@ -17,12 +20,15 @@ final class ColumnFacts {
 
   private let connection: Connection
   private let key: [SQLValue]
+  /// The recorded facts. Nil until `all` has read them.
   private var known: Set<Fact>?
-  /// A fact has none if it follows from the type alone, or from a copied specimen.
+  /// The rows that show each fact. A fact has no entry if it follows from the type alone, or if its
+  /// specimen is a copy.
   private var witnesses: [Fact: Witnesses] = [:]
-  /// At least the rows in `witnesses`.
+  /// Every row in `witnesses`, and perhaps some that no longer are. It quickly rules out most rows.
   private var witnessRows: Set<Int64> = []
-  /// Some short values that have nothing more to add, so that a bulk write traces each once.
+  /// Short values that can add nothing more to the facts, so that a bulk write need not trace them
+  /// again.
   private var seen: Set<SQLValue> = []
 
   private static let ofColumn: String = "model = ? AND property = ?"
@@ -105,7 +111,8 @@ final class ColumnFacts {
     if isExhausted, seen.count < 256, value.size < 200 { seen.insert(value) }
   }
 
-  /// Takes a row off the facts that it no longer shows. A fact goes with its last row.
+  /// Removes a row from the specimens of every fact that is not in `shown`. A fact is removed too
+  /// if that was the only row to show it.
   func withdraw(row: Int64, keeping shown: Set<Fact> = []) throws {
     try all()
     guard witnessRows.contains(row) else { return }
@@ -116,7 +123,8 @@ final class ColumnFacts {
     seen = []
   }
 
-  /// Returns whether the fact will want to hear of further rows.
+  /// Adds a row to a fact's specimens, or notes that they are not all if the row cannot be added.
+  /// Returns false if no further row could change what is recorded for the fact.
   private func addWitness(_ row: Int64?, of fact: Fact) throws -> Bool {
     guard var found = try witnesses[fact] ?? (all().contains(fact) ? nil : Witnesses()) else {
       return false

@@ -1,12 +1,21 @@
-/// Makes sure that today's type reads the values of one column. As long as it reads the specimens
-/// just as they were noted, no other row is looked at.
+/// Makes sure that today's type reads the stored values of one column.
+///
+/// 1. `init` decodes the column's specimens with today's type, and collects the facts they show.
+/// 2. If those are the recorded facts, the type has not changed, and no other row is read.
+/// 3. If only an enum's list of cases differs, `run` records the new list.
+/// 4. Otherwise `readEveryValue` passes each value through `ValueConversion`. It throws at the
+///    first loss, fills in new properties, and records the facts afresh.
+///
+/// `runWithoutWriting` and `checkSpecimens` take the place of the last two stages where the file is
+/// not to be written. A review describes the file as `init` found it, so use it only in that
+/// transaction, on that connection's thread.
 struct ColumnReview {
   private let table: Table
   private let column: Int
   private let connection: Connection
   private let facts: ColumnFacts
   private let conversion: ValueConversion
-  /// What today's type makes of the specimens that it can read.
+  /// The facts that today's type shows, in the specimens that it can read.
   private let today: Set<Fact>
   private let readsEverySpecimen: Bool
   private let specimens: [SQLValue]
@@ -31,9 +40,11 @@ struct ColumnReview {
     specimens = reader.specimens
   }
 
+  /// Whether the recorded facts are out of date, so that `run` has work to do.
   var isNeeded: Bool { !readsEverySpecimen || today != old.facts }
 
-  /// False where at most the list of an enum's cases differs, and no case that is stored.
+  /// Whether today's type may read some stored value differently. False if the only difference is
+  /// in an enum's list of cases, and affects no case that is stored.
   var mayReadDifferently: Bool {
     !readsEverySpecimen || !today.symmetricDifference(old.facts).allSatisfy(\.isListOfCases)
   }
@@ -51,12 +62,15 @@ struct ColumnReview {
   func readEveryValue() throws {
     let history = History(connection: connection, model: table.name, property: field.name)
     let nils = FilledNils(connection: connection)
+    // Not nil if this program is an older build, which may open the store only if it changes no
+    // value.
     let returnsTo: Int64? = try history.first(where: isSignatureOfThisProgram)
     func refuseIfOlder(_ harm: String) throws {
       guard returnsTo != nil else { return }
       throw RosterError(
         olderProgram: connection.path, model: "\(table.name).\(field.name)", harm: harm)
     }
+    // Put back the nils that an earlier upgrade filled in, where today's type can hold them again.
     try nils.restore(column: column, in: table) { original in
       guard !original.isNull else { return false }
       switch conversion.read(original) {
@@ -86,6 +100,7 @@ struct ColumnReview {
       }
     }
     if let returnsTo { return try history.goBack(to: returnsTo) }
+    // Record the old signature, so that the build that had it is recognized as older from now on.
     let signature: ModelSignature = old.signature
     let isChanged: Bool =
       try conversion.gaps == nil && !signature.isEmpty
@@ -126,10 +141,12 @@ struct ColumnReview {
     limit: Int = -1, beforeLoss: () throws -> Void = {},
     _ body: (_ row: Int64, SQLValue, ValueConversion.Verdict) throws -> Void
   ) throws {
-    // A plain type has no facts to learn from values, and without old ones it can find no loss.
+    // References need no scan, as the layout describes them. Nor does a plain type, such as `Int`,
+    // with no usable old facts: its values teach nothing, and cannot show a loss.
     let knowsNothing: Bool =
       old.facts.isEmpty || (conversion.gaps != nil && field.codec.kind != .json)
-    guard field.codec.target == nil, field.codec.plainFacts == nil || !knowsNothing else { return }
+    let isPointless: Bool = field.codec.plainFacts != nil && knowsNothing
+    guard field.codec.target == nil, !isPointless else { return }
     let name: String = table.sqlColumns[column]
     var seen: [SQLValue: ValueConversion.Verdict] = [:]
     try connection.each(
@@ -150,10 +167,11 @@ struct ColumnReview {
     }
   }
 
-  /// Whether this program is the older build that left a past signature. It is if the types that both
-  /// have are the same in both, and the store has since changed one of those types.
+  /// Whether this program is the older build that left a past signature. It is if the types that
+  /// both have are the same in both, and the store has since changed one of those types.
   private func isSignatureOfThisProgram(_ past: ModelSignature) -> Bool {
-    let (mine, stored) = (KnownForm(today).signature, old.signature)
+    let mine: ModelSignature = KnownForm(today).signature
+    let stored: ModelSignature = old.signature
     let shared: [String] = mine.keys.filter { past[$0] != nil }
     return shared.allSatisfy { mine[$0] == past[$0] } && shared.contains { mine[$0] != stored[$0] }
   }

@@ -1,7 +1,8 @@
-/// Says what may be missing from a column's facts, where they were not learnt from every value.
+/// Describes what may be missing from a column's facts, where they were not learnt from every
+/// value.
 ///
-/// A difference from such facts need not mean that the type has changed. So `ValueConversion` takes
-/// less for a loss, and asks this where it has to.
+/// A difference from such facts need not mean that the type has changed. So `ValueConversion` is
+/// more lenient with them, and asks this protocol about the doubtful cases.
 protocol FactGaps {
   /// How many rows to read in a store that cannot be written.
   var rowsToCheckWithoutWriting: Int { get }

@@ -28,7 +28,8 @@ final class FactRecorder: RowObserver {
     }
   }
 
-  /// If the facts show that some type has read the property, a newer program has written it.
+  /// Refuses the edit if the facts show that some type has read the property. That means a newer
+  /// program has written it, and the edit would lose its value.
   func willDropUnreadProperty(in trace: Trace, column: Int, of table: Table) throws {
     let facts = ColumnFacts(table.columns[column].name, of: table.name, on: connection)
     guard KnownForm(try facts.all()).wasRead(unreadIn: trace) else { return }

@@ -1,14 +1,15 @@
-/// The nils that opening has filled in, because the program declares their property as required.
+/// The nils that an upgrade has filled in, because the program declares their property as required.
 ///
-/// That program may be an older build, so they are remembered. When a build that has the property as
-/// optional comes, each that nobody has written since is nil again.
+/// That program may be an older build, so the nils are remembered. When a build that declares the
+/// property as optional opens the store, each value that nobody has written since becomes nil
+/// again.
 struct FilledNils {
-  /// It is made when it is first needed.
+  /// The name of the table that records them, which is created when it is first needed.
   static let table: String = "\(TableLayout.prefix)nils"
 
   let connection: Connection
 
-  /// The models that have any.
+  /// The names of the models that have filled nils.
   func models() throws -> Set<String> {
     guard try connection.hasTable(FilledNils.table) else { return [] }
     let sql = """
@@ -18,7 +19,8 @@ struct FilledNils {
     return Set(try connection.rows(sql).compactMap { $0[0].text })
   }
 
-  /// `original` is NULL, or a nested value with the nil inside it.
+  /// Records that a nil was filled in. `original` is NULL, or a nested value with the nil inside
+  /// it.
   func note(
     _ original: SQLValue, filledAs filled: SQLValue, column: Int, row: Int64, in table: Table
   )

@@ -1,28 +1,29 @@
 import Foundation
 
-/// A model's form, or a column's, without what does not bear on the values: for each type, its
-/// properties. The file's history keeps these as JSON.
+/// A summary of a model's layout, or of the types in one column, with only what affects the stored
+/// values. For a column, it lists each type's properties. The file's history keeps signatures as
+/// JSON.
 typealias ModelSignature = [String: [String]]
 
-/// The forms that the file's models have left behind since the last named migration. A program that
-/// brings one of them again, and no further migration, is an older one.
+/// The signatures that a model, or one of its columns, has had since the last named migration. A
+/// program that has one of these signatures, and no new migration, is an older build.
 struct History {
   let connection: Connection
   let model: String
-  /// Nil for the model's own layout, and else a column whose values have structs in them.
+  /// The column of structs whose history this is, or nil for the history of the model's layout.
   var property: String?
 
-  /// After a named migration, the program that has it is the only one that can open the store.
+  /// Forgets all history. After a named migration, builds that lack it are refused anyway.
   static func clear(on connection: Connection) throws {
     try connection.run("DELETE FROM \(FileTables.history)")
   }
 
-  /// The unique keys that the model has had, each spelt as in an signature.
+  /// The unique keys that the model has had, each spelt as in a signature.
   func formerKeys() throws -> Set<String> {
     Set(try signatures().flatMap { $0.signature["uniqueKeys"] ?? [] })
   }
 
-  /// The number of the earliest form that passes a test.
+  /// The number of the earliest signature that passes a test.
   func first(where test: (ModelSignature) -> Bool) throws -> Int64? {
     try signatures().first { test($0.signature) }?.number
   }
@@ -38,14 +39,16 @@ struct History {
     }
   }
 
-  /// `didFill` says that the next form has given stored values a new property.
+  /// Records a signature that the store is leaving behind. `didFill` says that the upgrade has
+  /// given stored values a new property.
   func leave(_ signature: ModelSignature, didFill: Bool = false) throws {
     try connection.run(
       "INSERT INTO \(FileTables.history) VALUES (NULL, ?, ?, ?, ?)",
       key + [.text(JSONEncoder.nested.nestedText(of: signature)), SQLValue(didFill)])
   }
 
-  /// An older program has opened the store and done no harm, so the later forms lie ahead again.
+  /// Removes this signature and all later ones. Call it when an older build has opened the store
+  /// without harm, so that the newer builds count as new again.
   func goBack(to number: Int64) throws {
     let sql = "DELETE FROM \(FileTables.history) WHERE model = ? AND property IS ? AND number >= ?"
     try connection.run(sql, key + [.integer(number)])
@@ -55,7 +58,8 @@ struct History {
 }
 
 extension TableLayout {
-  /// It leaves out indexes, sort and search, which any program may change.
+  /// The layout's columns, id and unique keys. It leaves out indexes and features' parts, which any
+  /// program may change.
   var signature: ModelSignature {
     let described: [String] = columns.map { column in
       // Format 2 recorded no target for a set, and its signatures must still be recognized.

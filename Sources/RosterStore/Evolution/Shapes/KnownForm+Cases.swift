@@ -3,10 +3,13 @@ import Foundation
 // Whether an enum's stored forms still mean the cases that they meant. Swift numbers cases by their
 // order, so one that is put in between, or taken out, gives its neighbours other numbers.
 extension KnownForm {
-  /// The case that a stored form stood for, if today's enum takes it for another.
+  /// The name of the case that a stored form stood for, if today's enum would wrongly read it as
+  /// another case. Otherwise nil.
   ///
-  /// A case may be renamed. An enum may also read what it does not know as some `.unknown`, and a
-  /// later version learn that form, or forget one.
+  /// A different name alone is no error. A case may have been renamed. An enum may also read forms
+  /// that it does not know as a fallback such as `.unknown`, and a later version may add or remove
+  /// a case for such a form. So it counts only if the old case still exists, or if another of the
+  /// old cases now has this form.
   func caseMisread(as today: Trace.StoredCase, at place: ShapeSet) -> String? {
     let isTodaysOwn: Bool = today.all?.rawValues[today.name]?.label == today.form
     let owners: [Shape] = place.filter { storedForms(of: $0).contains(today.form) }
@@ -21,7 +24,8 @@ extension KnownForm {
     return nil
   }
 
-  /// False where the old enum only fell back on that case.
+  /// Whether the stored form was the old case's own raw value. False if the old enum only used that
+  /// case as a fallback for it.
   private func wasOwnForm(_ today: Trace.StoredCase, of name: String, in type: Shape) -> Bool {
     let recorded: [String] = rawValues(of: type).compactMap { $0[name] }
     guard recorded.isEmpty else { return recorded.contains(today.form) }
@@ -39,7 +43,8 @@ extension KnownForm {
     shapes(under: .itself, of: owner).compactMap(\.storedForm)
   }
 
-  /// One list, or more where two versions have written the column at once.
+  /// The enum's recorded raw values, by case name. There is more than one list if two versions of
+  /// the app have written the column at the same time.
   private func rawValues(of type: Shape) -> [[String: String]] {
     shapes(under: .cases, of: type).compactMap { shape in
       guard case .rawValues(let json) = shape else { return nil }

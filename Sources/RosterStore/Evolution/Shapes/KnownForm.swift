@@ -1,8 +1,11 @@
 /// All the shapes that have been seen at one place in a column's values.
 typealias ShapeSet = Set<Shape>
 
-/// What is known of the type that wrote a column, from its facts. It is walked by keys, so the types
-/// of today need not have the same names.
+/// What is known of the type that wrote a column, from its facts.
+///
+/// The facts form a graph from each type to the shapes that it held under each label. Lookups
+/// follow coding keys from the column's root, so today's types need not have the old names. A
+/// `place` is the set of shapes that were seen at the end of such a path.
 struct KnownForm {
   let facts: Set<Fact>
   private var edges: [Shape: [ShapeLabel: ShapeSet]] = [:]
@@ -48,7 +51,8 @@ struct KnownForm {
     keys.reduce(root) { place(of: $1.nameOrIndex, in: $0) }
   }
 
-  /// Whether the old type named this key itself, so that it is no user's data.
+  /// Whether this key is the name of one of the old type's properties, and not user data such as a
+  /// dictionary's key.
   func isProperty(_ key: String, in place: ShapeSet) -> Bool {
     place.contains { edges[$0]?[.key(key)] != nil }
   }

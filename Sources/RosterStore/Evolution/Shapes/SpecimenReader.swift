@@ -35,7 +35,8 @@ struct SpecimenReader {
         try take(row: row, unlessAmong: &tried)
       }
     }
-    // Once the type is seen to differ, more rows would tell nothing.
+    // If facts are still missing, try the newest rows and then the oldest. Stop once the type is
+    // seen to differ, since more rows would tell nothing.
     for direction in ["DESC", "ASC"] {
       try connection.withStatement(
         "\(sqlSelect) ORDER BY \(table.sqlRow) \(direction) LIMIT \(Self.rowsAtEachEnd)"

@@ -1,7 +1,9 @@
-// Who is to blame for a value that cannot be read: the change of type, or an outside tool.
+// Decides why a value cannot be read: because its type has changed, or because an outside writer
+// stored something that never fitted.
 
 extension ValueConversion {
-  /// Nil if the old type could not have read the value either.
+  /// The loss that a decoding fault stands for. Nil if the old type could not have read the value
+  /// either.
   func loss(from fault: FillingDecoder.Fault) -> Loss? {
     let owner: ShapeSet = old.place(at: fault.keys.dropLast())
     let place: ShapeSet = old.place(at: fault.keys)
@@ -37,7 +39,8 @@ extension ValueConversion {
     return Loss(path: path(of: fault.keys), cause: cause)
   }
 
-  /// A dictionary's keys are stored values, so only a property's own name may be told.
+  /// The path of these keys, for an error message. A dictionary's keys are the user's data, so only
+  /// property names are shown, and any other key becomes `[]`.
   private func path(of keys: some Sequence<any CodingKey>) -> String {
     var place: ShapeSet = old.root
     return keys.map(\.nameOrIndex).map { key in

@@ -1,18 +1,31 @@
-/// Reads one column's values as today's type, beside what is known of the type that wrote them.
+/// Reads one column's values as today's type, and compares each with what is known of the type that
+/// wrote it.
 ///
-/// A value that today's type cannot read whole is a loss only if the old type could. Otherwise an
-/// outside tool has spoiled it, and it stays an error of its row alone.
+/// `read` takes a value through these stages:
+///
+/// 1. Decode it with a trace, giving new properties their `init()` values.
+/// 2. If decoding fails, ask whether the old type could have read it. If so, the change of type
+///    would lose it. If not, an outside writer has spoiled it, and it stays an error of its row
+///    alone.
+/// 3. If decoding succeeds, walk the trace beside the old facts. Look for data that today's type
+///    passed over, or took for another kind of value or another case.
+/// 4. If properties were filled in, encode the value again, unless that would drop something.
+///
+/// It keeps no state between values, and writes nothing: the caller acts on the `Verdict`.
 struct ValueConversion {
   enum Verdict {
+    /// Today's type reads the value as it is.
     case fits(Trace)
     /// It lacked new properties, and has been given their `init()` values.
     case filled(SQLValue, Trace, overwritesNil: Bool)
+    /// Today's type cannot read the value, and the change of type is not to blame.
     case spoiled
+    /// The change of type would lose some of the value, so a migration is needed.
     case lost(Loss)
   }
 
   struct Loss {
-    /// Inside the value, as in `[].note`.
+    /// Where the loss is inside the value, as in `[].note`.
     let path: String
     let cause: String
     /// The properties that the struct at that place had.
@@ -23,7 +36,8 @@ struct ValueConversion {
   private struct Descent {
     var place: ShapeSet
     var path: String = ""
-    /// The path of each type around this place, so that a recursive one is named once.
+    /// The path at which each enclosing type was first met, so that an error's path does not repeat
+    /// for each level of a recursive type.
     var entered: [Shape: String] = [:]
     var findsGoneKeys: Bool = true
     var findsOtherKinds: Bool = true
@@ -41,7 +55,8 @@ struct ValueConversion {
 
   func read(_ stored: SQLValue) -> Verdict {
     let outcome: Verdict = read(stored, fillingOptionals: true)
-    // An `init(from:)` may look for a new key, and fall back on an old one.
+    // A hand-written `init(from:)` may look for a new key, and fall back on an old one. Filling in
+    // the new key would make the old one seem lost, so try again without.
     guard case .lost = outcome, case .fits(let trace) = read(stored, fillingOptionals: false) else {
       return outcome
     }
@@ -49,7 +64,8 @@ struct ValueConversion {
   }
 
   private func read(_ stored: SQLValue, fillingOptionals: Bool) -> Verdict {
-    // An optional that is nil has no key either, so only a new one may take its `init()` value.
+    // A nil optional is stored with no key, just like a property that did not exist yet. Only an
+    // optional that the old type lacked may take its `init()` value.
     let rules = FillingDecoder.Rules(
       initialValue: model.initialValue(of:),
       fillsOptional: { fillingOptionals && isNew($0, in: $1) },
@@ -78,6 +94,7 @@ struct ValueConversion {
     }
   }
 
+  /// Whether the old type had the value that encloses these keys, but not the last key.
   private func isNew(_ keys: [any CodingKey], in owner: Trace?) -> Bool {
     guard !old.place(at: keys.dropLast()).isEmpty, old.place(at: keys).isEmpty else { return false }
     guard let gaps, let key = keys.last, let owner else { return true }
@@ -97,7 +114,8 @@ struct ValueConversion {
     return gaps == nil ? .lost(Loss(path: "", cause: cause)) : .spoiled
   }
 
-  /// The first thing that was stored, and that today's type passed over or took for another.
+  /// Finds the first stored thing that today's type passed over or misread, and returns the verdict
+  /// for it. Nil if there is none.
   private func objection(to trace: Trace, in scope: Descent) -> Verdict? {
     var scope = scope
     let place: ShapeSet = scope.place
@@ -126,6 +144,7 @@ struct ValueConversion {
       if let key = part.key {
         inner.place = old.place(of: key, in: place)
         inner.path += old.isProperty(key, in: place) ? ".\(key)" : "[]"
+        // The old type required this key too, so the value was already broken.
         if part.trace.shape == .filled, old.isRequired(key, in: place) { return .spoiled }
       }
       if part.trace.shape == .unread, scope.findsGoneKeys, old.wasRead(inner.place) {
@@ -142,7 +161,6 @@ struct ValueConversion {
   private func isRetyped(as kind: ColumnKind, at place: ShapeSet) -> Bool {
     !place.kinds.contains(kind) && place.holdsScalar(inQuotes: kind.isQuoted)
   }
-
 }
 
 extension Fact {

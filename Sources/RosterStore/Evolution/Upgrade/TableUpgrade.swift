@@ -11,7 +11,8 @@ struct TableUpgrade {
     table.columns.indices.filter { stored.layout[table.columns[$0].name] == nil }
   }
 
-  /// `adopted` are new properties whose columns an app's own SQL has made and filled.
+  /// Adds the new columns, completes the rows, and attaches the table's schema objects. `adopted`
+  /// are new properties whose columns an app's own SQL has already made and filled.
   func run(adopted: [Int]) throws {
     try stored.attached?.detach(keepingFor: table, on: connection)
     let added: [Int] = newColumns.filter { !adopted.contains($0) }
@@ -40,7 +41,7 @@ struct TableUpgrade {
     }
   }
 
-  /// Only references that the upgrade made, or made required, must lead somewhere. One that an
+  /// Throws if a reference that the upgrade made, or made required, leads to no row. One that an
   /// outside writer or another build left dangling may stay.
   func checkReferences(in context: ReadContext) throws {
     guard !stored.isReturning else { return }
@@ -49,9 +50,8 @@ struct TableUpgrade {
       if let old = stored.layout[column.name] {
         let isChanged: Bool =
           old.isOptional || old.target != column.target || stored.rewrites[column.name] == .changed
-        guard isChanged && !column.isOptional || stored.addedReferences.contains(column.name) else {
-          continue
-        }
+        let isNewRequirement: Bool = isChanged && !column.isOptional
+        guard isNewRequirement || stored.addedReferences.contains(column.name) else { continue }
       }
       let target: Table = try context.target(of: index, in: table)
       let sql = """
@@ -70,8 +70,9 @@ struct TableUpgrade {
     }
   }
 
+  /// Puts back the nils that an earlier upgrade filled in, in columns that are optional again.
   private func restoreNils() throws {
-    // They are noted by the rows' keys, which may have changed with the ids.
+    // The nils are recorded by integer key, and those keys may have changed with the ids.
     guard stored.rewrites[table.layout.id] != .changed else { return }
     for (index, column) in table.columns.enumerated()
     where column.isOptional && stored.layout[column.name]?.isOptional == false {
@@ -95,14 +96,17 @@ struct TableUpgrade {
     }
   }
 
-  /// Fills new columns and meets new requirements, in one pass, or none if no value can change.
+  /// Gives new and newly required columns their `init()` values, puts ids and keys in canonical
+  /// form, and checks the adopted columns. It scans the table once, or not at all if no value can
+  /// change.
   private func completeRows(filling filled: [Int], checking adopted: [Int]) throws {
     let hasNewKeys: Bool = table.layout.uniqueKeys != stored.layout.uniqueKeys
     let hasNewRequirement: Bool =
       hasNewKeys
       || table.columns.contains { !$0.isOptional && stored.layout[$0.name]?.isOptional == true }
     guard stored.attached == nil || hasNewRequirement || !filled.isEmpty else { return }
-    // A nested value that was a unique key already may clash with another, which repair allows.
+    // Only nested values that are new to a unique key are put in canonical form here. One that was
+    // already in a key might then clash with another row, which repair tolerates.
     let newKeyColumns: [Int] = table.uniqueJSON.filter {
       !stored.layout.uniqueKeys.joined().contains(table.columns[$0].name)
     }

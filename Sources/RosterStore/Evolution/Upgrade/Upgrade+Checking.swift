@@ -1,7 +1,9 @@
-// What opening finds out without writing: whether an upgrade is needed, and whether it can do without.
+// The checks that opening makes without writing: whether an upgrade is needed, and whether the
+// store can be used without it.
 extension Upgrade {
-  /// Whether all that it would do is to drop indexes, delete rules or features' parts. That can
-  /// wait for the first write, so a widget that only reads takes nothing away from the app.
+  /// Whether the upgrade would only drop indexes, delete rules or features' parts of a layout. Such
+  /// an upgrade can wait for the first write, so a widget that never writes takes nothing away from
+  /// the app.
   func canWait() throws -> Bool {
     try connection.transaction(writing: false) {
       guard try FileFormat.isCurrent(on: connection), try !hasMigrationsToRun() else {
@@ -19,8 +21,9 @@ extension Upgrade {
     }
   }
 
-  /// For a file that cannot be written: returns if the program can read it as it is, because all that
-  /// is out of date is its format, facts or indexes. Otherwise it throws a refusal, or `obstacle`.
+  /// Checks that a file which cannot be written can be read as it is. It can if only its format,
+  /// facts or indexes are out of date. Otherwise this throws the error that the upgrade would have
+  /// thrown for a lost value, or `obstacle`, the error that prevented writing.
   func checkReadable(despite obstacle: RosterError) throws {
     try connection.transaction(writing: false) {
       guard try FileFormat.version(of: connection) > 0, try !hasMigrationsToRun(),
@@ -65,7 +68,7 @@ extension Upgrade {
       && catalog.migrationsRun(on: connection).count < migrations.count
   }
 
-  /// One for each column of each listed table, which the file must have.
+  /// A review for each column of each listed table. The file must have all of those columns.
   func reviews() throws -> [ColumnReview] {
     let given: [String: [String: Set<Fact>]]? = try Format1.facts(on: connection)
     return try catalog.models.flatMap { model in

@@ -1,5 +1,19 @@
-/// Brings a file in line with a program's models as it is opened: the named migrations, then the
-/// automatic changes, all in one transaction.
+/// Brings a file in line with a program's models, in one transaction. It usually runs as the store
+/// opens, but may be put off until a write.
+///
+/// The stages of `run` are:
+///
+/// 1. Drop the features' schema objects, which name columns that may change.
+/// 2. Upgrade the file's format, and run the named migrations that are due.
+/// 3. Refuse any remaining difference in the layouts that would lose data.
+/// 4. Check that today's types read the stored values, and fill in new nested properties.
+/// 5. Create the new tables, and make the automatic changes to the others.
+/// 6. Tell the features, and create their schema objects again.
+/// 7. Check the references, and repair the rows that were marked on the way.
+///
+/// An error at any stage rolls everything back. The type has no mutable state: the stages pass a
+/// `StoredSchema` along. It runs on the thread that owns `reader`, and SQLite's write lock keeps
+/// other connections from changing the file.
 struct Upgrade {
   let reader: ReadContext
   let migrations: [Migration]
@@ -7,14 +21,14 @@ struct Upgrade {
   var connection: Connection { reader.connection }
   var catalog: Catalog { reader.catalog }
 
-  /// Takes the write lock only if there is something to change.
+  /// Upgrades the file. It takes the write lock only if there is something to change.
   func run() throws {
     guard try connection.transaction(writing: false, isNeeded) else { return }
     defer { catalog.lastFill.exchange(nil) }
     try connection.transaction(writing: true) {
       // Another process may have done it while this one waited.
       guard try isNeeded() else { return }
-      // To an app's own triggers, a row that only changes its form has not been edited.
+      // An app's own triggers should not see a change in how a row is stored as an edit.
       connection.setTriggers(enabled: false)
       let isNew: Bool = try FileFormat.version(of: connection) == 0
       let features: [any Feature] = try storedFeatures()
@@ -28,12 +42,14 @@ struct Upgrade {
       try reviewValues(in: schema)
       try addTables(to: schema, replaying: isNew ? migrations : [])
       let upgrades: [TableUpgrade] = try upgradeTables(in: &schema, formerKeys: formerKeys)
-      // Only the newest build has the migration, so no other will want these nils back.
+      // Builds that lack the migration can no longer open the store, so none will want the filled
+      // nils back.
       if schema.hasMigrated { try FilledNils(connection: connection).clear() }
       let layouts: [String: TableLayout] = try catalog.layouts(on: connection)
       for feature in features { try feature.didUpgrade(to: layouts, on: connection) }
       if recreatesObjects { try createObjects(of: storedFeatures()) }
-      // Other connections look again only when the schema's version rises, and so does this one.
+      // Connections, this one included, read the layouts again only when `schema_version` changes.
+      // Creating a table makes sure that it does.
       try connection.execute("CREATE TABLE \(Connection.spareTable) (x)")
       catalog.lastFill.exchange(nil)
       let writer = WriteContext(reader)
@@ -65,7 +81,8 @@ struct Upgrade {
     }
   }
 
-  /// By model, the unique keys that its rows may break: another build has dropped them meanwhile.
+  /// By model, the unique keys that its rows are allowed to break: those that it had in an earlier
+  /// layout, which another build may have dropped since, and those that are already broken.
   private func formerKeys() throws -> [String: Set<String>] {
     guard try connection.hasTable(FileTables.history) else { return [:] }
     return try catalog.layouts(on: connection).mapValues { layout in
@@ -74,6 +91,8 @@ struct Upgrade {
     }
   }
 
+  /// Upgrades the file's format, and runs the named migrations that are due. A new store only
+  /// records their names, since it has no rows for them to change.
   private func runMigrations(watchedBy features: [any Feature]) throws -> StoredSchema {
     for feature in features { try feature.willMigrate(on: connection) }
     let isNew: Bool = try FileFormat.version(of: connection) == 0
@@ -103,6 +122,8 @@ struct Upgrade {
     return schema
   }
 
+  /// Throws one error that lists every difference between the layouts that needs a migration. It
+  /// also updates each model's history.
   private func refuseLosses(in schema: inout StoredSchema) throws {
     var refusal = MigrationRefusal()
     let names: [String] = try schema.tableNames()
@@ -126,10 +147,13 @@ struct Upgrade {
     try refusal.throwIfNeeded(path: connection.path)
   }
 
-  /// Records the layout that the file leaves behind, or refuses an older program that would do harm.
-  /// Returns whether the program brings back a layout that the file has had before.
+  /// Adds the stored signature to the history if the program's is new. If the program's is already
+  /// in the history, the program is an older build, and is refused if opening would do harm.
+  ///
+  /// - Returns: Whether the program brings back a layout that the file has had before.
   private func updateHistory(of stored: StoredModel, for table: Table) throws -> Bool {
-    let (old, new) = (stored.layout.signature, table.layout.signature)
+    let old: ModelSignature = stored.layout.signature
+    let new: ModelSignature = table.layout.signature
     guard old != new else { return false }
     let history = History(connection: connection, model: table.name)
     guard let earlier = try history.first(where: { $0 == new }) else {
@@ -143,6 +167,7 @@ struct Upgrade {
     return true
   }
 
+  /// What going back to an older build's table would destroy, worded for an error. Nil if nothing.
   private func harm(of table: Table, to stored: StoredModel) throws -> String? {
     if let gone = stored.layout.columns.first(where: { table.layout[$0.name] == nil }) {
       return "drop the values of \(gone.name)"
@@ -159,7 +184,9 @@ struct Upgrade {
     return nil
   }
 
-  /// Reviews the columns that the file has. An app's SQL or a transform may have written anything.
+  /// Reviews each column that the file has, and starts the facts of each new one. If a table has
+  /// been detached, its structs and enums are read in full, since an app's SQL or a transform may
+  /// have written anything.
   private func reviewValues(in schema: StoredSchema) throws {
     for model in catalog.models {
       let table: Table = model.table
@@ -190,6 +217,8 @@ struct Upgrade {
     for table in new { try table.attach(on: connection) }
   }
 
+  /// Makes the automatic changes to each table that is out of date. Returns the upgrades of the
+  /// listed tables, whose references have yet to be checked.
   private func upgradeTables(in schema: inout StoredSchema, formerKeys: [String: Set<String>])
     throws -> [TableUpgrade]
   {
@@ -202,7 +231,8 @@ struct Upgrade {
         stored.layout[table.columns[$0].name] == nil && actual.contains(table.columns[$0].name)
       }
       if !adopted.isEmpty {
-        // Their declared types are the app's, and may not keep the property's values as they are.
+        // The app's SQL chose these columns' declared types, under which SQLite might convert the
+        // property's values. Rebuild the table with Roster's types.
         var layout: TableLayout = stored.layout
         for column in adopted { layout.set(table.columns[column]) }
         try schema.rebuild(as: layout)

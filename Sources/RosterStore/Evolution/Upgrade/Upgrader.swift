@@ -1,7 +1,7 @@
 /// Decides when a store is upgraded.
 ///
-/// A store opens without its upgrade if the program only reads, if the upgrade can wait for the first
-/// write, or if the file cannot be written and can be read as it is.
+/// A store opens without its upgrade if the program only reads, if the upgrade can wait for the
+/// first write, or if the file cannot be written and can be read as it is.
 struct Upgrader: StoreUpgrader {
   let migrations: [Migration]
 
