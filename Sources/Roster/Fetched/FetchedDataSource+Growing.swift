@@ -9,9 +9,9 @@ extension FetchedDataSource {
     let cutsStart: Bool = limitsFromEnd || limitsAround != nil
     let cutsEnd: Bool = !limitsFromEnd || limitsAround != nil
     let margin: Int = min(step, count) / 4
-    guard cutsStart && position <= margin || cutsEnd && count - 1 - position <= margin else {
-      return
-    }
+    let isNearCutStart: Bool = cutsStart && position <= margin
+    let isNearCutEnd: Bool = cutsEnd && count - 1 - position <= margin
+    guard isNearCutStart || isNearCutEnd else { return }
     self.limit = limit + min(step, .max - limit)
   }
 }

@@ -16,7 +16,8 @@ extension FetchedDataSource where M: TextSearchable {
   private func search(for newTerm: String, isAllowed: Bool) {
     let old: String = status.allowsSearching ? status.term : ""
     let new: String = isAllowed ? newTerm : ""
-    (status.term, status.allowsSearching) = (newTerm, isAllowed)
+    status.term = newTerm
+    status.allowsSearching = isAllowed
     if new != old { change { $0.search = { try .searching(new) } } }
   }
 }

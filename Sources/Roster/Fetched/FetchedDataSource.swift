@@ -87,8 +87,7 @@ import RosterStore
   private var version: ListVersion<M>?
   /// Whether the list is yet to hear of a change of settings.
   private var isOpenDue: Bool = false
-  private var waiters: [(ticket: Int, CheckedContinuation<Void, any Error>)] =
-    []
+  private var waiters: [(ticket: Int, CheckedContinuation<Void, any Error>)] = []
   private let observers: ListObservers<ListChanges> = .init()
 
   /// Returns at once, empty, and loads in the background. A nil sort or grouping is the model's.
@@ -120,7 +119,8 @@ import RosterStore
   package init(failing error: any Error) {
     controller = nil
     settings = ListSettings<M>(filter: nil, sort: nil, grouping: nil)
-    (status.isLoading, status.failure) = (false, error)
+    status.isLoading = false
+    status.failure = error
   }
 
   deinit { list?.close() }

@@ -49,12 +49,13 @@ import Observation
   }
 
   private func check(after changes: ListChanges) {
-    let mayAllDiffer = changes.isReload || changes.changesSections
+    let mayAllDiffer: Bool = changes.isReload || changes.changesSections
     if mayAllDiffer, let all: ListSection<M>.IDs = rows.sections.first?.ids {
       pending = stride(from: 0, to: all.count, by: 2_000).map { start in
         Run(ids: { Array(all[start...].prefix(2_000)) }, isOfAll: true)
       }
-      (reached, checksOfAll) = ([], checksOfAll + 1)
+      reached = []
+      checksOfAll += 1
     } else {
       let paths: [IndexPath] = changes.insertedRows + changes.updatedRows
       let written: [M.ID] = paths.map { rows.sections[0].ids[$0[1]] }
@@ -103,7 +104,8 @@ import Observation
     in store: StoreTransaction
   ) throws -> (cycles: [M.ID], parents: [M.ID]) {
     var walkThatReached: [M.ID: Int] = [:]
-    var (cycles, parents): ([M.ID], [M.ID]) = ([], [])
+    var cycles: [M.ID] = []
+    var parents: [M.ID] = []
     for (walk, start) in (known + ids).enumerated() {
       var next: M.ID? = start
       while let id: M.ID = next, walkThatReached[id] == nil,

@@ -125,7 +125,8 @@ public typealias RowMover<Element: Identifiable> =
   }
 
   private func receive(_ changes: ListChanges) {
-    let (old, new): (ListSnapshot<Element>, ListSnapshot<Element>) = (latest, source.snapshot)
+    let old: ListSnapshot<Element> = latest
+    let new: ListSnapshot<Element> = source.snapshot
     latest = new
     guard backlog == nil, !isHeld else {
       if backlog == nil { backlog = TouchedRows() }

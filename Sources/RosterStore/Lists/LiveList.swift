@@ -104,9 +104,8 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
     hasFailed = report.error != nil && report.error?.rosterCode != .suspended
     rowErrors.setBackgroundFailure(
       database.subscriptions.failure(affecting: state?.plan.tables ?? []))
-    let isNews: Bool =
-      steps.contains { !$1.changes.isEmpty || $1.widelyUsedParents != nil } || report.error != nil
-      || reportedTicket != ticket
+    let hasVisibleStep: Bool = steps.contains { !$1.changes.isEmpty || $1.widelyUsedParents != nil }
+    let isNews: Bool = hasVisibleStep || report.error != nil || reportedTicket != ticket
     reportedTicket = report.error == nil ? report.served?.ticket : nil
     guard isNews else {
       _ = publishSteps(in: report)

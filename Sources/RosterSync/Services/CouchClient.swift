@@ -41,7 +41,9 @@ final class CouchClient: Sendable {
     self.credential = credential
     self.link = link
     let settings: URLSessionConfiguration = .ephemeral
-    (settings.urlCache, settings.httpCookieStorage, settings.urlCredentialStorage) = (nil, nil, nil)
+    settings.urlCache = nil
+    settings.httpCookieStorage = nil
+    settings.urlCredentialStorage = nil
     settings.timeoutIntervalForRequest = 90
     session = URLSession(configuration: settings, delegate: RedirectRefuser(), delegateQueue: nil)
   }
@@ -125,9 +127,8 @@ final class CouchClient: Sendable {
         "A database's address may hold no user, password or query. Pass credentials apart.")
     }
     while parts.percentEncodedPath.hasSuffix("/") { parts.percentEncodedPath.removeLast() }
-    (parts.scheme, parts.encodedHost) = (
-      parts.scheme?.lowercased(), parts.encodedHost?.lowercased()
-    )
+    parts.scheme = parts.scheme?.lowercased()
+    parts.encodedHost = parts.encodedHost?.lowercased()
     let host: String = parts.encodedHost ?? ""
     guard ["http", "https"].contains(parts.scheme), !host.isEmpty, !parts.path.isEmpty,
       let address = parts.string

@@ -68,7 +68,8 @@ struct CouchRound {
     }
     let bookmark = Bookmark(mark: UUID(), previous: place.mark)
     try await client.send("PUT", bookmarkPath, body: bookmark)
-    (place.mark, place.sequence) = (bookmark.mark, sequence ?? place.sequence)
+    place.mark = bookmark.mark
+    place.sequence = sequence ?? place.sequence
     try await ledger.receive(records, state: JSONEncoder().encode(place))
   }
 
@@ -88,7 +89,8 @@ struct CouchRound {
     }
     var current: Changes? = try await changes(since: place.sequence, from: client)
     while let page = current, !page.results.isEmpty {
-      let (client, isFull): (CouchClient, Bool) = (client, page.results.count == Self.pageSize)
+      let client: CouchClient = self.client
+      let isFull: Bool = page.results.count == Self.pageSize
       async let next: Changes? = changes(since: isFull ? page.lastSequence : nil, from: client)
       var copies: [String: CouchDocument?] = [:]
       var versions: [(name: String, version: Data?)] = []
@@ -112,7 +114,8 @@ struct CouchRound {
     var batch: [SyncRecord] = try await ledger.pending(limit: Self.pageSize, bytes: Self.pageBytes)
     var answered: (records: [SyncRecord], reply: CouchClient.Reply)?
     while let last = batch.last {
-      let (client, records): (CouchClient, [SyncRecord]) = (client, batch)
+      let client: CouchClient = self.client
+      let records: [SyncRecord] = batch
       async let reply: CouchClient.Reply = Self.post(records, to: client)
       if let answered { try await conclude(answered.records, with: answered.reply) }
       batch = try await ledger.pending(
@@ -204,7 +207,8 @@ struct CouchRound {
       records.append(record)
       guard size >= Self.pageBytes else { continue }
       try await commit(records)
-      (records, size) = ([], 0)
+      records = []
+      size = 0
     }
     return records
   }

@@ -41,7 +41,8 @@ package struct RowMove<M: Model>: Sendable {
       let tied: [Int64] = try rows(ranked: rank, in: context).filter { $0 != moved }
       let split: Int =
         tied.firstIndex(of: row).map { $0 + (goesBelow ? 1 : 0) } ?? (goesBelow ? tied.count : 0)
-      let (above, below): ([Int64], [Int64]) = (tied[..<split].reversed(), Array(tied[split...]))
+      let above: [Int64] = tied[..<split].reversed()
+      let below: [Int64] = Array(tied[split...])
       // Rows that the list does not show may end up on either side.
       let shown: Condition? = plan.withSearchInFilter().filter
       if try !TableQuery(table, in: context).rows(among: goesBelow ? below : above, where: shown)

@@ -34,10 +34,12 @@ extension ListChanges {
     guard abs(old.count - new.count) <= ListChanges.mostAnimated else { return }
     var before: ArraySlice<Int64> = old.order.rowNumbers[old.range]
     var after: ArraySlice<Int64> = new.order.rowNumbers[new.range]
-    var (deleted, inserted): ([Int], [Int]) = ([], [])
+    var deleted: [Int] = []
+    var inserted: [Int] = []
     while !before.isEmpty || !after.isEmpty {
       if before.first == after.first {
-        (before, after) = (before.dropFirst(), after.dropFirst())
+        before = before.dropFirst()
+        after = after.dropFirst()
       } else if let row = after.first, old.position(ofRow: row) == nil {
         inserted.append(new.count - after.count)
         after = after.dropFirst()

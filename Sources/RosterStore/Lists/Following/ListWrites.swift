@@ -25,7 +25,10 @@ struct ListWrites {
       byTable[name] = written
     }
     guard let own = byTable[plan.table.name] else { return nil }
-    (self.own, self.plan, self.context, self.byTable) = (own, plan, context, byTable)
+    self.own = own
+    self.plan = plan
+    self.context = context
+    self.byTable = byTable
     for (path, columns) in plan.columnsRead {
       referrers.formUnion(try rows(leading: path, to: changedIDs(at: path, in: columns)))
     }

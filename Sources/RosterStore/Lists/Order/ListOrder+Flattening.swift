@@ -79,14 +79,17 @@ extension ListOrder {
     _ kept: RowSet, of positions: inout [Int32], in groups: inout [(group: Group, count: Int)],
     numbers: [Int64]
   ) {
-    var (read, written): (Int, Int) = (0, 0)
+    var read = 0
+    var written = 0
     for section in groups.indices {
-      let (end, start) = (read + groups[section].count, written)
+      let end: Int = read + groups[section].count
+      let start: Int = written
       for index in read..<end where kept.contains(numbers[Int(positions[index])]) {
         positions[written] = positions[index]
         written += 1
       }
-      (read, groups[section].count) = (end, written - start)
+      read = end
+      groups[section].count = written - start
     }
     positions.removeSubrange(written...)
     groups.removeAll { $0.count == 0 }

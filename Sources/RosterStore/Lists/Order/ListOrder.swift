@@ -137,7 +137,8 @@ struct ListOrder: Sendable {
   /// row's key from the store, so every row that has been written since must be removed first.
   func count(before place: RowPlace, keyOfRow: (Int64) throws -> SortKey?) throws -> Int {
     let section: Tree<Group>.Location = section(of: place.group)
-    var (low, high) = (section.weightBefore, section.weightBefore + section.weight)
+    var low: Int = section.weightBefore
+    var high: Int = section.weightBefore + section.weight
     while low < high {
       let middle: Int = (low + high) / 2
       let (added, index): (Added?, Int) = find(middle)

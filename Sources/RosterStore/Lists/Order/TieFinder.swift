@@ -23,7 +23,8 @@ struct TieFinder {
         of: columns.lowerBound + index)
       let hasSameBytes: Bool = bytes[index].withUnsafeBytes { compareBytes($0, new) == 0 }
       if hasSameBytes, number.order(numbers[index]) == 0 { continue }
-      (isTie, numbers[index]) = (false, number)
+      isTie = false
+      numbers[index] = number
       if bytes[index].count == new.count {
         bytes[index].withUnsafeMutableBytes { $0.copyMemory(from: new) }
       } else {

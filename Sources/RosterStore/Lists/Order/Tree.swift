@@ -26,7 +26,8 @@ struct Tree<Value: Sendable>: Sendable {
       self.weight = weight
       self.left = left
       self.right = right
-      (leftCount, leftWeight) = (left.count, left.weight)
+      leftCount = left.count
+      leftWeight = left.weight
       count = left.count + 1 + right.count
       totalWeight = left.weight + weight + right.weight
       height = max(left.height, right.height) + 1
@@ -89,7 +90,8 @@ struct Tree<Value: Sendable>: Sendable {
       self = Tree(self, value, weight, self)
       return
     }
-    var (left, right) = (node.left, node.right)
+    var left: Tree = node.left
+    var right: Tree = node.right
     if index <= left.count {
       left.insert(value, weight: weight, at: index)
     } else {
@@ -101,7 +103,8 @@ struct Tree<Value: Sendable>: Sendable {
   mutating func remove(at index: Int) {
     assert((0..<count).contains(index))
     guard let node = root else { return }
-    var (left, right) = (node.left, node.right)
+    var left: Tree = node.left
+    var right: Tree = node.right
     var top: (value: Value, weight: Int) = (node.value, node.weight)
     if index < left.count {
       left.remove(at: index)
@@ -121,7 +124,8 @@ struct Tree<Value: Sendable>: Sendable {
 
   mutating func addWeight(_ amount: Int, at index: Int) {
     guard let node = root else { return }
-    var (left, right) = (node.left, node.right)
+    var left: Tree = node.left
+    var right: Tree = node.right
     if index < left.count { left.addWeight(amount, at: index) }
     if index > left.count { right.addWeight(amount, at: index - left.count - 1) }
     self = Tree(left, node.value, node.weight + (index == left.count ? amount : 0), right)

@@ -86,7 +86,8 @@ struct ListPlan: Sendable {
   func withSearchInFilter() -> ListPlan {
     guard let search else { return self }
     var plan: ListPlan = self
-    (plan.filter, plan.search) = (filter.map { $0 && search } ?? search, nil)
+    plan.filter = filter.map { $0 && search } ?? search
+    plan.search = nil
     return plan
   }
 

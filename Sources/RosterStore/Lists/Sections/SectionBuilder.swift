@@ -84,7 +84,8 @@ struct SectionBuilder {
     for pile in piles { next[sectionOfPile[Int(pile)]] += 1 }
     var start = 0
     for section in sections.indices {
-      (sections[section].count, next[section]) = (next[section], start)
+      sections[section].count = next[section]
+      next[section] = start
       start += sections[section].count
     }
     var positions = [Int32](repeating: 0, count: piles.count)

@@ -49,7 +49,8 @@ final class SectionTable: Sendable {
           Section(group: Group(key: key, value: .stored(value)), label: label, title: title))
       }
     }
-    (self.sections, self.places) = (sections, places)
+    self.sections = sections
+    self.places = places
   }
 
   /// The section of a value, in its canonical spelling.

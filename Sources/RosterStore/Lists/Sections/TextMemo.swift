@@ -48,7 +48,8 @@ struct TextMemo {
 
   @inline(__always)
   private static func digest(_ text: UnsafeRawBufferPointer) -> (UInt64, UInt64, slot: Int) {
-    var (head, tail): (UInt64, UInt64) = (0, 0)
+    var head: UInt64 = 0
+    var tail: UInt64 = 0
     if text.count >= 8 {
       head = text.loadUnaligned(as: UInt64.self)
       tail = text.loadUnaligned(fromByteOffset: text.count - 8, as: UInt64.self)

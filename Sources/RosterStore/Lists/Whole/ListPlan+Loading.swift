@@ -53,9 +53,8 @@ extension ListPlan {
     let group: Int? = grouping?.property.ownColumn
     let filtered: TableSort.Slice = { try $0.whereClause(filter) }
     let fixed = Set<Int>(fixedValues.keys)
-    if filter?.requirements.count == fixed.count,
-      let backwards = sort.readsIndexBackwards(after: fixed),
-      !fixed.isEmpty
+    let filterOnlyFixesValues: Bool = filter?.requirements.count == fixed.count
+    if filterOnlyFixesValues, let backwards = sort.readsIndexBackwards(after: fixed), !fixed.isEmpty
     {
       // An index holds just these rows, side by side and in order.
       return try walk([filtered], backwards: backwards, group: group, in: context)

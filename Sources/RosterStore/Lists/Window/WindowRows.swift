@@ -11,7 +11,8 @@ struct WindowRows: Sendable {
   /// Holds just one place, and the row there if there is one.
   init(at place: RowPlace, row: PlacedRow?, idKind: ColumnKind) {
     order = ListOrder(idKind: idKind).adding(row.map { [$0] } ?? [], atStart: false)
-    (first, last) = (place, place)
+    first = place
+    last = place
   }
 
   /// Reads at least `count` rows from one end of the list.
@@ -34,7 +35,8 @@ struct WindowRows: Sendable {
   mutating func fill(
     around middle: Int, limit: Int, with seeker: RowSeeker, in context: ReadContext
   ) throws -> Int {
-    var (before, after): (Int, Int) = (middle, order.count - middle)
+    var before: Int = middle
+    var after: Int = order.count - middle
     while true {
       let half: Int = limit / 2
       let wantedAfter: Int = limit - (first == nil ? min(before, half) : half)
