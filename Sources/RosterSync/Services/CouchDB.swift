@@ -36,7 +36,7 @@ public struct CouchDB: SyncService {
 
   /// For a synchronizer to call.
   public func waitForChanges(_ ledger: SyncLedger) async throws {
-    let since: String = try await CouchRound.Place(in: ledger).sequence.escaped
+    let since: String = try await CouchRound.CouchProgress(in: ledger).sequence.escaped
     // Short enough for a proxy not to give up on it.
     try await client.send("GET", "_changes?feed=longpoll&timeout=25000&limit=1&since=\(since)")
   }

@@ -2,7 +2,7 @@ import Foundation
 
 /// A record as CouchDB keeps it. The payload is opaque, since CouchDB does not give every number back.
 struct CouchDocument: Codable {
-  struct Attachment: Codable {
+  struct CouchAttachment: Codable {
     var data: Data?
     var length: Int?
   }
@@ -15,7 +15,7 @@ struct CouchDocument: Codable {
   let id: String
   let revision: String?
   let payload: Data?
-  let attachments: [String: Attachment]?
+  let attachments: [String: CouchAttachment]?
 
   enum CodingKeys: String, CodingKey {
     case payload
@@ -29,7 +29,7 @@ struct CouchDocument: Codable {
     id = CouchDocument.prefix + record.name
     revision = record.version.map { String(decoding: $0, as: UTF8.self) }
     payload = isInline ? record.payload : nil
-    attachments = isInline ? nil : ["payload": Attachment(data: record.payload)]
+    attachments = isInline ? nil : ["payload": CouchAttachment(data: record.payload)]
   }
 
   /// What does not fit is left out, so that one document cannot fail its page.
@@ -39,7 +39,8 @@ struct CouchDocument: Codable {
     id = try container.decode(String.self, forKey: .id)
     revision = try container.decodeIfPresent(String.self, forKey: .revision)
     payload = try? container.decodeIfPresent(Data.self, forKey: .payload)
-    attachments = try? container.decodeIfPresent([String: Attachment].self, forKey: .attachments)
+    attachments = try? container.decodeIfPresent(
+      [String: CouchAttachment].self, forKey: .attachments)
   }
 
   /// The name of the record with this id, or nil if the document is not Roster's.

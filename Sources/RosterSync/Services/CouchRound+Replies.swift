@@ -1,14 +1,14 @@
 extension CouchRound {
   /// A page of `_changes`.
-  struct Changes: Decodable {
-    struct Change: Decodable {
+  struct CouchChangesPage: Decodable {
+    struct CouchChange: Decodable {
       let id: String
       let changes: [[String: String]]
       let deleted: Bool?
       let doc: CouchDocument?
     }
 
-    let results: [Change]
+    let results: [CouchChange]
     let lastSequence: String
 
     enum CodingKeys: String, CodingKey {
@@ -18,17 +18,17 @@ extension CouchRound {
   }
 
   /// What `_all_docs` has for some ids.
-  struct Found: Decodable {
-    struct Row: Decodable {
+  struct CouchLookup: Decodable {
+    struct CouchLookupRow: Decodable {
       let key: String
       let doc: CouchDocument?
     }
 
-    let rows: [Row]
+    let rows: [CouchLookupRow]
   }
 
   /// What `_bulk_docs` says of one document.
-  struct Outcome: Decodable {
+  struct CouchSaveResult: Decodable {
     let rev: String?
     let error: String?
     let reason: String?

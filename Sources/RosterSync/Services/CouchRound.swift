@@ -3,25 +3,25 @@ import Foundation
 /// One exchange with CouchDB: fetch, send, and pass over the echo of what was sent.
 struct CouchRound {
   /// How far a store has got with a database.
-  struct Place: Codable {
+  struct CouchProgress: Codable {
     var device: UUID = .init()
     var sequence: String = "0"
-    /// The same as in this device's `Bookmark`. Nil until anything has been exchanged.
+    /// The same as in this device's `CouchMarker`. Nil until anything has been exchanged.
     var mark: UUID?
 
     init() {}
 
     init(in ledger: SyncLedger) async throws {
       self =
-        try await ledger.state().flatMap { try? JSONDecoder().decode(Place.self, from: $0) }
-        ?? Place()
+        try await ledger.state().flatMap { try? JSONDecoder().decode(CouchProgress.self, from: $0) }
+        ?? CouchProgress()
     }
   }
 
   /// A database that was wiped or restored accepts old sequences, and skips changes without a word.
   /// So each device changes a local document after each step, and finds it gone or older if that
   /// happens. `previous` is for a device that died before it had committed the step.
-  private struct Bookmark: Codable {
+  private struct CouchMarker: Codable {
     let mark: UUID
     let previous: UUID?
   }
@@ -31,12 +31,12 @@ struct CouchRound {
 
   private let client: CouchClient
   private let ledger: SyncLedger
-  private var place: Place
+  private var progress: CouchProgress
 
   init(_ client: CouchClient, _ ledger: SyncLedger) async throws {
     self.client = client
     self.ledger = ledger
-    place = try await Place(in: ledger)
+    progress = try await CouchProgress(in: ledger)
   }
 
   mutating func run() async throws {
@@ -44,7 +44,7 @@ struct CouchRound {
     try await ledger.use(account: client.address)
     if !isIntact {
       try await ledger.reset()
-      place = Place()
+      progress = CouchProgress()
     }
     try await fetch(expectingEchoes: false)
     var hasSent = false
@@ -52,32 +52,32 @@ struct CouchRound {
     if hasSent { try await fetch(expectingEchoes: true) }
   }
 
-  private var bookmarkPath: String { "_local/roster-\(place.device)" }
+  private var markerPath: String { "_local/roster-\(progress.device)" }
 
   private func serverRemembers() async throws -> Bool {
-    let reply: CouchClient.Reply = try await client.send("GET", bookmarkPath, expecting: [404])
-    guard let mark = place.mark else { return true }
-    let bookmark: Bookmark? = reply.status == 404 ? nil : try reply.decoded()
-    return [bookmark?.mark, bookmark?.previous].contains(mark)
+    let reply: CouchClient.Reply = try await client.send("GET", markerPath, expecting: [404])
+    guard let mark = progress.mark else { return true }
+    let marker: CouchMarker? = reply.status == 404 ? nil : try reply.decoded()
+    return [marker?.mark, marker?.previous].contains(mark)
   }
 
-  /// Commits a step, once the server has a bookmark that is later than it.
+  /// Commits a step, once the server has a marker that is later than it.
   private mutating func commit(_ records: [SyncRecord], sequence: String? = nil) async throws {
     guard try await serverRemembers() else {
       throw SyncError(.unavailable, "\(client.address) was wiped or restored during a sync.")
     }
-    let bookmark = Bookmark(mark: UUID(), previous: place.mark)
-    try await client.send("PUT", bookmarkPath, body: bookmark)
-    place.mark = bookmark.mark
-    place.sequence = sequence ?? place.sequence
-    try await ledger.receive(records, state: JSONEncoder().encode(place))
+    let marker = CouchMarker(mark: UUID(), previous: progress.mark)
+    try await client.send("PUT", markerPath, body: marker)
+    progress.mark = marker.mark
+    progress.sequence = sequence ?? progress.sequence
+    try await ledger.receive(records, state: JSONEncoder().encode(progress))
   }
 
   /// Each page is merged while the server works on the next. Echoes are known by their revisions, so
   /// their documents need not come along.
   private mutating func fetch(expectingEchoes: Bool) async throws {
     @Sendable func changes(since sequence: String?, from client: CouchClient) async throws
-      -> Changes?
+      -> CouchChangesPage?
     {
       guard let sequence else { return nil }
       // Or else CouchDB writes a row at a time, each with a sequence, which costs more than the rows do.
@@ -87,11 +87,12 @@ struct CouchRound {
         """
       return try await client.send("GET", "_changes?\(options)&since=\(sequence.escaped)").decoded()
     }
-    var current: Changes? = try await changes(since: place.sequence, from: client)
+    var current: CouchChangesPage? = try await changes(since: progress.sequence, from: client)
     while let page = current, !page.results.isEmpty {
       let client: CouchClient = self.client
       let isFull: Bool = page.results.count == Self.pageSize
-      async let next: Changes? = changes(since: isFull ? page.lastSequence : nil, from: client)
+      async let next: CouchChangesPage? = changes(
+        since: isFull ? page.lastSequence : nil, from: client)
       var copies: [String: CouchDocument?] = [:]
       var versions: [(name: String, version: Data?)] = []
       for change in page.results {
@@ -149,7 +150,7 @@ struct CouchRound {
         reply.status == 413 ? "it is too large for the server" : "the server cannot take it"
       return try await ledger.refuse(records[0].name, because: "\(reason) (HTTP \(reply.status))")
     }
-    let outcomes: [Outcome] = try reply.decoded()
+    let outcomes: [CouchSaveResult] = try reply.decoded()
     guard outcomes.count == records.count else {
       throw SyncError(.unavailable, "\(client.address) has not answered for every record.")
     }
@@ -183,7 +184,7 @@ struct CouchRound {
     var copies: [String: CouchDocument?] = known
     let wanted: [String] = names.filter { known[$0] == nil }.map { CouchDocument.prefix + $0 }
     if !wanted.isEmpty {
-      let found: Found = try await client.send(
+      let found: CouchLookup = try await client.send(
         "POST", "_all_docs?include_docs=true&buffer_response=true", body: ["keys": wanted]
       ).decoded()
       for row in found.rows { copies[CouchDocument.name(of: row.key) ?? ""] = .some(row.doc) }
