@@ -1,26 +1,31 @@
 import Foundation
 import RosterList
 
-/// A fetched list as of one commit, and the steps to the next.
+/// A live list as of one commit: its settings, its rows, and how far it has read each log.
+///
+/// `init` makes the state for new settings, and `catchUp` moves a state on to a later commit. It is
+/// a value, so a pass works on a copy, and a failure leaves the old state whole.
 struct ListState<M: Model>: Sendable {
   /// How a state differs from the one before it.
   struct ListUpdate: Sendable {
     var changes: ListChanges
-    /// Set where too many rows refer to these for `changes` to update them all.
+    /// Written parents that so many rows refer to that `changes` cannot list them all. `LiveList`
+    /// then updates only the rows that views have read lately.
     var widelyUsedParents: WrittenParents?
   }
 
   let settings: ListSettings<M>
-  /// That of the settings, when the rows were put in order.
+  /// The locales and calendar with which the rows were put in order.
   let region: ListSettings<M>.Region
   private(set) var rows: any HeldList
-  /// The last entry seen in each log.
+  /// The last log entry that the rows include, by table name.
   var cursors: [String: Int64]
 
   var plan: ListPlan { rows.plan }
   var shown: LimitedOrder { rows.shown }
 
-  /// Runs the query, reusing what it can of a state that is up to date in this transaction.
+  /// Runs the query. `current` is the state for the previous settings, already caught up in this
+  /// transaction. Whatever the new settings leave valid is taken from it.
   init(_ settings: ListSettings<M>, after current: ListState?, in context: ReadContext) throws {
     region = current?.region ?? settings.region
     let likeness: SettingsLikeness =
@@ -36,15 +41,15 @@ struct ListState<M: Model>: Sendable {
       for: settings, plan, sharing: likeness, with: current?.rows, in: context)
   }
 
-  /// A window if the list has a limit that one can serve, and else the whole list. Either starts from
-  /// what is still of use in the rows before.
+  /// Makes a `ListWindow` if the list has a limit and a window can serve it, or else a `WholeList`.
+  /// Either reuses as much of `old` as `likeness` allows.
   private static func rows(
     for settings: ListSettings<M>, _ plan: ListPlan, sharing likeness: SettingsLikeness,
     with old: (any HeldList)?, in context: ReadContext
   ) throws -> any HeldList {
     var focus: ListFocus = try settings.focus()
     if likeness == .focus { focus.anchor = old?.focus.anchor }
-    // One more keystroke finds only some of the rows that the last one found.
+    // A longer search term finds only rows that the shorter one found, so test just those.
     let matches: ListOrder? =
       likeness == .filter ? try old?.matches(narrowedBy: plan, in: context) : nil
 
@@ -61,13 +66,16 @@ struct ListState<M: Model>: Sendable {
       matches: likeness >= .search ? earlier?.allMatches : matches, in: context)
   }
 
-  /// Takes in what was written since, and tells `errors` of shown rows that it spoiled or mended.
+  /// Applies what has been written since `cursors`, and returns the batch for a view.
+  ///
+  /// It also keeps `errors` current, as a write can make a shown row unreadable, or readable again.
   mutating func catchUp(in context: ReadContext, errors: RowErrors) throws -> ListUpdate {
     let old: LimitedOrder = shown
     let oldSections: SectionTable? = plan.grouping?.sections
     guard let writes = try ListWrites(to: plan, since: cursors, in: context),
       try apply(writes, in: context)
     else {
+      // The logs cannot say what changed, or the order disagrees with the store. Load afresh.
       rows.plan = try plan.readingParents(after: oldSections, in: context)
       try rows.load(in: context)
       cursors = try context.heads(of: plan.tables)
@@ -77,6 +85,7 @@ struct ListState<M: Model>: Sendable {
     cursors = writes.cursors
     let parents: WrittenParents = try writes.parents()
     if writes.count > 0 || !parents.ids.isEmpty {
+      // The writes may have cured the errors of the written rows, and those that name no row.
       errors.forget { $0.map(writes.own.contains) ?? true }
     }
     var step = ListUpdate(
@@ -86,6 +95,7 @@ struct ListState<M: Model>: Sendable {
       step.changes.updatedSections = IndexSet(renamed.compactMap(shown.section))
         .subtracting(step.changes.insertedSections)
     }
+    // A cell may show the row that it refers to, so a write to that parent refreshes the cell.
     guard !step.changes.isReload, !parents.ids.isEmpty else { return step }
     if let positions = try parents.positions(in: shown, of: plan, in: context) {
       step.changes.markUpdated(positions.map(shown.indexPath))
@@ -95,7 +105,8 @@ struct ListState<M: Model>: Sendable {
     return step
   }
 
-  /// The batch from an older state with the same sort and grouping, at the same commit.
+  /// The batch that a change of settings causes. `old` must be at the same commit, and have the
+  /// same sort and grouping.
   func changes(from old: ListState) -> ListChanges {
     guard old.settings.versions.likeness(to: settings.versions) >= .search else {
       return checkingIDs(of: ListChanges(from: old.shown, narrowedOrWidenedTo: shown), old.shown)
@@ -103,7 +114,8 @@ struct ListState<M: Model>: Sendable {
     return checkingIDs(of: ListChanges(from: old.shown, to: shown), old.shown)
   }
 
-  /// False where the order turns out to disagree with the store.
+  /// Applies the writes to the rows. Returns false if the order turns out to disagree with the
+  /// store, in which case the caller must load again.
   private mutating func apply(_ writes: ListWrites, in context: ReadContext) throws -> Bool {
     do {
       rows.plan = plan.with(writes.sections)
@@ -114,7 +126,8 @@ struct ListState<M: Model>: Sendable {
     }
   }
 
-  /// Compares each written row that is shown with what it was.
+  /// The batch that the writes cause. Each written row that is shown is compared with its old
+  /// values, so a write that changed nothing refreshes no cell.
   private func changes(
     from old: LimitedOrder, after writes: ListWrites, in context: ReadContext, errors: RowErrors
   ) throws -> ListChanges {
@@ -127,7 +140,7 @@ struct ListState<M: Model>: Sendable {
       affected.insert(row)
       var isChanged: Bool = writes.referrers.contains(row)
       if writes.own.contains(row), let now = try context.values(ofRow: row, in: plan.table) {
-        // By id, as REPLACE gives a row a new integer key.
+        // Find the old row by its id, because `REPLACE` gives a row a new integer key.
         let oldRow: Int64? = old.position(of: plan.id(of: now, row: row)).map {
           old.entry(at: $0).row
         }
@@ -135,6 +148,7 @@ struct ListState<M: Model>: Sendable {
           updated.insert(row)
         }
         isChanged = isChanged || oldRow != row || updated.contains(row)
+        // Decode it now, so that a bad row is reported even if no view reads it.
         do {
           _ = try plan.coding.decode(now, as: M.self)
         } catch {
@@ -145,10 +159,14 @@ struct ListState<M: Model>: Sendable {
       guard changeCount <= ListChanges.mostAnimated else { return .reload }
     }
     let changes = ListChanges(from: old, to: shown, affected: affected, updated: updated)
+    // Rows that were loaded again may have given their sections other ids.
     return old.order.loaded === shown.order.loaded ? changes : checkingIDs(of: changes, old)
   }
 
-  /// A section's id may come from whichever of its rows was read first. If one differs, it reloads.
+  /// Returns `changes`, or a reload if a section that stays now has another id.
+  ///
+  /// That can happen when the grouped type is only `Comparable`. Equal values may then look
+  /// different, and a section takes its id from whichever of its rows was read first.
   private func checkingIDs(of changes: ListChanges, _ old: LimitedOrder) -> ListChanges {
     guard !changes.isReload, let grouping = plan.grouping, !grouping.hasExactIDs else {
       return changes

@@ -13,7 +13,7 @@ package struct ListVersion<M: Model>: ListStorage {
     self.pages = pages
   }
 
-  /// Whether it has taken in the logs up to just these entries.
+  /// Whether this version's cursor in each log that it follows is at the given head.
   package func isCurrent(at heads: [String: Int64]) -> Bool {
     pages.bookmark.cursors.allSatisfy { heads[$0] == $1 }
   }
@@ -37,7 +37,8 @@ package struct ListVersion<M: Model>: ListStorage {
 
   package func id(at position: Int) -> M.ID { shown.entry(at: position).id.typed(for: M.self) }
 
-  /// Reads the page that holds a row, unless it is cached.
+  /// The row at a position. This reads the row's page, unless it is cached. For a row that cannot
+  /// be read it returns a stand-in, and `isBlank` is true.
   package func row(at position: Int) -> (element: M, isBlank: Bool) {
     if let element = pages.rows.row(at: position, as: M.self) { return (element, false) }
     let standIn: M =
@@ -53,7 +54,8 @@ package struct ListVersion<M: Model>: ListStorage {
     (try? RowID(id, of: M.self)).flatMap(shown.position(of:)).map(shown.indexPath)
   }
 
-  /// What a section's rows hold in a property, if the list is grouped by its value.
+  /// The value of `property` that all rows of a section share. Nil unless the list is grouped by
+  /// that property's value.
   package func value<V>(_ property: KeyPath<M, V>, inSection section: Int) -> V? {
     guard let grouping = plan.grouping, grouping.rule.isByValue,
       let group = shown.group(ofSection: section), grouping.isOver(property)
@@ -62,7 +64,7 @@ package struct ListVersion<M: Model>: ListStorage {
     return (V.self as? any AnyOptional.Type)?.init(nilLiteral: ()) as? V
   }
 
-  /// The rows of one section, whatever the limit.
+  /// A filter for all the rows of one section, including those that the limit hides.
   package func filter(forSection section: Int) -> Filter<M>? {
     guard let group = shown.group(ofSection: section) else { return nil }
     let parts: [Condition?] = [plan.filter, plan.search, plan.grouping?.condition(for: group)]

@@ -1,17 +1,29 @@
 import Foundation
 import RosterList
 
-/// The engine of a live list: `open` a query, `catchUp` with the store, and read pages from the
-/// `ListVersion` in each report. Commits make it catch up by itself.
+/// The engine of a live list. It runs a query, keeps the result current, and reports each new
+/// `ListVersion` to the main actor.
 ///
-/// It works off the main actor, and starts a pass only once the main actor has taken the last one's
-/// report. So writes that come faster than a view can show them are folded into one batch.
+/// All work is done in passes. `open`, `catchUp` and each commit to the list's tables ask for one.
+/// A pass has these stages:
+///
+/// 1. On a reading thread, apply what has been written since the last pass (`placeWrittenRows`).
+/// 2. In the same transaction, run the query if the settings have changed (`load`).
+/// 3. On the main actor, make a version for each stage that changed the list (`publishSteps`), and
+///    pass the report to `receive`. A pass with nothing to report stays on its thread.
+/// 4. Tell the database which log entries and tables the list still needs (`finish`).
+///
+/// The next pass starts only after the last stage. So writes that come faster than a view can show
+/// them are folded into one batch.
+///
+/// `request` can be used from any thread, under its lock. The mutable properties have no lock: only
+/// the running pass touches them, and `passes` lets one pass run at a time.
 package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
   /// What one pass found.
   package struct Report: Sendable {
-    /// Each version that differs from the one before it, and how.
+    /// The new versions, oldest first, each with the batch that leads to it.
     package var steps: [(changes: ListChanges, version: ListVersion<M>)] = []
-    /// The list as it stands. Its query may be newer than the last step's, with the same rows.
+    /// The list as it stands. It has the same rows as the last step, but may have a newer query.
     package var current: ListVersion<M>?
     /// The request that the pass served, or nil if it was interrupted.
     package var served: (settings: ListSettings<M>, ticket: Int)?
@@ -23,18 +35,20 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
   private let rowErrors: RowErrors
   private let latelyRead: LatelyRead = .init(RecentValues(count: 1024))
   private let receive: @MainActor (Report) -> Void
-  /// The settings are nil before `open`, and after `close`.
+  /// What the next pass is to serve. The settings are nil before `open` and after `close`. The
+  /// ticket goes up by one with each call of `open` or `catchUp`.
   private let request: Locked<(settings: ListSettings<M>?, ticket: Int)> = .init((nil, 0))
   private let retryAlarm: Alarm = .init()
 
   // Only the running pass touches these.
   private var state: ListState<M>?
   private var pages: PageCache?
-  /// The states that it has gone through, until they are published.
+  /// The states that this pass has produced, and has not yet published.
   private var steps: [(state: ListState<M>, step: ListState<M>.ListUpdate)] = []
+  /// The ticket that the last pass served. Nil if it failed or was interrupted.
   private var reportedTicket: Int?
   private var hasFailed: Bool = false
-  /// Set where the app's code may have given the state other rows or titles on another day.
+  /// Set if the list runs code of the app's that may give other rows or titles on another day.
   private var day: ListDay?
 
   /// `rowErrorDidChange` is called on whichever thread reads a row.
@@ -50,7 +64,8 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
 
   var database: Database { store.database }
 
-  /// Slow queries keep no other list from showing a write.
+  /// A pass that must run a query goes on a separate queue, so that a slow query does not delay
+  /// other lists that only have a write to show.
   var nextQueue: ReaderQueue {
     let isLoaded: Bool = request.withLock { $0.settings?.versions == state?.settings.versions }
     return isLoaded ? database.catchUpQueue : database.loadQueue
@@ -63,16 +78,17 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
   @discardableResult
   package func open(_ settings: ListSettings<M>) -> Int { submit { $0 = settings } }
 
-  /// Asks for a pass. A report that serves this ticket or a later one shows all that came before.
+  /// Asks for a pass, and returns a ticket. A report that serves this ticket or a later one
+  /// includes every commit and setting from before the call.
   package func catchUp() -> Int { submit { _ in } }
 
-  /// Lets go of the store. Versions that have been reported stay readable.
+  /// Stops following the store. Versions that have been reported stay readable.
   package func close() {
     request.withLock { $0.settings = nil }
     stopFollowing()
   }
 
-  /// Has every row drawn again soon, if a failed read has left some blank.
+  /// If a failed read has left some rows blank, schedules a pass that has the view reload.
   package func retryMissedRows() { if rowErrors.hasMissedRows { retrySoon() } }
 
   private func submit(_ change: (inout ListSettings<M>?) -> Void) -> Int {
@@ -94,7 +110,8 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
     do {
       try read(with: settings)
     } catch is CancellationError {
-      // By newer settings, or by the store stopping. The next pass will say which.
+      // Newer settings interrupted the read, or the store closed or was suspended. The next pass
+      // serves the new settings, or reports the store's error.
       report.served = nil
       wake()
     } catch {
@@ -111,12 +128,13 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
       _ = publishSteps(in: report)
       return finish()
     }
-    // The next pass may replace `state` as soon as the report is taken.
+    // Copy the rows first, since the next pass may replace `state` once the report is delivered.
     let reported: (any HeldList)? = state?.rows
     DispatchQueue.main.async { [self, report] in
       receive(publishSteps(in: report))
       finish()
     }
+    // Build the lookup tables on this thread while the main actor shows the rows.
     reported?.prepare()
   }
 
@@ -127,15 +145,17 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
     finishPass()
   }
 
-  /// First places what was written, then applies new settings, so that each batch has one cause.
+  /// Applies the writes first and any new settings second, as separate steps, so that each batch
+  /// has one cause.
   private func read(with settings: ListSettings<M>) throws {
     let keepsOrder: Bool =
       state?.settings.versions.order == settings.versions.order && state?.region == settings.region
       && day?.isOver != true
     let isRequeried: Bool = !keepsOrder || state?.settings.versions != settings.versions
-    // The new query may read other rows than the old.
+    // The new query may depend on other tables and rows, so stop following the old ones.
     if isRequeried { database.subscriptions.follow(nil, for: self) }
-    // Before the transaction begins, since the writer may move the bookmark past its commit.
+    // The writer moves the bookmark past commits that do not concern this list. Read it before the
+    // transaction begins: afterwards it could be ahead of what the transaction sees.
     if let pages { state?.cursors = pages.bookmark.cursors }
     let isPointless: () -> Bool = { [self] in
       request.withLock { $0.settings?.versions != settings.versions } || !database.isOpen
@@ -147,7 +167,7 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
       } catch let error
         where isRequeried && !(error is ListOrder.OutOfStep || error is CancellationError)
       {
-        // A filter that throws on a new row must not keep its replacement from being applied.
+        // The old filter may throw on a new row. That must not keep the new one from being applied.
       }
       if isRequeried { try load(settings, after: current, in: context) }
     }
@@ -161,10 +181,12 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
     return next
   }
 
-  /// Runs the query. `current` is up to date, or nil.
+  /// Runs the query. `current` is a state that has caught up in this transaction, or nil to start
+  /// from nothing.
   private func load(
     _ settings: ListSettings<M>, after current: ListState<M>?, in context: ReadContext
   ) throws {
+    // Keep the log from being trimmed during the first load, which has no bookmark yet.
     if state == nil {
       database.subscriptions.hold(Bookmark(try context.heads(of: [M.modelName])), for: self)
       database.updatePolling()
@@ -182,16 +204,20 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
     move(to: next, by: ListState<M>.ListUpdate(changes: changes))
   }
 
+  /// Makes `next` the current state, and queues its step for `publishSteps`.
   private func move(to next: ListState<M>, by step: ListState<M>.ListUpdate) {
     rowErrors.forget { row in
       step.changes.isReload || row.map { next.shown.position(ofRow: $0) == nil } == true
     }
     state = next
+    // Rows that a failed read left blank are only drawn again after a reload.
     steps.append((next, rowErrors.takeMissedRows() ? .init(changes: .reload) : step))
   }
 
-  /// Makes a version of each step that a view can see. Where there is one, this runs on the main
-  /// actor, since until then views may read more rows from the version before.
+  /// Adds to the report a version for each step that changes what a view shows.
+  ///
+  /// If there is such a step, this must run on the main actor. Until then views can read more rows
+  /// from the previous version, and `latelyRead` has to include those rows.
   private func publishSteps(in report: Report) -> Report {
     var report: Report = report
     for (state, step) in steps {
@@ -203,6 +229,7 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
         changes.markUpdated(
           rows.compactMap(state.shown.position(ofRow:)).map(state.shown.indexPath))
       }
+      // Nothing visible has changed, so the cached pages are still good.
       if changes.isEmpty, let pages {
         pages.rows.advance(to: state.rows, cursors: state.cursors)
         continue

@@ -1,7 +1,8 @@
 import Foundation
 
 extension ListVersion {
-  /// The write that moves a row to a place in one of these sections. Nil if it stands there.
+  /// Works out the write that moves a row to `destination`, whose section is counted in this
+  /// version. Returns nil if the row is already there.
   package func move(_ id: M.ID, to destination: IndexPath) throws -> RowMove<M>? {
     guard let column = plan.sort.terms.first?.property.ownColumn,
       plan.table.columns[column].kind == .rank
@@ -22,6 +23,8 @@ extension ListVersion {
     let keepsSection: Bool = source[0] == destination[0]
     let otherCount: Int = rows.count - (keepsSection ? 1 : 0)
     guard (0...otherCount).contains(destination[1]) else { throw outOfRange }
+    // The rows just above and below the destination. Their indexes are counted without the moved
+    // row, so each is converted back to a position in this version.
     let neighbours: [RowMove<M>.Neighbour] = [destination[1] - 1, destination[1]]
       .filter((0..<otherCount).contains).map { index in
         let position: Int = rows.lowerBound + index + (keepsSection && index >= source[1] ? 1 : 0)
@@ -37,7 +40,7 @@ extension ListVersion {
       regrouping: keepsSection ? [:] : try values(joining: section), neighbours: neighbours)
   }
 
-  /// What a row must hold to stand in a section.
+  /// The values, by column, that a row must be given to belong to a section.
   private func values(joining section: Group) throws -> [Int: SQLValue] {
     if let grouping = plan.grouping, grouping.rule.isByValue, grouping.property.link == nil,
       let column = plan.coding.column(for: grouping.property.property.keyPath, use: .declaration)

@@ -1,6 +1,6 @@
 /// The write that puts a row of a list beside the rows that it was dropped between.
 package struct RowMove<M: Model>: Sendable {
-  /// A row beside the place, as the list showed it.
+  /// A row just above or below the destination, as the list showed it.
   struct Neighbour: Sendable {
     let id: RowID
     /// Nil if the row cannot be read.
@@ -29,13 +29,15 @@ package struct RowMove<M: Model>: Sendable {
     }
   }
 
-  /// The rank for the place. Where that lies within a run of equal ranks, the shorter side of the
-  /// run gets new ones.
+  /// Returns the moved row's new rank.
+  ///
+  /// If the destination lies between rows of equal rank, no rank fits there. The rows on the
+  /// shorter side of that run are then given new ranks too.
   private func makeRoom(for moved: Int64, with writer: WriteContext) throws -> SortRank {
     let context: ReadContext = writer.reader
     guard let (neighbour, row, rank) = try anchor(in: context) else { return SortRank() }
     var goesBelow: Bool = neighbour.isAbove
-    // The rows that must move on too, nearest first.
+    // The other rows that need new ranks, nearest first.
     var pushed: [Int64] = []
     if let row {
       let tied: [Int64] = try rows(ranked: rank, in: context).filter { $0 != moved }
@@ -43,7 +45,8 @@ package struct RowMove<M: Model>: Sendable {
         tied.firstIndex(of: row).map { $0 + (goesBelow ? 1 : 0) } ?? (goesBelow ? tied.count : 0)
       let above: [Int64] = tied[..<split].reversed()
       let below: [Int64] = Array(tied[split...])
-      // Rows that the list does not show may end up on either side.
+      // Ranks are rewritten only if the moved row would otherwise pass a row that the filter and
+      // search take. Other rows may end up on either side of it.
       let shown: Condition? = plan.withSearchInFilter().filter
       if try !TableQuery(table, in: context).rows(among: goesBelow ? below : above, where: shown)
         .isEmpty
@@ -67,8 +70,12 @@ package struct RowMove<M: Model>: Sendable {
     return ranks[0]
   }
 
-  /// The neighbour to go by, since other writes may have come in between: one that has kept its
-  /// rank, or else one that is still stored, or else the place where one stood.
+  /// Chooses the neighbour beside which to put the row. Other writes may have happened since the
+  /// drop, so it prefers, in this order:
+  ///
+  /// 1. A neighbour that still has the rank that the list showed.
+  /// 2. A neighbour that is still stored, with its new rank.
+  /// 3. The rank that a neighbour used to have. `row` is then nil.
   private func anchor(in context: ReadContext) throws -> (Neighbour, row: Int64?, SortRank)? {
     var stored: [(neighbour: Neighbour, row: Int64?, rank: SortRank)] = []
     for neighbour in neighbours {
@@ -106,7 +113,8 @@ package struct RowMove<M: Model>: Sendable {
     return try plan.sort.sorted(where: tied, in: context, keep: \.number)
   }
 
-  /// Those of the shared values that lead an index of the ranks, or all of them if there is none.
+  /// The shared values whose columns come before the rank in an index, so that `nextRank` can seek
+  /// in it. All of the shared values if there is no such index.
   private var indexedValues: [Int: SQLValue] {
     let shared: [Int: SQLValue] = sharedValues
     for index in table.layout.indexes {
@@ -117,7 +125,8 @@ package struct RowMove<M: Model>: Sendable {
     return shared
   }
 
-  /// The nearest stored rank, so that the row passes none that a search or a limit hides.
+  /// The nearest rank above or below `rank`. It is read from the store and not from the list, so
+  /// that the moved row does not pass a row that a search or a limit hides.
   private func nextRank(
     from rank: SortRank, rising: Bool, without moved: Int64, in context: ReadContext
   )
@@ -137,7 +146,7 @@ package struct RowMove<M: Model>: Sendable {
 }
 
 extension SortRank {
-  /// So many ascending ranks, evenly over a gap, which keeps them short.
+  /// Returns `count` ascending ranks between two bounds. Spreading them evenly keeps them short.
   fileprivate static func spread(_ count: Int, between lower: SortRank?, and upper: SortRank?)
     -> [SortRank]
   {

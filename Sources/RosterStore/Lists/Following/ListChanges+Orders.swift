@@ -6,7 +6,8 @@ extension ListChanges {
   /// With more rows than this affected, a list reloads.
   static let mostAnimated: Int = 500
 
-  /// The batch after a write, or a new limit. Only `affected` rows have changed places among the others.
+  /// The batch after a write or a new limit. All rows that are not `affected` must have kept their
+  /// order. It is a reload if too many rows are involved.
   /// - Complexity: O(k log n) for k rows that are affected or cross the limit.
   init(
     from old: LimitedOrder, to new: LimitedOrder, affected: Set<Int64> = [],
@@ -37,6 +38,7 @@ extension ListChanges {
     var deleted: [Int] = []
     var inserted: [Int] = []
     while !before.isEmpty || !after.isEmpty {
+      // Step through both lists together. If two rows that stay are out of order, reload.
       if before.first == after.first {
         before = before.dropFirst()
         after = after.dropFirst()
@@ -54,14 +56,16 @@ extension ListChanges {
     self.init(from: old, at: deleted, to: new, at: inserted, updated: [])
   }
 
-  /// `before` and `after` are ascending. The rows at all other positions pair off in order.
+  /// The batch in which only the rows at the positions `before` and `after` may have come, gone or
+  /// moved. Both arrays are ascending. All other rows are the same in both orders.
   private init(
     from old: LimitedOrder, at before: [Int], to new: LimitedOrder, at after: [Int],
     updated: Set<Int64>
   ) {
     let sources: [IndexPath] = before.map(old.indexPath)
     let targets: [IndexPath] = after.map(new.indexPath)
-    // As a rule a section comes or goes with one of its rows. Empty ones have no row to show it.
+    // Usually a section comes or goes with one of its rows, so only those rows' sections need
+    // checking. If empty sections are shown and may have changed, every section does.
     let hasEmptyChanges: Bool =
       new.fixed != nil && (old.fixed !== new.fixed || old.hasLimit || new.hasLimit)
     let oldSections: [Int] = hasEmptyChanges ? Array(0..<old.sectionCount) : sources.map { $0[0] }
@@ -92,8 +96,9 @@ extension LimitedOrder {
     IndexSet(Set(candidates).filter { group(ofSection: $0).flatMap(other.section) == nil })
   }
 
-  /// The positions of the rows that were not written, but pushed across the limit. It stops once
-  /// they are too many to animate.
+  /// The positions of the rows that were not written, but that `other`'s limit leaves out. Such
+  /// rows can only be at the two ends, so it looks inwards from each. It stops once they are too
+  /// many to animate.
   fileprivate func edges(missingFrom other: LimitedOrder, besides affected: Set<Int64>) -> Set<Int>
   {
     guard other.hasLimit else { return [] }

@@ -10,7 +10,8 @@ struct ListWrites {
   private let context: ReadContext
   private let byTable: [String: WrittenRows]
 
-  /// Reads the logs. Nil where they no longer tell.
+  /// Reads the logs after `cursors`. Returns nil if they cannot say exactly what has changed, in
+  /// which case the list must load again.
   /// - Complexity: O(k) lookups, for k rows that were written or are among `referrers`.
   init?(to plan: ListPlan, since cursors: [String: Int64], in context: ReadContext) throws {
     var byTable: [String: WrittenRows] = [:]
@@ -32,6 +33,8 @@ struct ListWrites {
     for (path, columns) in plan.columnsRead {
       referrers.formUnion(try rows(leading: path, to: changedIDs(at: path, in: columns)))
     }
+    // The rest is for a list whose sections are parents. If those were written, read them again,
+    // and place again the rows of each section that came, went or moved.
     guard let parents = plan.grouping?.parents, let old = plan.grouping?.sections else { return }
     var written: [[Int]: Set<RowID>] = [:]
     for (path, columns) in parents.columnsRead {
@@ -49,15 +52,16 @@ struct ListWrites {
   /// Whether nothing needs to be placed again, neither a row nor a section.
   var isEmpty: Bool { count == 0 && sections == nil }
 
-  /// Whether a table has had a bulk write, whose removals leave no id.
+  /// Whether parents may have been deleted unnoticed. A bulk write does not log the ids of the rows
+  /// that it removes.
   private var mayLackParents: Bool { byTable.values.contains(where: \.hasBulkWrites) }
 
-  /// The last entry in each log.
+  /// The head of each log, by table name.
   var cursors: [String: Int64] { byTable.mapValues(\.head) }
 
   /// The rows that must be placed again: `own` and `referrers`.
   var rows: [Int64] { own.rows + referrers.filter { !own.contains($0) } }
-  /// At least the number of those.
+  /// An upper bound on `rows.count`. A row in both `own` and `referrers` counts twice.
   var count: Int { own.count + referrers.count }
 
   /// Those of `rows` that a list shows.
@@ -78,13 +82,15 @@ struct ListWrites {
     return parents
   }
 
-  /// The ids of the rows at the end of a chain of references that have come, gone, or changed in
-  /// one of `columns`. Nil stands for any column.
+  /// The ids of the rows that were added, removed, or changed in one of `columns`, in the table
+  /// that the references in `path` lead to. If `columns` is nil, any column counts.
   ///
-  /// A row that went in a bulk write has left no id. Its delete rules have written its referrers.
+  /// A row that a bulk write removed is missing, since the log does not have its id. That does no
+  /// harm: its delete rules have written the rows that referred to it.
   private func changedIDs(at path: [Int], in columns: Set<Int>?) throws -> Set<RowID> {
     let target: Table = try context.tables(along: path, from: plan.table)[path.count]
     guard let written = byTable[target.name], !written.isEmpty else { return [] }
+    // If the filter allows only one id in this reference, no other row of the target matters.
     let owner: RowID? = path.count == 1 ? plan.fixedID(in: path[0]) : nil
     let ownerRow: Int64? = try owner.flatMap { try context.key(ofRowWithID: $0, in: target) }
     var ids: Set<RowID> = []

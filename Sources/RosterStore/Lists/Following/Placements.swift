@@ -1,4 +1,5 @@
-/// What some writes mean to an order: each written row is taken out, and put in where it now belongs.
+/// The edits that some writes make to an order. Each written row is removed, and then inserted
+/// where it now belongs if the list still takes it.
 struct Placements {
   /// Past this many rows, loading an order is quicker than placing or seeking each.
   static let most: Int = 2000
@@ -6,8 +7,10 @@ struct Placements {
   private var leaving: [Int64] = []
   var arriving: [PlacedRow] = []
 
-  /// Nil where it is quicker to load the order again. `loadsQuickly` says that a load would take a
-  /// time that follows the rows of `order`. `covers` tells the places that the order holds.
+  /// Works out the edits. Returns nil if it is quicker to load the order again.
+  ///
+  /// `loadsQuickly` says that the time of a load depends on the size of `order`, and not of the
+  /// table. `covers` says whether a place lies in the part of the list that `order` holds.
   init?(
     after writes: ListWrites, to order: ListOrder, with plan: ListPlan, loadsQuickly: Bool,
     covering covers: (RowPlace) -> Bool = { _ in true }, in context: ReadContext
@@ -31,6 +34,8 @@ struct Placements {
   func applied(to old: ListOrder, with plan: ListPlan, in context: ReadContext) throws -> ListOrder
   {
     var order: ListOrder = old
+    // All removals come first. An insert compares with other rows' keys as the store has them now,
+    // which is only right for rows that were not written.
     for row in leaving { try order.remove(row: row) }
     for placed in arriving {
       // A section that is emptied and filled again keeps its id.

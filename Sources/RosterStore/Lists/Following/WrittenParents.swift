@@ -3,7 +3,7 @@ import RosterList
 /// Written rows that a list's rows refer to. A cell may show them, so the rows that refer to them
 /// are updated, even where they keep their places.
 struct WrittenParents: Sendable {
-  /// For each reference column that has any.
+  /// The ids of the written rows, by the reference column that can refer to them.
   var ids: [Int: Set<RowID>] = [:]
   private let table: Table
 
@@ -22,6 +22,7 @@ struct WrittenParents: Sendable {
     -> Set<Int>?
   {
     let most: Int = ListChanges.mostAnimated
+    // The filter fixes this reference, so every row of the list refers to the written parent.
     if ids.keys.contains(where: { plan.fixedValues[$0] != nil }) {
       return list.count > most ? nil : Set(0..<list.count)
     }
@@ -36,7 +37,7 @@ struct WrittenParents: Sendable {
       }
     }
     if visits > list.count {
-      // The list is the shorter way.
+      // More rows refer to these parents than the list shows, so test the list's rows instead.
       let sql: String = table.sqlSelectByRow(only: Array(ids.keys))
       for position in 0..<list.count where positions.count <= most {
         let row: Row? = try context.connection.row(sql, [.integer(list.entry(at: position).row)])

@@ -1,20 +1,23 @@
 import Foundation
 
 /// The part of an order that a list shows: all of it, or the rows within its limit.
-/// Its positions and sections count from its own start.
+///
+/// Its positions and section numbers count from the first shown row and section. A section's
+/// "place" is its number among all sections, including those that the limit hides.
 struct LimitedOrder: Sendable {
   let order: ListOrder
-  /// Positions in `order`.
+  /// The shown rows, as positions in `order`.
   let range: Range<Int>
   let hasLimit: Bool
   /// Sections that show even if they have no rows.
   let fixed: SectionTable?
-  /// How many sections stand before those: 1 if some rows belong to none of them.
+  /// How many sections come before the `fixed` ones: 1 if some rows belong to none of them, and
+  /// otherwise 0.
   private let leading: Int
-  /// Places among all of the sections.
+  /// The places of the shown sections.
   private var sections: Range<Int> = 0..<0
 
-  /// Half of the limit stands before `middle`, as far as the order's ends allow.
+  /// Shows `limit` rows, centred on the position `middle` as far as the order's ends allow.
   init(_ order: ListOrder, including fixed: SectionTable? = nil, limit: Int? = nil, middle: Int = 0)
   {
     let count: Int = min(limit ?? .max, order.count)
@@ -70,7 +73,7 @@ struct LimitedOrder: Sendable {
     return [place(of: location) - sections.lowerBound, position - rows(in: location).lowerBound]
   }
 
-  /// The place among all sections of one that has rows.
+  /// The place of a section that has rows.
   private func place(of location: Tree<Group>.Location) -> Int {
     location.value.flatMap { fixed?.place(of: $0) }.map { leading + $0 } ?? location.index
   }

@@ -1,15 +1,18 @@
 extension ListOrder {
-  /// Whether it is time to flatten. That takes O(n), so waiting this long makes it O(1) an edit.
+  /// Whether there are enough edits to fold them into the loaded rows. Flattening takes O(n), so
+  /// waiting for n/32 edits makes its cost O(1) for each edit.
   var wantsFlattening: Bool { edits.count > max(1024, loaded.rows.count / 32) }
 
   /// Every row's integer key, in order.
   var rowNumbers: [Int64] { flattened().loaded.rows.numbers }
 
-  /// The same order with no edits pending, or only those of its rows that `kept` holds.
+  /// The same order with its edits folded into the loaded rows. If `kept` is given, all other rows
+  /// are left out.
   /// - Complexity: O(n).
   func flattened(keeping kept: RowSet? = nil) -> ListOrder {
     guard edits.count > 0 || kept != nil else { return self }
     var rows: RowList = loaded.rows
+    // Added rows are appended to `rows`. `positions` then lists the rows in their final order.
     var positions: [Int32] = []
     positions.reserveCapacity(count)
     var next = 0
@@ -37,6 +40,7 @@ extension ListOrder {
   /// Only those of its rows that have these integer keys.
   /// - Complexity: O(k log n) for k keys, and at most O(n).
   func keeping(_ numbers: [Int64]) -> ListOrder {
+    // Looking each key up is quicker than a scan only if the keys are few.
     guard numbers.count < count / 128 else { return flattened(keeping: RowSet(numbers)) }
     var rows = RowList(idKind: loaded.rows.idKind)
     var groups: [(group: Group, count: Int)] = []
@@ -54,7 +58,7 @@ extension ListOrder {
     return ListOrder(rows: rows, sections: groups)
   }
 
-  /// This order with more rows, themselves in order, before its first row or after its last.
+  /// This order with more rows before its first row or after its last. `more` must be in order.
   /// - Complexity: O(n).
   func adding(_ more: [PlacedRow], atStart: Bool) -> ListOrder {
     var rows: RowList = flattened().loaded.rows
@@ -70,11 +74,14 @@ extension ListOrder {
     for placed in more { add(placed.place.group, count: 1) }
     if atStart {
       sections.walk(add)
+      // The new rows were appended. Move them to the front.
       rows = rows.picking(Array(Int32(count)..<Int32(rows.count)) + (0..<Int32(count)))
     }
     return ListOrder(rows: rows, sections: groups)
   }
 
+  /// Removes in place the positions whose rows are not in `kept`, corrects each section's count,
+  /// and drops the sections that become empty.
   private func keep(
     _ kept: RowSet, of positions: inout [Int32], in groups: inout [(group: Group, count: Int)],
     numbers: [Int64]

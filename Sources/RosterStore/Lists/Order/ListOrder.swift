@@ -1,8 +1,24 @@
-/// A list's sections and rows, in order: the rows as they were loaded, and a tree of the edits
-/// since. A copy shares all of its memory.
+/// A list's sections and rows, in order.
+///
+/// The rows stay in flat arrays as they were loaded, and never change. Each later removal or
+/// insertion is a node in a tree of edits. For example:
+///
+///     loaded   A B C D                (indexes 0 to 3)
+///     edits    gap 1: remove B        weight -1
+///              gap 3: add X before D  weight +1
+///     order    A C X D
+///
+/// A row's position is its loaded index, or its gap if it was added, plus the weights of the edits
+/// before it. So C is at 2 - 1 = 1, X at 3 - 1 = 2, and D at 3 - 1 + 1 = 3. Once there are many
+/// edits, `flattened` folds them into new arrays.
+///
+/// It needs no lock. It is a value whose arrays and tree nodes are immutable, so a copy shares all
+/// of its memory, and editing one copy leaves the others as they were.
+///
 /// - Complexity: O(log n) to find or remove a row. An insert makes O(log n) such finds.
 struct ListOrder: Sendable {
-  /// A row that was placed after loading. It keeps its keys, which order it among its like.
+  /// A row that was inserted after loading. It keeps its sort keys, which order it among the other
+  /// added rows in the same gap.
   final class Added: Sendable {
     /// It stands before the loaded row at this position.
     let gap: Int
@@ -20,18 +36,21 @@ struct ListOrder: Sendable {
     }
   }
 
-  /// Weighs 1 where it adds a row, and -1 where it removes the loaded row at `gap`. So the weight
-  /// before an edit is how far the rows there have shifted since loading.
+  /// Adds a row, with weight 1, or removes the loaded row at `gap`, with weight -1. So the total
+  /// weight before an edit is how far the rows there have shifted since loading.
   struct OrderEdit: Sendable {
     let gap: Int
     let added: Added?
   }
 
   let loaded: LoadedRows
-  /// Each weighs as much as it has rows.
+  /// The sections that have rows. Each one's weight is its number of rows.
   private(set) var sections: Tree<Group>
+  /// Sorted by gap. Within a gap the added rows come first, in order, and any removal last.
   private(set) var edits: Tree<OrderEdit> = .init()
+  /// The added rows, sorted by integer key.
   private(set) var addedByRow: Tree<Added> = .init()
+  /// The added rows, sorted by id and then by integer key.
   private(set) var addedByID: Tree<Added> = .init()
 
   init(rows: RowList, sections: [(group: Group, count: Int)]) {
@@ -72,8 +91,10 @@ struct ListOrder: Sendable {
       ? location : Tree<Group>.Location(index: location.index, weightBefore: location.weightBefore)
   }
 
-  /// The added row at a position, or else the index of the loaded one.
+  /// The row at a position: an added row, or else nil and the row's index in `loaded`.
   private func find(_ position: Int) -> (added: Added?, index: Int) {
+    // Find the first edit that does not shift this position. An edit stands at its gap plus the
+    // weight before it. A removal at the position itself does shift it, hence the 1.
     let location: Tree<OrderEdit>.Location = edits.first { edit, location in
       edit.gap + location.weightBefore >= position + (edit.added == nil ? 1 : 0)
     }
@@ -83,11 +104,13 @@ struct ListOrder: Sendable {
 
   private func position(of added: Added) -> Int { added.gap + location(of: added).weightBefore }
 
+  /// The position of a loaded row, or nil if it has been removed.
   private func position(ofLoaded index: Int) -> Int? {
     let location: Tree<OrderEdit>.Location = location(ofLoaded: index)
     return location.value?.gap == index ? nil : index + location.weightBefore
   }
 
+  /// The edit that removes a loaded row, or where that edit would go.
   private func location(ofLoaded index: Int) -> Tree<OrderEdit>.Location {
     edits.first { edit, _ in edit.gap > index || (edit.gap == index && edit.added == nil) }
   }
@@ -109,7 +132,8 @@ struct ListOrder: Sendable {
 
   // MARK: Editing
 
-  /// The order and the store disagree, as when a computed key is not a function of the row.
+  /// Thrown when the order and the store disagree, as when a computed sort key depends on something
+  /// other than the row.
   struct OutOfStep: Error {}
 
   mutating func remove(row: Int64) throws {
@@ -150,12 +174,14 @@ struct ListOrder: Sendable {
     return low
   }
 
-  /// Puts a row in its place. `group` is for a section that is new, and has the place's own key.
+  /// Inserts a row at its place. `group` becomes the row's section if there is none yet, and must
+  /// have the same key as the group of the row's place.
   mutating func insert(_ placed: PlacedRow, group: Group, keyOfRow: (Int64) throws -> SortKey?)
     throws
   {
     let section: Tree<Group>.Location = section(of: group)
     let low: Int = try count(before: placed.place, keyOfRow: keyOfRow)
+    // The row shares the gap of an added row before it, or takes the gap after a loaded one.
     let previous: (added: Added?, index: Int)? = low == 0 ? nil : find(low - 1)
     let added = Added(placed, gap: previous.map { $0.added?.gap ?? $0.index + 1 } ?? 0)
     edits.insert(OrderEdit(gap: added.gap, added: added), weight: 1, at: location(of: added).index)

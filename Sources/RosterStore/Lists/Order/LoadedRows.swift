@@ -1,4 +1,4 @@
-/// The rows of a list as a query gave them. Every later snapshot of that list shares them.
+/// A list's rows as they were loaded. Later orders share them, until one is flattened.
 final class LoadedRows: Sendable {
   private struct Lookup {
     let byNumber: RowFinder
@@ -7,6 +7,8 @@ final class LoadedRows: Sendable {
 
   let rows: RowList
   private let lookup: Locked<Lookup?> = .init(nil)
+  /// Held while the tables are built, so that they are built once and `lookup` is never locked for
+  /// long.
   private let building: Locked<Void> = .init(())
 
   init(_ rows: RowList) { self.rows = rows }

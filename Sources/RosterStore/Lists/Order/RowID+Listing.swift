@@ -13,5 +13,8 @@ extension RowID {
 }
 
 extension UUIDBits {
+  /// The substitute for a stored id that is not a UUID: zero in the high half and the row's integer
+  /// key in the low half. It differs for each row, and from every random UUID, whose version bits
+  /// in the high half are never zero.
   init(standingFor row: Int64) { self.init(high: 0, low: UInt64(bitPattern: row)) }
 }

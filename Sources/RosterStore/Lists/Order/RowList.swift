@@ -2,10 +2,12 @@
 struct RowList: Sendable {
   let idKind: ColumnKind
   private(set) var numbers: [Int64] = []
-  // Ids stay as they were read, so a list that is regrouped or searched shares them.
+  // The ids stay in the order in which they were read. `picking` only changes `slots`, so a list
+  // that is regrouped or searched shares these arrays with the original.
   private var uuids: [UUIDBits] = []
   private var texts: [String] = []
-  /// Where each row's id is. Nil while that is the row's own position.
+  /// For each row, the index of its id in `uuids` or `texts`. Nil while that index is the row's own
+  /// position.
   private var slots: [Int32]?
 
   init(idKind: ColumnKind) { self.idKind = idKind }
@@ -20,7 +22,8 @@ struct RowList: Sendable {
     }
   }
 
-  /// Room that is never filled costs no memory, and growing by doubling would copy every row.
+  /// Reserves room, since growing by doubling would copy every row. It is safe to ask for too much,
+  /// as pages that are never written take no memory.
   mutating func reserve(_ count: Int) {
     numbers.reserveCapacity(count)
     if idKind == .uuid { uuids.reserveCapacity(count) }
@@ -56,7 +59,7 @@ struct RowList: Sendable {
     texts += other.texts
   }
 
-  /// Turns a run of rows around.
+  /// Reverses the order of a run of rows.
   mutating func reverse(_ run: Range<Int>) {
     precondition(slots == nil, "After `picking`, ids are not in the order of their rows.")
     numbers[run].reverse()
@@ -64,10 +67,11 @@ struct RowList: Sendable {
     if !texts.isEmpty { texts[run].reverse() }
   }
 
-  /// The rows at these positions, sharing these ids.
+  /// A list of the rows at these positions, in the order given. It shares this list's ids.
   /// - Complexity: O(positions).
   func picking(_ positions: [Int32]) -> RowList {
-    // Once most ids are unused, copy the rest, or those of deleted rows would pile up for good.
+    // If most ids would go unused, copy the others. Otherwise the ids of deleted rows would never
+    // be freed.
     guard positions.count >= (uuids.count + texts.count) / 2 else {
       var compact = RowList(idKind: idKind)
       for position in positions.lazy.map(Int.init) {
@@ -82,7 +86,7 @@ struct RowList: Sendable {
     return picked
   }
 
-  /// Finds ids by hash. Nil for integer ids, which are the keys themselves.
+  /// Builds a hash table from id to position. Nil for integer ids, which are the integer keys.
   func makeIDTable() -> PositionTable? {
     switch idKind {
     case .integer: nil
@@ -116,5 +120,7 @@ struct RowList: Sendable {
 }
 
 extension UUIDBits {
+  /// Combines the two halves, which is much cheaper than `Hasher`. The low half is multiplied
+  /// first, so that equal or swapped halves do not cancel out or collide.
   fileprivate var hash: UInt64 { high ^ low &* 31 }
 }

@@ -1,9 +1,12 @@
-/// Finds the runs of rows that tie, as a statement steps through an order.
+/// Finds the runs of rows that have equal sort keys, as a statement steps through an order.
+///
+/// An index that is read backwards gives such rows in reverse, so the caller reverses each run.
 struct TieFinder {
   /// The position at which the last run began.
   private(set) var start: Int = 0
   private let columns: Range<Int>
-  /// The keys of that run. A text or a blob is in `bytes`, so that no row takes an allocation.
+  /// The sort keys of the current run. A text or a blob is kept in `bytes`, whose buffers are
+  /// reused so that a row costs no allocation.
   private var numbers: [SQLValue]
   private var bytes: [[UInt8]]
 
@@ -14,7 +17,8 @@ struct TieFinder {
     bytes = columns.map { _ in [] }
   }
 
-  /// Takes the row at a position. Returns the run before it, if that ends here and has several rows.
+  /// Looks at the statement's current row, which will stand at `position`. If that row starts a new
+  /// run, this returns the previous run, provided it has more than one row.
   @inline(__always)
   mutating func run(endedBy statement: Statement, at position: Int) -> Range<Int>? {
     var isTie = true

@@ -1,4 +1,8 @@
-/// A balanced sequence of weighted values. A copy shares its nodes with the original.
+/// A sequence of values, each with an integer weight, kept as an AVL tree. A search can go by
+/// value, by index, or by the total weight before a value.
+///
+/// Nodes are immutable. An edit copies the path to the root, so a copy of a tree shares its nodes.
+///
 /// - Complexity: O(log n) for each operation, unless it says otherwise.
 struct Tree<Value: Sendable>: Sendable {
   /// Where a value stands. Past the last value, `value` is nil.
@@ -17,7 +21,7 @@ struct Tree<Value: Sendable>: Sendable {
     let count: Int
     let totalWeight: Int
     let height: Int
-    // Copies, so that a search touches no node off its path.
+    // Copied from `left`, so that a search reads no node that is off its path.
     let leftCount: Int
     let leftWeight: Int
 
@@ -53,7 +57,8 @@ struct Tree<Value: Sendable>: Sendable {
 
   subscript(index: Int) -> Location { first { _, location in location.index >= index } }
 
-  /// The first location that passes a test which, once true, is true of all later places.
+  /// The first location that passes the test, by binary search. Every location that fails must come
+  /// before every location that passes.
   @inline(__always)
   func first(where test: (Value, (index: Int, weightBefore: Int, weight: Int)) -> Bool) -> Location
   {
@@ -111,6 +116,7 @@ struct Tree<Value: Sendable>: Sendable {
     } else if index > left.count {
       right.remove(at: index - left.count - 1)
     } else {
+      // This node goes, and the first value on its right takes its place.
       let successor: Location = right[0]
       guard let value = successor.value else {
         self = left

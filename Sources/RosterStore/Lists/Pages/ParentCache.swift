@@ -21,7 +21,8 @@ final class ParentCache: Sendable {
     self.rowErrors = rowErrors
   }
 
-  /// The referenced rows. A miss reads all that the latest page refers to, which serves a screen.
+  /// The referenced rows, without any that are missing. If one is not cached, this also reads the
+  /// other parents of the page that was read last, since the next cells will ask for them.
   func resolve<T: Model>(_ references: [Reference<T>]) -> [T] {
     let ids: [RowID] = references.compactMap { try? RowID($0.id, of: T.self) }
     let cursors: [String: Int64] = rows.past.bookmark.cursors

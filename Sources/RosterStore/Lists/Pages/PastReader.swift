@@ -1,11 +1,14 @@
-/// Reads rows as of a list's bookmark. It runs on the main actor, so one read takes little time:
-/// it reads each entry of a log only once, and stops after a few large rows.
+/// Reads rows as they were at a list's bookmark, by undoing later writes from the log.
+///
+/// It is called on the main actor, so each read must be short. It therefore keeps the log entries
+/// that it has read, and stops after a few large rows.
 final class PastReader: Sendable {
   /// A read takes no further row once it has this many bytes.
   private static let bytesAtOnce: Int = 256 << 10
 
   let bookmark: Bookmark
   private let store: StoreHandle
+  /// The log entries after the bookmark that have been read so far, by table name.
   private let changes: Locked<[String: LogTail]> = .init([:])
 
   init(_ bookmark: Bookmark, store: StoreHandle) {
@@ -15,7 +18,8 @@ final class PastReader: Sendable {
 
   var catalog: Catalog { store.database.catalog }
 
-  /// The values of the first of these rows, and of as many more as one read takes.
+  /// The values of the leading rows of `rows`: always the first, and more until `bytesAtOnce` is
+  /// reached. An element is nil if the row did not exist.
   func values(ofRows rows: [Int64], in table: Table) throws -> [[SQLValue]?] {
     try read(table) { log, changes in
       var found: [[SQLValue]?] = []
@@ -29,8 +33,8 @@ final class PastReader: Sendable {
     }
   }
 
-  /// The rows with these ids, or nil for each that there was not: all of `needed`, and as
-  /// many of `nearby` as one read takes.
+  /// The values of all the `needed` rows, and of `nearby` rows until `bytesAtOnce` is reached. The
+  /// value for an id is nil if the row did not exist.
   func values(withIDs needed: [RowID], nearby: [RowID], in table: Table) throws -> [RowID:
     [SQLValue]?]
   {
@@ -52,7 +56,8 @@ final class PastReader: Sendable {
     }
   }
 
-  /// A table that the list does not follow is read as it is now.
+  /// Calls `body` with a table's log and its entries after the bookmark. A table that the list does
+  /// not follow gets no entries, and so is read as it is now.
   private func read<T>(_ table: Table, _ body: (ChangeLog, LogTail) throws -> T) throws
     -> T
   {
@@ -61,6 +66,7 @@ final class PastReader: Sendable {
       return try store.database.readers.peek { context in
         let log: ChangeLog = context.log(of: table)
         guard let cursor else { return try body(log, LogTail(after: 0)) }
+        // Taken out of the dictionary, so that adding to it does not copy it.
         var changes: LogTail =
           known.removeValue(forKey: table.name) ?? .init(after: cursor)
         if changes.cursor != cursor { changes = LogTail(after: cursor) }

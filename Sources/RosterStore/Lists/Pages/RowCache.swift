@@ -5,10 +5,11 @@ private final class CachedRow {
   let number: Int64
   /// A `Decoded` model. Nil for a row that cannot be read.
   let element: AnyObject?
-  /// Its values, with nil for all but the references. Empty if it has none.
+  /// The row's values, with NULL in every column that is not a reference. Empty if the table has no
+  /// references.
   let references: [SQLValue]
 
-  /// Of a row that cannot be read, a model with those of its values that can.
+  /// For a row that cannot be decoded, a model with those of its values that can.
   let readablePart: (any Model)?
 
   init(
@@ -22,7 +23,7 @@ private final class CachedRow {
   }
 }
 
-/// Holds a model, so that the cache needs no generics, which slow every step of it.
+/// Boxes a model, so that the cache need not be generic, which would slow every step of it.
 private final class Decoded<M: Model> {
   let model: M
 
@@ -80,7 +81,7 @@ final class RowCache: Sendable {
     state.withLock { $0.rows[position]?.readablePart }
   }
 
-  /// The ids in a table that the page read last refers to.
+  /// The ids of the rows in `target` that the most recently read page refers to.
   func nearbyIDs(in target: Table) -> [RowID] {
     state.withLock { state in
       state.page(holding: state.lastRead).compactMap { state.rows[$0]?.references }
@@ -89,7 +90,7 @@ final class RowCache: Sendable {
   }
 
   private func element(at position: Int, decode: Decode) -> AnyObject? {
-    // The read is under one lock with `advance`, so that its keys and its cursor belong together.
+    // `advance` takes the same lock, so the integer keys and the cursor are from one commit.
     let row: CachedRow? = state.withLock { state in
       state.lastRead = position
       if state.rows[position] == nil { readPage(around: position, into: &state, decode: decode) }
@@ -126,7 +127,7 @@ final class RowCache: Sendable {
   private func row(
     _ entry: (row: Int64, id: RowID), values: [SQLValue]?, _ decoder: RowDecoder, _ decode: Decode
   ) -> CachedRow {
-    // A deleted row's key may have gone to another.
+    // Check the id too, because SQLite may have given a deleted row's integer key to a new row.
     guard let values, plan.id(of: values, row: entry.row) == entry.id else {
       return CachedRow(entry.row)
     }

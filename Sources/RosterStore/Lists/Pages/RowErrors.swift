@@ -1,6 +1,6 @@
 /// The rows of a list that could not be read. Whichever thread meets one records it.
 final class RowErrors: Sendable {
-  /// By integer key. Nil stands for a failure of a whole page, or of a referenced row.
+  /// By integer key. The key nil is for a failure to read a whole page or a referenced row.
   private let errors: Locked<[Int64?: any Error]> = .init([:])
   private let missed: Locked<Bool> = .init(false)
   /// A failure of the store's background work, which may leave the list behind.
@@ -22,7 +22,7 @@ final class RowErrors: Sendable {
 
   func record(_ error: any Error, row: Int64?) {
     if [.closed, .suspended].contains(error.rosterCode) { return }
-    // A few are enough to keep `error` set, and the rest are met again when they are read.
+    // Keep only a few. One is enough to report, and the others recur when their rows are read.
     let isNew: Bool = errors.withLock { $0.count < 64 && $0.updateValue(error, forKey: row) == nil }
     if isNew { didChange() }
   }
@@ -34,7 +34,7 @@ final class RowErrors: Sendable {
     if !missed.exchange(true) { didChange() }
   }
 
-  /// True once after a miss, for the caller to have every row drawn again.
+  /// Returns `hasMissedRows` and resets it. If it was true, the caller must have the view reload.
   func takeMissedRows() -> Bool {
     guard missed.exchange(false) else { return false }
     forget { $0 == nil }

@@ -1,7 +1,9 @@
 import Foundation
 
-/// The day on which a list was loaded. A title such as "Today", or a computed key such as `isOverdue`,
-/// may be another tomorrow, so a list that runs such code of the app's loads again at midnight.
+/// The day on which a list was loaded.
+///
+/// A title such as "Today", or a computed key such as `isOverdue`, can change overnight with no
+/// write. So a list that runs such code of the app's loads again at midnight.
 final class ListDay {
   private let calendar: Calendar
   private let day: DateInterval?
@@ -30,7 +32,8 @@ final class ListDay {
 }
 
 extension ListPlan {
-  /// Whether the app's own code decides a date's title, or a row's place or its being listed.
+  /// Whether the list runs code of the app's that might use today's date: a title for a date, a
+  /// computed sort or grouping key, or a filter that is tested in Swift.
   fileprivate var mayReadClock: Bool {
     let keys: [SortedProperty] = sort.terms.map(\.property) + [grouping?.property].compactMap { $0 }
     let titlesDates: Bool = grouping?.ownTitle != nil && grouping?.property.codec?.kind == .date

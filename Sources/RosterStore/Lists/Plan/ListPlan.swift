@@ -4,17 +4,19 @@ struct ListPlan: Sendable {
   private(set) var grouping: TableGrouping?
   private(set) var filter: Condition?
   private(set) var search: Condition?
-  /// The search as it was given, if it can tell that it narrows another.
+  /// The search as the caller gave it, if it is of a kind that `narrowsSearch` can compare.
   private let customSearch: (any CustomCondition)?
   /// Every table whose writes can change the list.
   let tables: Set<String>
   let sort: TableSort
-  /// What is read of other rows to decide a row's place, or its being listed.
+  /// The columns of referenced rows on which the filter, search, sort and grouping depend.
   let columnsRead: ColumnsRead
-  /// The columns in which the filter allows just one value.
+  /// The columns in which the filter allows just one value, each with that value.
   let fixedValues: [Int: SQLValue]
-  /// Where all rows refer to one owner, as a chat's messages do: its id, for each table whose writes
-  /// matter only if they mention it.
+  /// The owner's id, under the name of each table whose writes matter only if they mention it.
+  ///
+  /// A list has an owner if its filter makes all rows refer to one row, as a chat's messages do.
+  /// The writer uses this to skip the list when it writes another owner's rows.
   private(set) var ownerIDs: [String: RowID] = [:]
   /// Reads just what a row's sort key needs.
   private let sqlSortKey: String
@@ -44,6 +46,7 @@ struct ListPlan: Sendable {
       guard let link = property.link else { continue }
       read[[link], default: []].formUnion(property.columnsRead)
     }
+    // The empty path stands for the list's own row, and any write to that is looked at anyway.
     read[[]] = nil
     columnsRead = read
     let equalities: [(Int, SQLValue)] =
@@ -61,6 +64,7 @@ struct ListPlan: Sendable {
       .map { ($0, try context.tables(along: $0, from: table)[$0.count].name) }
     tables = Set(targets.map(\.name) + [table.name])
     guard let column = ownerColumn else { return }
+    // A table qualifies unless the list also reaches it by a path other than the owner column.
     for name in tables where targets.allSatisfy({ $0.name != name || $0.path == [column] }) {
       ownerIDs[name] = fixedID(in: column)
     }
@@ -74,10 +78,11 @@ struct ListPlan: Sendable {
     fixedValues[column].map { RowID($0, as: table.columns[column].kind) }
   }
 
-  /// The reference in which the filter allows just one id.
+  /// The reference column in which the filter allows just one id, if there is one.
   var ownerColumn: Int? { table.references.first { fixedValues[$0]?.isNull == false } }
 
-  /// Whether nothing but the owner decides which rows are listed, if anything does.
+  /// Whether the list shows all of its owner's rows, or all of the table's if it has no owner. That
+  /// is, it has no search and no other condition.
   var takesAllOfItsOwner: Bool {
     search == nil && filter?.requirements.count ?? 0 == (ownerColumn == nil ? 0 : 1)
   }
@@ -91,15 +96,16 @@ struct ListPlan: Sendable {
     return plan
   }
 
-  /// The same list for this transaction alone, with a filter that the features have made quicker.
+  /// The same plan, with a filter that the features have made quicker, as the search index does.
+  /// The result is valid only in this transaction.
   func spedUp(in context: ReadContext) throws -> ListPlan {
     var plan: ListPlan = self
     plan.filter = try TableQuery(table, in: context).spedUp(filter)
     return plan
   }
 
-  /// The same list, with the parents that head its sections as they are now. `old` are the sections
-  /// before, and `written` the ids of the parents that may have moved since.
+  /// The same plan, after reading again the parents that head its sections. `old` is the previous
+  /// sections, and `written` has the ids of the parents that may have moved since.
   func readingParents(
     after old: SectionTable?, written: Set<RowID> = [], in context: ReadContext
   )

@@ -1,16 +1,21 @@
 import Foundation
 
-/// What a list's new settings have in common with those before. Each case includes the earlier ones.
+/// How much of a list's settings is unchanged, which decides how much of its rows can be reused.
+/// Each case includes the earlier ones.
 enum SettingsLikeness: Comparable {
   case nothing
-  /// The sort, the grouping and the filter.
+  /// The sort, the grouping and the filter are the same.
   case filter
+  /// The search is the same too.
   case search
-  /// The place around which the limit keeps rows. At most the limit itself differs.
+  /// The focus is the same too. Only the limit may differ.
   case focus
 }
 
-/// All that decides what a live list shows. Filters cannot be compared, so changes are counted.
+/// Everything that decides what a live list shows.
+///
+/// Filters cannot be compared for equality. So each setter adds one to a counter in `versions`, and
+/// two copies of the settings are compared by those counters.
 package struct ListSettings<M: Model>: Sendable {
   struct Versions: Equatable {
     var order: Int = 0
@@ -27,7 +32,8 @@ package struct ListSettings<M: Model>: Sendable {
     }
   }
 
-  /// The locales and the calendar of the order, which may change by themselves.
+  /// The locales and the calendar that the order depends on. They can change without any setter
+  /// being called, when the user changes the system's settings.
   struct Region: Equatable {
     let locales: [Locale?]
     let rule: GroupRule?
@@ -65,7 +71,7 @@ package struct ListSettings<M: Model>: Sendable {
 
   var region: Region { Region(locales: sort.map { $0.locale?.fixed }, rule: grouping?.rule.fixed) }
 
-  /// Throws for a limit that makes no sense.
+  /// The focus for these settings. Throws `invalidQuery` if the limit is negative.
   func focus() throws -> ListFocus {
     guard limit ?? 0 >= 0 else {
       throw RosterError(.invalidQuery, "A list's limit cannot be negative.")

@@ -1,7 +1,7 @@
-/// The cases of a type that lists them.
+/// The cases of a `CaseIterable` type, for a list that is grouped by them.
 struct CaseList {
   let all: Unchecked<[Any]>
-  /// Stands for a case by its place among them, and for any other value by -1.
+  /// Encodes a case as its index in `all`, and any other value as -1.
   let codec: Codec
 
   init?(of type: Any.Type) {

@@ -2,14 +2,14 @@
 struct ParentQuery: Sendable {
   /// The reference column of the list's table.
   let link: Int
-  /// What it reads, by chains of references from the list's table.
+  /// The columns that this query reads, by the chain of references from the list's table.
   let columnsRead: ColumnsRead
   private let title: SortedProperty
   private let sort: TableSort
   private let condition: Condition
 
-  /// What the list's filter asks of a row's parent, it asks of the sections too. So one board shows
-  /// its own empty columns, and not those of another.
+  /// The conditions that the list's filter puts on a row's parent also select the sections. So a
+  /// list of one board's cards shows that board's empty columns, and not another board's.
   init(
     link: Int, title: Property, of table: Table, filter: Condition?, in context: ReadContext
   ) throws {

@@ -1,20 +1,27 @@
 import Foundation
 
-/// Deals rows that arrive in sort order into sections. Working out a group is slow beside reading
-/// an index entry, so it is done once for each value, whose rows make a pile.
+/// Deals rows that arrive in sort order into sections.
+///
+/// Working out a row's group is much slower than reading its index entry. So it is done once for
+/// each distinct value, and the rows with that value form a pile. Several piles may have the same
+/// group, as "a" and "A" do by first letter. `finish` joins those, and puts the sections in order.
 struct SectionBuilder {
   private let grouping: TableGrouping
+  /// Each pile's group.
   private var groups: [Group] = []
   /// Each row's pile, as an index into `groups`.
   private var piles: [Int32]
+  /// The pile of each value seen so far.
   private var known: [SQLValue: Int32] = [:]
+  /// The periods seen so far, with their piles, by the number of a day that they overlap.
   private var periods: [Int64: [(seconds: Range<Double>, pile: Int32)]] = [:]
+  /// The piles of some texts, found without making a `String`.
   private var recent: TextMemo = .init()
   private let readsFirstLetter: Bool
   /// For each byte, whether it alone decides the first letter of a text that goes on in ASCII.
   private var standsAlone: [Bool] = []
 
-  /// `count` rows are to be dealt by position, in any order.
+  /// Pass `count` to deal that many rows by position, in any order. Otherwise rows are appended.
   init(_ grouping: TableGrouping, count: Int = 0) {
     self.grouping = grouping
     piles = [Int32](repeating: 0, count: count)
@@ -43,10 +50,10 @@ struct SectionBuilder {
     return groups[Int(pile)]
   }
 
-  /// Turns a run of rows around.
+  /// Reverses the order of a run of rows.
   mutating func reverse(_ run: Range<Int>) { piles[run].reverse() }
 
-  /// Takes on the rows that follow these. A group that both have seen becomes one section.
+  /// Appends another builder's rows. `finish` makes one section of a group that both have seen.
   mutating func append(contentsOf other: SectionBuilder) {
     let offset = Int32(groups.count)
     groups += other.groups
@@ -58,6 +65,9 @@ struct SectionBuilder {
     guard var text = statement.utf8(column) else {
       return pile(forStored: statement[column])
     }
+    // If the first byte decides the letter, look up that byte alone, so that all such texts share
+    // one entry. The second byte must be ASCII (below 0x80), or it could start an accent that
+    // combines with the first.
     if readsFirstLetter, text.count > 1, text[1] < 0x80, standsAlone[Int(text[0])] {
       text = UnsafeRawBufferPointer(rebasing: text[..<1])
     }
@@ -80,6 +90,8 @@ struct SectionBuilder {
       if sections.last?.group.key != groups[pile].key { sections.append((groups[pile], 0)) }
       sectionOfPile[pile] = sections.count - 1
     }
+    // A counting sort, which keeps the rows' order within each section. `next` first holds each
+    // section's count, and then the position for its next row.
     var next = [Int](repeating: 0, count: sections.count)
     for pile in piles { next[sectionOfPile[Int(pile)]] += 1 }
     var start = 0
@@ -102,6 +114,8 @@ struct SectionBuilder {
   }
 
   private mutating func pile(for read: SQLValue) -> Int32 {
+    // Asking `Calendar` is slow, so look among the known periods first. The bound on `seconds`
+    // keeps the conversion to an integer from trapping.
     if case .period = grouping.rule, let seconds = read.number, abs(seconds) < 1e15 {
       let day = Int64(seconds / 86_400)
       if let found = periods[day]?.first(where: { $0.seconds.contains(seconds) }) {

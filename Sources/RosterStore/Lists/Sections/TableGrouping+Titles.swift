@@ -1,10 +1,11 @@
 import Foundation
 
 extension TableGrouping {
-  /// False for a type that is only `Comparable`, whose equal values may look different.
+  /// Whether a section's id is the same whichever of its rows it is made from. False for a type
+  /// that is only `Comparable`, whose equal values may look different.
   var hasExactIDs: Bool { property.codec != nil }
 
-  /// Tells a group from all others.
+  /// A text that identifies a group among the list's groups.
   func id(of group: Group) -> String {
     if case .other(let value) = group.value {
       var text = ""
@@ -14,6 +15,7 @@ extension TableGrouping {
     if sections != nil, let value = group.value.stored, !value.isNull {
       return "=\(value.text ?? value.label)"
     }
+    // The prefixes keep values of different kinds apart. Adding 0 turns -0.0 into 0.0.
     switch (group.value.stored, group.key.parts.last?.value.stored) {
     case (.null, _): return "nil"
     case (.text(let text), _) where property.codec?.kind == .text: return "=\(text)"

@@ -65,6 +65,7 @@ struct TableGrouping: Sendable {
     case .firstLetter(let locale):
       let text: String = value.stored?.text ?? ""
       let letter: String = alphabet?.letter(of: text) ?? FirstLetter.of(text)
+      // This leading key puts the section for other characters last, in either direction.
       let isLast = SortKey.KeyPart(value: .stored(SQLValue(letter == FirstLetter.other)))
       let keys: [SortValue] =
         (locale.map { [.localized(Alphabet.sortable(letter), $0)] } ?? []) + [
@@ -82,15 +83,16 @@ struct TableGrouping: Sendable {
     return group(.stored(start), keys: [.stored(start)])
   }
 
-  /// The period that holds a time. It drops the fraction, which `Calendar` may round into the next day.
+  /// The period that holds a time. Fractions of a second are dropped first, because `Calendar` may
+  /// round them up into the next day.
   func period(around seconds: Double) -> DateInterval? {
     guard case .period(let unit, let calendar) = rule else { return nil }
     let date = Date(timeIntervalSinceReferenceDate: seconds.rounded(.down))
     return calendar.dateInterval(of: unit, for: min(max(date, .distantPast), .distantFuture))
   }
 
-  /// Where that period starts, and where the next does. The first period takes all earlier times too,
-  /// so it has no start, and likewise the last has no end.
+  /// The start of the period that holds a time, and the start of the next period. The first period
+  /// also takes all earlier times, so it has no start. Likewise the last has no end.
   func bounds(around seconds: Double) -> (start: SQLValue?, end: SQLValue?)? {
     period(around: seconds).map { period in
       (
@@ -113,7 +115,7 @@ struct TableGrouping: Sendable {
     return group.value.stored.flatMap { try? property.codec?.decode($0) }
   }
 
-  /// The rows of one section.
+  /// A condition that takes the rows of one section.
   func condition(for group: Group) -> Condition {
     let test: Condition
     let isRest: Bool = group === SectionTable.rest

@@ -1,7 +1,10 @@
-/// Remembers a number for some texts, found by their bytes without making a `String`.
-/// A text whose two slots are taken is not remembered.
+/// A small hash table from a text's bytes to a number. A lookup makes no `String`.
+///
+/// Each text hashes to a pair of slots. It is not remembered if both are taken, or if it is longer
+/// than 256 bytes.
 struct TextMemo {
-  /// Up to 16 bytes are all in `head` and `tail`. Longer text is compared in full.
+  /// For a text of up to 16 bytes, `head`, `tail` and `count` identify it. A longer one is also
+  /// compared with its copy at `start` in `bytes`. A `count` of -1 marks an empty slot.
   struct Slot {
     var head: UInt64 = 0
     var tail: UInt64 = 0
@@ -46,6 +49,14 @@ struct TextMemo {
     }
   }
 
+  /// Returns a text's head and tail, and the first of its two slots.
+  ///
+  /// The head is the first 8 bytes and the tail is the last 8, which overlap in a text of under 16.
+  /// A text of under 8 bytes is packed into the head alone.
+  ///
+  /// For the slot, the head is multiplied by a large odd constant and combined with the tail, whose
+  /// high half is folded onto its low half. A second multiplication lets every bit affect the top
+  /// bits. The top 11 bits then choose one of the 2,048 pairs.
   @inline(__always)
   private static func digest(_ text: UnsafeRawBufferPointer) -> (UInt64, UInt64, slot: Int) {
     var head: UInt64 = 0

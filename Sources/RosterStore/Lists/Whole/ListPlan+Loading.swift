@@ -2,7 +2,7 @@ extension ListPlan {
   /// Rows in sort order, and their sections if they are grouped.
   private typealias Scan = (rows: RowList, sections: SectionBuilder?)
 
-  /// Every row that the filter takes, the search aside, in the order shown.
+  /// Reads every row that the filter takes, in the order shown. The search is not applied.
   /// - Complexity: O(n) where an index gives the order, and O(n log n) elsewhere.
   func load(in context: ReadContext) throws -> ListOrder {
     let runsInSQL: Bool = sort.runsInSQL && (grouping == nil || grouping?.property.ownColumn != nil)
@@ -46,8 +46,11 @@ extension ListPlan {
       + sort.clause(builder, reversingTies: backwards)
   }
 
-  /// Walking an index and visiting each row in the table is many times slower than reading the two
-  /// one after the other. So the filter is answered first, and groups that the index lacks after.
+  /// Reads the rows in an order that SQL can give.
+  ///
+  /// Walking an index while looking up each row in the table is many times slower than reading the
+  /// index and the table one after the other. So the filter is answered first, the index is walked
+  /// next, and a grouped column that the index lacks is read last.
   private func scan(in context: ReadContext) throws -> Scan {
     let indexes: [TableLayout.Index] = sort.indexes
     let group: Int? = grouping?.property.ownColumn
@@ -59,12 +62,14 @@ extension ListPlan {
       // An index holds just these rows, side by side and in order.
       return try walk([filtered], backwards: backwards, group: group, in: context)
     }
+    // No index gives the order, so SQLite has to sort.
     guard !indexes.isEmpty else {
       let room: Int = filter == nil ? try context.estimatedCount(of: table) : 0
       return try walk([filtered], room: room, group: group, in: context)
     }
     let query = TableQuery(table, in: context)
     let found: [Int64]? = try filter.map { try query.rowsInHalves(where: $0) }
+    // Sorting a few rows is quicker than walking the whole index.
     if let found, try areFew(found.count, in: context) {
       let among: TableSort.Slice = { " NOT INDEXED WHERE \($0.among(found, in: $0.root))" }
       return try walk([among], group: group, in: context)
@@ -80,6 +85,7 @@ extension ListPlan {
       !indexes.contains(where: { $0.covers.contains(table.columns[group].name) })
     else { return try walkIndex(group: group) }
 
+    // The index lacks the grouped column. Read the order, and then that column in one scan.
     let rows: RowList = try walkIndex(group: nil).rows
     let finder = RowFinder(rows.numbers)
     var sections = SectionBuilder(grouping, count: rows.count)
@@ -91,7 +97,10 @@ extension ListPlan {
     return (rows, sections)
   }
 
-  /// Runs the order query for each slice, and deals the rows if `group` is given.
+  /// Runs the order query for each slice, and joins the results.
+  ///
+  /// Rows that are not in `taken` are skipped. `room` is how many rows to reserve memory for. If
+  /// `group` names a column, the rows are also dealt into sections by it.
   private func walk(
     _ slices: [TableSort.Slice], backwards: Bool = false, taking taken: RowSet? = nil,
     room: Int = 0, group: Int?,
@@ -112,6 +121,7 @@ extension ListPlan {
         while try statement.step() {
           let number: Int64 = statement.integer(0)
           if taken?.contains(number) == false { continue }
+          // Read backwards, an index gives rows that tie in reverse. Put each run back in order.
           if backwards, let run = ties.run(endedBy: statement, at: rows.count) {
             rows.reverse(run)
             sections?.reverse(run)
@@ -134,13 +144,15 @@ extension ListPlan {
     return (rows, sections)
   }
 
-  /// Whether it is quicker to sort this many rows than to walk an index: one costs as much as 32.
+  /// Whether sorting this many rows is quicker than walking an index of the whole table. Sorting
+  /// one row costs as much as walking past 32, so this asks if the table has over 32 times as many.
   private func areFew(_ count: Int, in context: ReadContext) throws -> Bool {
     try context.connection.integer(
       "SELECT 1 FROM \(table.sqlName) LIMIT 1 OFFSET ?", [.integer(Int64(count) * 32)]) != nil
   }
 
-  /// The rows that the search finds, and maybe some that are not listed. Nil where there is no search.
+  /// The integer keys of the rows that the search finds, or nil if there is no search. The result
+  /// may include rows that are not in `listed`.
   func hits(among listed: @autoclosure () -> [Int64], count: Int, in context: ReadContext)
     throws -> [Int64]?
   {

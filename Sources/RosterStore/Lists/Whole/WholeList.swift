@@ -4,12 +4,13 @@ struct WholeList: HeldList {
   var plan: ListPlan
   private(set) var focus: ListFocus
   private(set) var shown: LimitedOrder
-  /// The rows that the filter takes, the search aside.
+  /// The rows that the filter takes, before the search is applied.
   private(set) var filtered: ListOrder
   private let limit: Int?
 
-  /// Runs the query, but for the parts that are given: the rows that the filter takes, and those of
-  /// them that the search finds.
+  /// Runs the query, skipping the parts whose results are given. `filtered` is the rows that the
+  /// filter takes, and `matches` those of them that the search finds. `matches` is used only if
+  /// `filtered` is given too.
   init(
     _ plan: ListPlan, limit: Int?, focus: ListFocus, filtered: ListOrder? = nil,
     matches: ListOrder? = nil, in context: ReadContext
@@ -34,7 +35,7 @@ struct WholeList: HeldList {
   }
 
   mutating func apply(_ writes: ListWrites, in context: ReadContext) throws {
-    // One parent's rows load in a time that follows their number, and not the table's size.
+    // The time to load one parent's rows depends on their number, and not on the table's size.
     let loadsQuickly: Bool = plan.takesAllOfItsOwner && plan.ownerColumn != nil
     guard
       var moves = try Placements(
@@ -43,6 +44,7 @@ struct WholeList: HeldList {
     filtered = try moves.applied(to: filtered, with: plan, in: context)
     guard plan.search != nil else { return try show(filtered, in: context) }
 
+    // Make the same edits to the searched order, with only the arrivals that the search finds.
     let query = TableQuery(plan.table, in: context)
     let found = Set<Int64>(try query.rows(among: moves.arriving.map(\.row), where: plan.search))
     moves.arriving.removeAll { !found.contains($0.row) }

@@ -9,11 +9,13 @@ struct KeyRange {
   }
 
   private var bounds: [Bound] = []
-  /// A column that must hold nil, or else something that is not a number.
+  /// A column that must hold NULL, text or a blob.
   var columnWithNoNumber: Int?
 
-  /// Adds a bound that is tighter than those so far, which it replaces: of two bounds on one side,
-  /// SQLite may seek by the looser. A bound `.greater` than nil takes every value but nil.
+  /// Adds a bound, which must be tighter than any that the column already has on that side.
+  ///
+  /// It replaces the looser bound, because SQLite may seek by either if it is given both. A bound
+  /// of `.greater` than NULL takes every value except NULL.
   mutating func require(_ column: Int?, _ comparison: Comparison, _ value: SQLValue) {
     let bound = Bound(column: column, comparison: comparison, value: value)
     bounds.removeAll { old in
@@ -23,7 +25,8 @@ struct KeyRange {
     bounds.append(bound)
   }
 
-  /// Every number sorts before any text, and nil is not less than anything.
+  /// Restricts a column to numbers, by requiring it to be less than the empty text. In SQLite every
+  /// number sorts before any text, and NULL fails the comparison.
   mutating func keepNumbers(in column: Int?) {
     let hasUpper: Bool = bounds.contains { $0.column == column && $0.isUpper }
     if !hasUpper { require(column, .less, .text("")) }

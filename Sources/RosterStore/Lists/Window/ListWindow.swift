@@ -1,5 +1,5 @@
-/// Holds only the rows near those that a list's limit shows, and reads on when it runs short. Its cost
-/// follows the limit, and not the size of the table.
+/// Holds only the rows near those that a list's limit shows, and reads more when it runs short. Its
+/// cost depends on the limit, and not on the size of the table.
 struct ListWindow: HeldList {
   var plan: ListPlan
   private(set) var focus: ListFocus
@@ -9,8 +9,10 @@ struct ListWindow: HeldList {
   /// Its plan has the search as a part of the filter.
   private let seeker: RowSeeker
 
-  /// Runs the query, starting from any rows that are `held` already. Nil where a `WholeList` is better:
-  /// SQL cannot give the order, or the rows to read are too large a share of the table.
+  /// Runs the query, starting from the `held` rows if there are any.
+  ///
+  /// Returns nil if a `WholeList` is better: SQL cannot give the order, or the rows to read are too
+  /// large a share of the table.
   init?(
     _ plan: ListPlan, limit: Int, focus: ListFocus, held: WindowRows?, in context: ReadContext
   ) throws {
@@ -40,7 +42,8 @@ struct ListWindow: HeldList {
   }
 
   mutating func apply(_ writes: ListWrites, in context: ReadContext) throws {
-    // With an index and no further test, a load reads little more than the rows that it keeps.
+    // If an index gives the rows and nothing else filters them, a load reads little more than the
+    // rows that it keeps.
     let loadsQuickly: Bool =
       plan.takesAllOfItsOwner && (plan.ownerColumn != nil || seeker.isIndexed)
     guard
@@ -54,13 +57,15 @@ struct ListWindow: HeldList {
 
   func prepare() { held.order.loaded.prepare() }
 
-  /// Shows the held rows, unless the focus has moved away from them or they have grown too many.
+  /// Shows the held rows, reading more if needed. It loads afresh if the focus has moved outside
+  /// them, or if they have become too many.
   private mutating func refresh(in context: ReadContext) throws {
     try focus.follow(with: plan, in: context)
     let holdsFocus: Bool = focus.anchor.map(held.covers) ?? true
     try holdsFocus && !held.exceeds(limit) ? fill(in: context) : load(in: context)
   }
 
+  /// Reads until the limit is filled around the focus, and sets `shown`.
   private mutating func fill(in context: ReadContext) throws {
     let before: Int = try focus.position(in: held.order, with: plan, in: context)
     let added: Int = try held.fill(around: before, limit: limit, with: seeker, in: context)

@@ -1,13 +1,13 @@
 /// Reads the next few rows of a list's order, from either end or from any place in it.
 struct RowSeeker: Sendable {
-  /// One of the keys by which the list is ordered, each deciding among the ties of those before.
+  /// One of the keys by which the list is ordered. Each level breaks the ties of those before it.
   struct Level: Sendable {
     enum Source: Equatable {
       /// The day, week, month or year of a date.
       case period
       /// The grouped value.
       case group
-      /// This part of the sort key.
+      /// The part of the sort key at this index.
       case sort(Int)
     }
 
@@ -17,7 +17,8 @@ struct RowSeeker: Sendable {
     let isDescending: Bool
   }
 
-  /// The further rows that a scan keeps, since the next scan will be as slow.
+  /// How many extra rows a scan of the table returns. The next scan would be just as slow, so this
+  /// puts it off.
   static let slackOfScan: Int = 1000
 
   private(set) var plan: ListPlan
@@ -49,7 +50,7 @@ struct RowSeeker: Sendable {
     }
     levels = all + [Level(source: .sort(plan.sort.terms.count), column: nil, isDescending: false)]
     self.plan = plan
-    // Periods would take several scans.
+    // Without an index, reading by period would take several scans of the table.
     if levels[0].source == .period, !isIndexed { return nil }
   }
 
@@ -75,12 +76,20 @@ struct RowSeeker: Sendable {
       }
   }
 
-  /// At least `count` rows, nearest first, unless the list ends before that.
+  /// Reads at least `count` rows, nearest first, unless the list ends before that.
   ///
-  /// Walking an index is quick if the filter takes many rows, and sorting its rows if it takes few.
-  /// Only a search index can say which it is. Otherwise each way gets a short try, a walk then gets a
-  /// fraction of the time that a scan would take, and the scan comes last.
-  /// - Complexity: O(count × log n) with an index and a filter that takes many rows, and at worst O(n).
+  /// There are two ways. Walking the sort's index is quick if the filter takes many rows. Finding
+  /// the filter's rows and sorting them is quick if it takes few. If a search index has counted the
+  /// hits, that count decides. Otherwise the ways are tried in turn, with a budget of SQLite
+  /// instructions:
+  ///
+  /// 1. A short walk.
+  /// 2. A short try at finding and sorting.
+  /// 3. A longer walk, for a fraction of the time that a scan of the table would take.
+  /// 4. Finding and sorting with no budget.
+  ///
+  /// - Complexity: O(count × log n) with an index and a filter that takes many rows, and at worst
+  ///   O(n).
   func read(_ count: Int, beyond place: RowPlace?, backwards: Bool, in context: ReadContext) throws
     -> (rows: [PlacedRow], isAtEnd: Bool)
   {
@@ -96,7 +105,9 @@ struct RowSeeker: Sendable {
     guard isIndexed else { return try read(walksIndex: false) }
     let connection: Connection = context.connection
     if let hits = seeker.plan.filter?.requirements.compactMap(\.rowCount).min() {
-      // To visit a hit costs as much as to walk past 50 rows, at about 8 instructions each.
+      // A walk passes about `count * rows / hits` rows. Visiting one hit costs as much as walking
+      // past 50 rows, at about 8 instructions each. So the budget below lets a walk cost twice as
+      // much as visiting every hit.
       let isRare: Bool =
         try hits <= count || 50 * hits < count * context.estimatedCount(of: plan.table) / hits
       return try

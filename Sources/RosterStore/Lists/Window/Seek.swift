@@ -1,17 +1,29 @@
-/// One read of a `RowSeeker`.
+/// One read by a `RowSeeker`: the next `count` rows after a place in the order.
 ///
-/// SQLite seeks well on one key at a time, whichever way its index runs. So each query orders by one
-/// level, and the rows that tie on it are sorted here. The last of those ties may go on past what was
-/// read, and is read again by the next level.
+/// SQLite can seek on one key in either direction, but not on several that run in different
+/// directions. So the read is split into queries that each seek on one level. For a list sorted by
+/// surname and first name, the rows after ("Lee", "Ann", integer key 7) are these, in order:
+///
+///     surname = 'Lee' AND firstName = 'Ann' AND key > 7
+///     surname = 'Lee' AND firstName > 'Ann'
+///     surname > 'Lee'
+///
+/// The queries stop once there are enough rows. One that walks an index orders by its own level
+/// only, so rows that tie on that level are sorted here. If its `LIMIT` cuts through a tie, say
+/// among the Smiths, those rows are dropped and read again by the next level, with
+/// `surname = 'Smith'`.
+///
+/// A seek is used once, on one thread and in one transaction, so it needs no lock.
 struct Seek {
   private typealias Level = RowSeeker.Level
 
   private let seeker: RowSeeker
   private let count: Int
   private let backwards: Bool
-  /// False to have SQLite keep the best rows of a scan.
+  /// If false, SQLite finds all the filter's rows and keeps the first `count` in order.
   private let walksIndex: Bool
   private let context: ReadContext
+  /// The rows read so far, nearest first.
   private var found: [PlacedRow] = []
 
   private var plan: ListPlan { seeker.plan }
@@ -32,7 +44,8 @@ struct Seek {
       try collect(in: KeyRange(), at: 0, beyond: nil)
       return found
     }
-    // First come the rows that tie with the place on all levels but the last, and so on outwards.
+    // `ties[n]` is the range of the rows that tie with the place on the first n levels. The nearest
+    // rows tie on the most levels, so the ranges are read from last to first.
     var ties: [KeyRange] = [KeyRange()]
     for level in levels.dropLast() {
       ties.append(try narrowed(ties[ties.count - 1], to: level.value(at: place), of: level))
@@ -43,16 +56,22 @@ struct Seek {
     return found
   }
 
-  /// Takes the rows of a range whose value at one level is beyond `start`. Nil sorts lowest.
+  /// Reads the rows of a range whose value at level `depth` comes after `start`, or all of them if
+  /// `start` is nil.
+  ///
+  /// NULL sorts lowest, but fails every comparison. So where the query has a bound, the rows with
+  /// NULL are read separately: first when ascending, and last when descending.
   private mutating func collect(in range: KeyRange, at depth: Int, beyond start: SQLValue?) throws {
     let level: Level = levels[depth]
     let descends: Bool = level.isDescending != backwards
     guard start != nil || level.source == .period else { return try take(range, at: depth) }
     if start == nil, !descends { try collectNils(in: range, at: depth) }
+    // Nothing is lower than NULL.
     if descends, start == .null { return }
     var values: KeyRange = range
     if level.source == .period { values.keepNumbers(in: level.column) }
     if let period = period(of: start, at: level) {
+      // The first period has no start and the last has no end, so no date lies beyond them.
       guard let edge = descends ? period.start : period.end else {
         return descends ? try collectNils(in: range, at: depth) : ()
       }
@@ -64,6 +83,7 @@ struct Seek {
     if descends { try collectNils(in: range, at: depth) }
   }
 
+  /// Reads the rows of a range that have NULL at level `depth`.
   private mutating func collectNils(in range: KeyRange, at depth: Int) throws {
     let level: Level = levels[depth]
     guard found.count < count, level.column != nil, range.allowsNil(in: level.column) else {
@@ -80,7 +100,8 @@ struct Seek {
     let usesIndex: Bool = walksIndex && seeker.hasIndex(for: depth)
     let ordering: [Level] = usesIndex || level.source == .period ? [level] : Array(levels[depth...])
     var rows: [PlacedRow] = try query(range, by: ordering, usesIndex: usesIndex, limit: wanted + 1)
-    // The one more row tells whether the last tie goes on.
+    // The query asked for one extra row. If that ties with the last wanted row, the tie may go on,
+    // and the rows read of it need not be its first. So the next level reads it again.
     var openTie: SQLValue?
     if rows.count > wanted {
       let next: SQLValue = level.value(at: rows.removeLast().place)
@@ -109,11 +130,14 @@ struct Seek {
     return range
   }
 
+  /// The bounds of the period around a value. Nil unless the level is a period and the value is a
+  /// number.
   private func period(of value: SQLValue?, at level: Level) -> (start: SQLValue?, end: SQLValue?)? {
     level.source == .period ? value?.number.flatMap { plan.grouping?.bounds(around: $0) } : nil
   }
 
-  /// An outside writer may have put text there, and such rows stand in the section for nil.
+  /// Whether any row has text in a date column. An outside writer may have put it there, and such
+  /// rows stand in the section for nil.
   private func hasTextForDate(in column: Int?) throws -> Bool {
     var text = KeyRange()
     text.require(column, .greaterOrEqual, .text(""))
@@ -132,7 +156,7 @@ struct Seek {
       [root.row, root.column(table.id)] + sorted.map { builder.key($0, in: root) } + grouped
     var tests: [String] = range.sql(builder)
     if let filter = plan.filter { tests.append(try builder.sql(filter, in: root)) }
-    // A plus keeps SQLite from walking an index for the order.
+    // A unary plus keeps SQLite from walking an index to get the order.
     let keys: [String] = ordering.map { level in
       let key: String = level.column.map { builder.key($0, in: root) } ?? root.row
       return (usesIndex ? "" : "+") + key + (level.isDescending != backwards ? " DESC" : "")
@@ -157,7 +181,7 @@ struct Seek {
 }
 
 extension RowSeeker.Level {
-  /// What a place has at this level: a key, or the start of a period.
+  /// A place's value at this level: a key, or the start of a period.
   fileprivate func value(at place: RowPlace) -> SQLValue {
     guard case .sort(let index) = source else {
       return place.group.key.parts[0].value.stored ?? .null

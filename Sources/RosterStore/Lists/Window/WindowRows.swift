@@ -1,9 +1,11 @@
 /// The rows that a `ListWindow` has in memory: all those between two places in the list's order.
 struct WindowRows: Sendable {
   var order: ListOrder
-  /// Nothing is known of the rows before this place. Nil where there are none.
+  /// The place where the held rows start. Nothing is known of the rows before it. Nil if the held
+  /// rows reach the start of the list.
   private var first: RowPlace?
-  /// Nothing is known of the rows after this place. Nil where there are none.
+  /// The place where the held rows end. Nothing is known of the rows after it. Nil if the held rows
+  /// reach the end of the list.
   private var last: RowPlace?
 
   init(all order: ListOrder) { self.order = order }
@@ -29,8 +31,8 @@ struct WindowRows: Sendable {
     (first.map { $0 <= place } ?? true) && (last.map { place <= $0 } ?? true)
   }
 
-  /// Reads on until there are `limit` rows around a position, or all that the list has. Where one
-  /// side ends short of its half, the other makes up for it.
+  /// Reads until there are `limit` rows around the position `middle`, or the list has no more. If
+  /// one side ends short of its half, the other side makes up for it.
   /// - Returns: How many rows it has put before that position.
   mutating func fill(
     around middle: Int, limit: Int, with seeker: RowSeeker, in context: ReadContext
@@ -53,10 +55,11 @@ struct WindowRows: Sendable {
     }
   }
 
-  /// Whether so many rows have arrived beyond the limit that it is time to let go of them.
+  /// Whether so many rows have been inserted beyond the limit that it is time to drop them.
   func exceeds(_ limit: Int) -> Bool { order.count > 3 * (limit + RowSeeker.slackOfScan) }
 
-  /// Adding rows takes O(n), so reading 1/32 more than is needed makes it O(1) a row.
+  /// Reads at least `count` more rows at one end. Adding rows to the order takes O(n), so this
+  /// reads an extra 1/32 of the order, which makes the cost O(1) for each row.
   private mutating func readOn(
     _ count: Int, backwards: Bool, with seeker: RowSeeker, in context: ReadContext
   ) throws {
