@@ -1,8 +1,10 @@
 import Foundation
 import RosterStore
 
-/// Lets one round run at a time on a store, among all processes. The system lets go of it for one
-/// that dies. It has a file of its own, since closing the store's would drop SQLite's locks.
+/// Lets only one sync round run at a time on a store, across all processes.
+///
+/// The system releases the lock if its process dies. It is on a file of its own, because closing a
+/// descriptor of the store's file would drop SQLite's locks on that.
 struct RoundLock {
   private let path: String
 

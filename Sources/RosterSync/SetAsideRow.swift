@@ -10,10 +10,11 @@ public struct SetAsideRow: Equatable, Sendable, CustomStringConvertible {
     /// This version of the app cannot decode it, or a constraint of its own refuses it. Each new
     /// synchronizer tries again.
     public static let unreadable: Reason = .init(stored: 2)
-    /// A row with which it would have been deleted is gone. It comes back if that changes.
+    /// Its parent has been deleted, and a delete rule would have deleted it too. It comes back if
+    /// the parent does, or if it gets another.
     public static let parentIsGone: Reason = .init(stored: 3)
-    /// The server has refused it, its copy there is malformed, or it is past the limit. This device's
-    /// own row stays as it is.
+    /// The server has refused it, the server's copy is malformed, or it is larger than
+    /// `SyncRecord.sizeLimit`. This device's own row stays as it is.
     public static let refused: Reason = .init(stored: 4)
   }
 

@@ -26,7 +26,7 @@ public struct SyncError: Error, Sendable, CustomStringConvertible, LocalizedErro
   /// The same as `description`.
   public var errorDescription: String? { description }
 
-  /// For a service of your own.
+  /// Makes an error, for a service of your own to throw.
   public init(_ code: Code, _ description: String) {
     self.code = code
     self.description = description

@@ -5,7 +5,8 @@ extension SyncLedger {
   struct Counts {
     let pending: Int
     let setAside: Int
-    /// Whether a round would find anything to do here. A refused row is pending, but no work.
+    /// Whether a round may have something to send. A refused row counts as pending, but is not
+    /// sent.
     let hasWork: Bool
   }
 
@@ -40,7 +41,8 @@ extension SyncLedger {
     }
   }
 
-  /// Looks again at what was refused or could not be shown, since this may be a newer app.
+  /// Tries again the rows that were refused or could not be shown, since this may be a newer
+  /// version of the app.
   func reconsider() async throws {
     try await write { merger in
       let connection: Connection = merger.connection

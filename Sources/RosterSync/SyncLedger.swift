@@ -1,7 +1,8 @@
 import Foundation
 import RosterStore
 
-/// A store, as a service sees it. Each call is one transaction.
+/// A service's access to the store: the records to send, and the place to put those it receives.
+/// Each call that writes is one transaction.
 public struct SyncLedger: Sendable {
   let controller: ModelController
   /// Tells the synchronizer that its counts may have changed.
@@ -28,8 +29,11 @@ public struct SyncLedger: Sendable {
       """)
   }
 
-  /// Merges the server's copies: those that were fetched, those that it has just accepted, with their
-  /// new versions, and those that a save conflicted with. `state`, if given, is committed with them.
+  /// Merges the server's copies of some records into the store.
+  ///
+  /// Pass the records that you fetched, those that the server has just accepted (with their new
+  /// versions), and the server's copies of those whose save met a conflict. If you pass `state`, it
+  /// is committed in the same transaction.
   public func receive(_ records: [SyncRecord], state: Data? = nil) async throws {
     try await write { merger in
       for record in records { try releasingTemporaries { try merger.receive(record) } }
@@ -38,13 +42,16 @@ public struct SyncLedger: Sendable {
     }
   }
 
-  /// Records to save, each with the version that it is to replace. They stay pending until they are
-  /// received or refused. It stops once their payloads have `bytes`, and is empty if nothing is pending.
+  /// Up to `limit` records to save, each with the version that it is to replace on the server.
+  ///
+  /// No more are added once their payloads total `bytes`. The result is empty only if nothing is
+  /// left to send. A record stays pending until you pass it to `receive` or `refuse`.
   public func pending(limit: Int, bytes: Int) async throws -> [SyncRecord] {
     try await pending(limit: limit, bytes: bytes, after: "")
   }
 
-  /// They come in the order of their names, so this passes over those that are on their way.
+  /// The pending records whose names sort after `name`. Records come in the order of their names,
+  /// so a service can use this to skip those that it is already sending.
   func pending(limit: Int, bytes: Int, after name: String) async throws -> [SyncRecord] {
     while try await controller.readSync({ try !$0.unsentNames(limit: 1, after: name).isEmpty }) {
       let records: [SyncRecord] = try await write {
@@ -61,11 +68,12 @@ public struct SyncLedger: Sendable {
     try await write { try $0.refuse(name, because: cause) }
   }
 
-  /// Forgets the state and what the server has, for a server that has lost something. No row is
-  /// erased: the next fetch compares them all, and the rest are sent.
+  /// Forgets the state, and which versions the server has. Call it if the server has lost data. No
+  /// row is erased: the next fetch compares them all, and those that the server lacks are sent.
   public func reset() async throws { try await write { try $0.reset() } }
 
-  /// Those of some names whose version here is not the given one.
+  /// The names whose version in this store is not the given one. A name with a nil version is
+  /// always included.
   func outdated(among versions: [(name: String, version: Data?)]) async throws -> [String] {
     try await controller.readSync { connection in
       let sql = "SELECT version FROM \(SyncTables.records) WHERE name = ?"
@@ -93,7 +101,7 @@ extension Merger {
       return try refuse(record.name, because: Merger.tooLarge)
     }
     guard let copy = Record(payload: Array(record.payload)) else {
-      // It is never overwritten, as it may hold values.
+      // Refuse it, and so never overwrite it: it may hold values that this version cannot read.
       return try refuse(
         record.name, because: "the server's copy is malformed, or from a later Roster")
     }

@@ -3,8 +3,8 @@ import Foundation
 /// What a server must do: keep opaque records, refuse a save whose version is stale, and list what
 /// has changed. The merge is Roster's.
 public protocol SyncService: Sendable {
-  /// Gives the ledger what is new, and then saves what it has pending, until that is nothing.
-  /// One such round runs at a time for each store.
+  /// Runs one round: passes the server's new records to the ledger, and then saves the ledger's
+  /// pending records until none is left. Only one round runs at a time for each store.
   func sync(_ ledger: SyncLedger) async throws
 
   /// Returns when the server may have something new. By default, that is after a minute.

@@ -4,11 +4,12 @@ import Observation
 
 /// Keeps some of a store's models the same on all of a user's devices.
 @MainActor @Observable public final class Synchronizer {
-  /// Rows that the server does not have yet. It follows writes a moment later.
+  /// How many rows have changes that the server does not have yet. It is updated shortly after each
+  /// write.
   public private(set) var pendingCount: Int = 0
   /// How many rows `setAsideRows` has.
   public private(set) var setAsideCount: Int = 0
-  /// Why the last round failed. Nil after one that has not.
+  /// Why the last round failed. Nil if it succeeded.
   public private(set) var error: (any Error)?
   /// True from `start()` until `stop()`, or until a failure that will not pass by itself.
   public var isRunning: Bool { loop != nil }
@@ -16,10 +17,13 @@ import Observation
   let ledger: SyncLedger
   private let service: any SyncService
   private var loop: Task<Void, Never>?
+  /// The tasks that keep the counts current: one hears of commits, and the other counts.
   @ObservationIgnored private var watchers: [Task<Void, Never>] = []
-  /// Ends the loop's wait for the server.
+  /// The loop's wait for the server. Cancelling it starts the next round.
   @ObservationIgnored private var waiting: Task<Void, any Error>?
+  /// How many calls of `count()` have begun.
   @ObservationIgnored private var countings: Int = 0
+  /// The number of the call whose result is shown.
   @ObservationIgnored private var shownCounting: Int = 0
 
   /// From here on, every write to these models is recorded, whether or not a synchronizer exists.
@@ -46,7 +50,8 @@ import Observation
       },
       Task { [weak self] in
         for await _ in changes {
-          // With many rows pending, counting them must not take the time that sending them needs.
+          // Counting many pending rows is slow. Rest for ten times as long as it took, so that it
+          // does not take the time that sending them needs.
           let time: Duration = await ContinuousClock().measure { try? await self?.count() }
           try? await Task.sleep(for: time * 10)
         }
@@ -56,7 +61,8 @@ import Observation
 
   deinit { for task in watchers { task.cancel() } }
 
-  /// Sends what is pending and takes what is new. It waits for a round that is under way, in any process.
+  /// Runs one round: fetches what is new and sends what is pending. If a round is under way in any
+  /// process, this first waits for it to end.
   public func syncNow() async throws {
     var failure: (any Error)?
     do {
@@ -81,7 +87,8 @@ import Observation
     }
   }
 
-  /// Returns once no request or write of the loop's is under way. Writes are still recorded.
+  /// Stops syncing, and returns once the requests and writes that `start()` began have ended. The
+  /// app's writes are still recorded, and are sent by a later round.
   public func stop() async {
     let running: Task<Void, Never>? = loop
     loop = nil
@@ -129,7 +136,8 @@ import Observation
   private func waitForWork() async throws {
     let wait = Task { [service, ledger] in try await service.waitForChanges(ledger) }
     waiting = wait
-    // A write that came during the round has found no wait to end.
+    // A write during the round had no wait to cancel. Count again, which cancels this wait if there
+    // is something to send.
     ledger.didWrite()
     do {
       try await withTaskCancellationHandler {

@@ -5,19 +5,22 @@ import RosterStore
 
 /// A live list of stored models: sorted, grouped, searched and filtered.
 ///
-/// It follows every write to the store, whoever makes it, at a cost that follows the size of the
-/// edit. Settings changed in one turn of the main actor make one query.
+/// It follows every write to the store, whoever makes it. The cost of that depends on the size of
+/// the edit. Settings that you change in one turn of the main actor are applied together, in one
+/// query.
 @MainActor public final class FetchedDataSource<M: Model>: DataSource, Observable {
   /// The list as it stands. It does not change between two deliveries.
   public var snapshot: ListSnapshot<M> {
+    // Reading the counter registers this access with Observation. See `ListStatus`.
     _ = status.deliveries
     return shown
   }
 
-  /// Whether the first load, or a change of settings, is yet to show.
+  /// True until the list shows its first load, or the latest change of settings.
   public var isLoading: Bool { status.isLoading }
 
-  /// Why the list cannot load or follow the store, or else the first row that cannot be read.
+  /// Why the list cannot load or follow the store. If it can, this is the error of the first row
+  /// that cannot be read, if there is one.
   public var error: (any Error)? {
     _ = status.rowErrorChanges
     return status.failure ?? list?.rowError
@@ -85,8 +88,9 @@ import RosterStore
   private var settings: ListSettings<M>
   private var list: LiveList<M>?
   private var version: ListVersion<M>?
-  /// Whether the list is yet to hear of a change of settings.
+  /// Whether `settings` have changed and are yet to be passed to `list`.
   private var isOpenDue: Bool = false
+  /// The callers of `settled()`, in the order of the tickets that they wait for.
   private var waiters: [(ticket: Int, CheckedContinuation<Void, any Error>)] = []
   private let observers: ListObservers<ListChanges> = .init()
 
@@ -99,7 +103,7 @@ import RosterStore
     settings = ListSettings<M>(filter: filter, sort: sort, grouping: grouping)
     ownGrouping = settings.grouping
     list = controller.liveList { [weak self] in
-      // Later, since a row may be read in the middle of a view's update.
+      // Deferred, since a row may be read in the middle of a view's update.
       DispatchQueue.main.async { self?.rowErrorDidChange() }
     } receive: { [weak self] in
       self?.receive($0)
@@ -125,7 +129,7 @@ import RosterStore
 
   deinit { list?.close() }
 
-  /// Called on the main actor after `snapshot` is replaced, for every change, in order.
+  /// Calls `handler` on the main actor for every change, in order, after `snapshot` is replaced.
   public func observe(_ handler: @escaping @MainActor (ListChanges) -> Void) -> ListObservation {
     observers.add(handler)
   }
@@ -154,13 +158,15 @@ import RosterStore
     return version?.resolve(Array(references)) ?? []
   }
 
-  /// The rows of a section of `snapshot`, whatever the limit, for a header's total.
+  /// A filter for all the rows of a section of `snapshot`, including those that the limit hides.
+  /// Use it to work out a total for the section's header.
   public func filter(forSection section: Int) -> Filter<M> {
     _ = snapshot
     return version?.filter(forSection: section) ?? .nothing
   }
 
-  /// What the section's rows hold in the grouped property. Nil where the list is not grouped by its value.
+  /// The value of `property` that all rows of a section share. Nil unless the list is grouped by
+  /// that property's value.
   public func value<V>(_ property: KeyPath<M, V>, inSection section: Int) -> V? {
     _ = snapshot
     return version?.value(property, inSection: section)
@@ -175,11 +181,11 @@ import RosterStore
     if version == nil { try await settled() }
     guard let move = try version?.move(id, to: destination) else { return }
     try await controller?.write(move)
-    // The row has moved, whatever keeps the list from showing it, and `error` tells of that.
+    // The move is stored, so it has not failed. If the list cannot show it, `error` says why.
     try? await settled()
   }
 
-  /// Whether `settled()` would have nothing to wait for, were these the logs' last entries.
+  /// Whether `settled()` would have nothing to wait for, given these heads of the logs.
   func isSettled(at heads: [String: Int64]) -> Bool {
     !isLoading && error == nil && version?.isCurrent(at: heads) == true
   }

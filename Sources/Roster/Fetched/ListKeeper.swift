@@ -1,6 +1,7 @@
-/// Keeps one list for a view that is made again and again, each time with what it wants listed.
+/// Keeps one list alive for a view that is created again on every update, as in SwiftUI.
 @MainActor package final class ListKeeper<M: Model> {
-  /// What one making of the view asks for. An object, so that a new making is told by its identity.
+  /// The settings that one instance of the view asks for. It is a class, so that identity shows
+  /// whether the view has been created again.
   package final class Inputs: Sendable {
     let settings: ListSettings<M>
 
@@ -16,7 +17,10 @@
 
   package nonisolated init() {}
 
-  /// Sets only what differs from the inputs before, so the rest stays as the user has left it.
+  /// Applies a view's inputs to the list, or makes a new list if the controller has changed.
+  ///
+  /// Only what differs from the previous inputs is set. So a setting that the app has changed on
+  /// the list itself is left alone.
   package func follow(_ next: Inputs, in controller: ModelController?) {
     let new: ListSettings<M> = next.settings
     defer { inputs = next }

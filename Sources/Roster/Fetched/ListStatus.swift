@@ -1,8 +1,13 @@
 import Observation
 import RosterStore
 
-/// What is observed of a fetched list. In a generic class, each use of an observed property builds
-/// a key path, which takes longer than reading a row.
+/// The observed state of a `FetchedDataSource`.
+///
+/// It is a separate class for speed. In a generic class, each use of an observed property builds a
+/// key path, which takes longer than reading a row.
+///
+/// The three counters stand for state that is stored elsewhere. A getter reads its counter to
+/// register with Observation, and a change adds one to it.
 @MainActor @Observable final class ListStatus {
   var deliveries: Int = 0
   var isLoading: Bool = true

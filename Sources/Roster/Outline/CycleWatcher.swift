@@ -1,16 +1,18 @@
 import Foundation
 import Observation
 
-/// Finds rows that are their own ancestors. No level shows them, so they would vanish unreported.
+/// Finds rows that are their own ancestors. No level of an outline shows such rows, so without this
+/// they would vanish with no error.
 ///
-/// It follows every row's parents once, in the background, and then only those of rows that change.
+/// It walks up from every row once, in the background. After that it walks up only from the rows
+/// that are written, unless the list of rows reloads.
 @MainActor @Observable final class CycleWatcher<M: Model> {
   private typealias Parent = KeyPath<M, Reference<M>?> & Sendable
 
   /// Rows to check, few enough for one read.
   private struct Run: Sendable {
     let ids: @Sendable () -> [M.ID]
-    /// Whether it is part of a check of every row, whose runs need not go where another has been.
+    /// Whether it is part of a check of every row. Such a run stops at rows that are in `reached`.
     let isOfAll: Bool
   }
 
@@ -24,8 +26,9 @@ import Observation
   private var failure: (any Error)?
   @ObservationIgnored private var observation: ListObservation?
   @ObservationIgnored private var pending: [Run] = []
-  /// The parents that the check of every row has reached so far, and how many such checks have begun.
+  /// The parents that the current check of every row has reached so far.
   @ObservationIgnored private var reached: Set<M.ID> = []
+  /// How many checks of every row have begun. It shows if a new one began during a read.
   @ObservationIgnored private var checksOfAll: Int = 0
   @ObservationIgnored private var checking: Task<Void, Never>?
 
@@ -94,9 +97,9 @@ import Observation
     retryAlarm.set(in: 0.5) { [weak self] in MainActor.assumeIsolated { self?.startChecking() } }
   }
 
-  /// Walks up from each of `ids` as far as a row in `done`, and returns one row of each cycle that
-  /// it meets, and the parents that it reached. Any change may have broken a `known` cycle, so those
-  /// are walked again.
+  /// Walks up from each of `ids`, stopping at any row in `done`. Returns one row of each cycle that
+  /// it meets, and the parents that it reached. Any change may have broken a `known` cycle, so
+  /// those are walked again.
   ///
   /// - Complexity: One fetch for each row reached, as a walk stops where an earlier one has been.
   private nonisolated static func cycles(
@@ -120,6 +123,7 @@ import Observation
         }
         if let next { parents.append(next) }
       }
+      // A walk that comes back to one of its own rows has found a cycle.
       if let next, walkThatReached[next] == walk { cycles.append(next) }
     }
     return (cycles, parents)

@@ -49,7 +49,7 @@ private struct ModelLoader<M: Model>: OutlineLoader {
   var error: (any Error)? { cycles.error }
 
   func settle(_ top: OutlineDataSource<M>) async throws {
-    // One look at the logs spares the levels that no write has concerned.
+    // Read the logs' heads once, so that a level which is already current needs no pass.
     let heads: [String: Int64] = try await controller.logHeads()
     var done: [ObjectIdentifier: OutlineDataSource<M>] = [:]
     // A handler may load more levels during a wait, so look again until none is new.

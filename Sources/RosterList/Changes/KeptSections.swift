@@ -1,7 +1,7 @@
 import Foundation
 
-/// Keeps as many of the old sections as are still in order. A batch cannot move a section, so the
-/// others are deleted and inserted again.
+/// Works out which sections a batch deletes and inserts. It keeps as many of the old sections as
+/// are still in order. A batch cannot move a section, so the others are deleted and inserted again.
 struct KeptSections {
   /// Counted in the old snapshot.
   let deleted: IndexSet

@@ -43,7 +43,8 @@ extension ListChanges {
       deletedRows.append(path)
     }
 
-    // A row that is in another gap now has to move. Of the rest, the most that are still in order stay.
+    // A row whose gap has changed must move. Of the others, the longest sequence that is still in
+    // order stays, and the rest move.
     let inSameGap: [Int] = pairs.filter { oldGaps[$0.old] == newGaps[$0.new] }.map(\.old)
     var stays = [Bool](repeating: false, count: departures.count)
     for index in longestIncreasingSubsequence(inSameGap) { stays[inSameGap[index]] = true }
@@ -52,7 +53,7 @@ extension ListChanges {
     }
   }
 
-  /// Has more rows refreshed, unless they arrive with this batch anyway.
+  /// Adds rows to `updatedRows`, except those that this batch inserts or already updates.
   package mutating func markUpdated(_ paths: [IndexPath]) {
     guard !isReload, !paths.isEmpty else { return }
     let listed = Set<IndexPath>(insertedRows + updatedRows)
@@ -61,15 +62,15 @@ extension ListChanges {
   }
 }
 
-/// Where a row stands among the rows that are known not to move. It can be compared between the two
-/// snapshots, since those rows are the same in both.
+/// A row's place relative to the rows that are known not to move. Those rows are the same in the
+/// old and the new snapshot, so gaps can be compared between the two.
 private struct RowGap: Equatable {
   /// Counted among the sections that stay.
   let section: Int
   /// How many of the unmoved rows are above it in that section.
   let rowsAbove: Int
 
-  /// The gap of each of some ascending paths. Nil for a path in one of `sections`.
+  /// The gap of each of `paths`, which must be ascending. Nil for a path in one of `sections`.
   static func of(_ paths: [IndexPath], without sections: IndexSet) -> [RowGap?] {
     let gone = PositionRanges(sections.rangeView)
     var firstOfSection = 0

@@ -5,14 +5,14 @@ import Foundation
 struct TouchedRows<Element: Identifiable & Sendable> {
   /// The rows that may have come, gone or moved.
   var placed: Set<Element.ID> = []
-  /// The rows that may show something else.
+  /// The rows whose content may have changed.
   var updated: Set<Element.ID> = []
-  /// The ids of the sections whose headers may.
+  /// The ids of the sections whose headers may have changed.
   var headers: Set<String> = []
   var changesSections: Bool = false
   var isReload: Bool = false
 
-  /// Takes in the batch from `old` to `new`.
+  /// Records the rows and sections that the batch from `old` to `new` touches.
   mutating func add(
     _ changes: ListChanges, from old: ListSnapshot<Element>, to new: ListSnapshot<Element>
   ) {
@@ -30,9 +30,12 @@ struct TouchedRows<Element: Identifiable & Sendable> {
       changes.updatedSections.union(changes.insertedSections).map { new.sections[$0].id })
   }
 
-  /// The batch between two snapshots that differ in nothing else, with as few moves as possible.
+  /// The batch between two snapshots that differ only in what has been recorded, with as few moves
+  /// as possible.
   ///
-  /// - Complexity: O(k log k) look-ups for k touched rows. If a section is touched, one of each too.
+  ///
+  /// - Complexity: O(k log k) look-ups for k touched rows. If a section is touched, one of each
+  ///   too.
   func changes(from old: ListSnapshot<Element>, to new: ListSnapshot<Element>) -> ListChanges {
     guard !isReload else { return .reload }
     let kept: KeptSections? =

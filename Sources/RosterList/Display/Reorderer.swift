@@ -5,12 +5,16 @@ import Observation
 public typealias RowMover<Element: Identifiable> =
   @MainActor (Element.ID, IndexPath) async throws -> Void
 
-/// A source as one view shows it while the user drags rows.
+/// Stands between a data source and one view, so that the user can drag rows.
 ///
-/// A dropped row stands in its new place at once, and the view hears nothing of the source until the
-/// move has ended. One batch then brings it up to date. That moves the row only if the write failed.
+/// 1. When a row is dropped, `snapshot` shows it in its new place at once.
+/// 2. The move is written. Meanwhile the source's batches are collected in `backlog`, and the view
+///    hears nothing of them.
+/// 3. When every drop has been written, one batch brings the view up to date with the source. If
+///    the write failed, that batch moves the row back.
 @MainActor @Observable package final class Reorderer<Element: Identifiable & Sendable>: DataSource {
-  /// Where a row was dropped, in terms that outlast other changes.
+  /// Where a row was dropped. It names the section and the neighbours by id, since other changes
+  /// may shift the index paths before the move is written.
   private struct Drop {
     let id: Element.ID
     let section: String
@@ -23,14 +27,14 @@ public typealias RowMover<Element: Identifiable> =
   package let source: any DataSource<Element>
   package private(set) var snapshot: ListSnapshot<Element>
 
-  /// Holds back the source's changes, for a view that must not change under a finger.
+  /// While true, the source's changes are held back, so that rows do not shift during a drag.
   @ObservationIgnored package var isHeld: Bool = false { didSet { catchUp() } }
 
   private let observers: ListObservers<ListChanges> = .init()
   @ObservationIgnored private var observation: ListObservation?
   /// The source's snapshot as of its last batch.
   @ObservationIgnored private var latest: ListSnapshot<Element>
-  /// How that differs from `snapshot`. Nil where it does not.
+  /// How `latest` differs from `snapshot`. Nil if they are the same.
   @ObservationIgnored private var backlog: TouchedRows<Element>?
   /// Oldest first. The first is being written.
   @ObservationIgnored private var drops: [Drop] = []
@@ -52,7 +56,8 @@ public typealias RowMover<Element: Identifiable> =
     try await source.settled()
   }
 
-  /// Shows a row in another place, and has `mover` write that. False if there is nothing to do.
+  /// Shows a row in another place, and has `mover` write the move. Returns false if there is
+  /// nothing to move.
   @discardableResult
   package func move(from: IndexPath, to: IndexPath, with mover: @escaping RowMover<Element>) -> Bool
   {
@@ -95,7 +100,7 @@ public typealias RowMover<Element: Identifiable> =
 
   private func writeDrops() async {
     while let drop: Drop = drops.first {
-      // A failure shows as the row going back. To say more is up to the mover.
+      // If the write fails, the user sees the row go back. Reporting the error is up to the mover.
       if let destination: IndexPath = destination(of: drop) {
         try? await drop.mover(drop.id, destination)
       }
@@ -105,7 +110,9 @@ public typealias RowMover<Element: Identifiable> =
     catchUp()
   }
 
-  /// The place in the source as it stands. Nil if the row or the section has gone.
+  /// Where a drop belongs in the source as it is now: below the row that was above it, or else
+  /// above the row that was below it, or else at its old index. Nil if the row or the section has
+  /// gone.
   private func destination(of drop: Drop) -> IndexPath? {
     guard let from: IndexPath = latest.indexPath(of: drop.id),
       let section: Int = latest.sections.firstIndex(where: { $0.id == drop.section })

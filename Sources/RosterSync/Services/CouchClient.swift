@@ -78,10 +78,11 @@ final class CouchClient: Sendable {
     let reason: String = (try? reply.decoded(Complaint.self).reason) ?? "no reason is given"
     // CouchDB answers 400 to a token that it cannot parse.
     let isBadToken: Bool = reply.status == 400 && request.httpBody == nil && used.scheme == "Bearer"
+    // A missing database is an error even for a caller that expects a 404 for a document.
     guard !expected.contains(reply.status) || reason == "Database does not exist." else {
       return reply
     }
-    // Of a refusal the server's words are left out, as they might repeat the credentials.
+    // A refusal's error leaves out the server's words, as they might repeat the credentials.
     switch reply.status {
     case _ where isBadToken, 401, 403:
       throw SyncError(

@@ -4,13 +4,16 @@ import Foundation
 public struct CouchDB: SyncService {
   private let client: CouchClient
 
-  /// Refuses plain http to any host but this machine.
+  /// Signs in with a user name and a password. Throws `badAddress` for plain http to any host but
+  /// this machine.
   public init(database: URL, user: String, password: String) throws {
     try self.init(database: database, user: user, password: password) { try await $0() }
   }
 
-  /// Signs in with a JSON Web Token. `token` is called before each request, so let it keep its result.
-  /// If the server refuses that, it is called once more, with `needsNew`.
+  /// Signs in with a JSON Web Token.
+  ///
+  /// `token` is called before each request, so it should cache its result. If the server refuses
+  /// the token, `token` is called once more, with `needsNew` set to true.
   public init(database: URL, token: @escaping @Sendable (_ needsNew: Bool) async throws -> String)
     throws
   {
@@ -28,22 +31,22 @@ public struct CouchDB: SyncService {
     }
   }
 
-  /// For a synchronizer to call.
+  /// Runs one round. A synchronizer calls this.
   public func sync(_ ledger: SyncLedger) async throws {
     var round = try await CouchRound(client, ledger)
     try await round.run()
   }
 
-  /// For a synchronizer to call.
+  /// Returns when the database has changed, or after 25 seconds. A synchronizer calls this.
   public func waitForChanges(_ ledger: SyncLedger) async throws {
     let since: String = try await CouchRound.CouchProgress(in: ledger).sequence.escaped
-    // Short enough for a proxy not to give up on it.
+    // The timeout is short, so that a proxy does not give up on the request.
     try await client.send("GET", "_changes?feed=longpoll&timeout=25000&limit=1&since=\(since)")
   }
 }
 
 extension String {
-  /// For a part of a path or a query.
+  /// This text, percent-encoded for use as one part of a path or a query.
   var escaped: String {
     let allowed: CharacterSet = .urlQueryAllowed.subtracting(CharacterSet(charactersIn: "/?&=+;"))
     return addingPercentEncoding(withAllowedCharacters: allowed) ?? ""

@@ -1,6 +1,7 @@
 import Foundation
 
-/// A record as CouchDB keeps it. The payload is opaque, since CouchDB does not give every number back.
+/// A record as CouchDB keeps it. The payload is stored as opaque bytes, because CouchDB does not
+/// return every JSON number unchanged.
 struct CouchDocument: Codable {
   struct CouchAttachment: Codable {
     var data: Data?
@@ -32,7 +33,8 @@ struct CouchDocument: Codable {
     attachments = isInline ? nil : ["payload": CouchAttachment(data: record.payload)]
   }
 
-  /// What does not fit is left out, so that one document cannot fail its page.
+  /// A payload or attachment that cannot be decoded becomes nil, so that one bad document does not
+  /// fail its whole page.
   init(from decoder: any Decoder) throws {
     let container: KeyedDecodingContainer<CodingKeys> = try decoder.container(
       keyedBy: CodingKeys.self)

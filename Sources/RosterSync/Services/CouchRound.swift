@@ -1,6 +1,11 @@
 import Foundation
 
-/// One exchange with CouchDB: fetch, send, and pass over the echo of what was sent.
+/// One sync round with CouchDB. It has four stages:
+///
+/// 1. Check that the database has not been wiped or restored. If it has, start from nothing.
+/// 2. Fetch the changes since the last round, and merge them.
+/// 3. Send the pending records.
+/// 4. Fetch again, to move past the echoes: the changes that this round's own saves made.
 struct CouchRound {
   /// How far a store has got with a database.
   struct CouchProgress: Codable {
@@ -18,9 +23,12 @@ struct CouchRound {
     }
   }
 
-  /// A database that was wiped or restored accepts old sequences, and skips changes without a word.
-  /// So each device changes a local document after each step, and finds it gone or older if that
-  /// happens. `previous` is for a device that died before it had committed the step.
+  /// A local document on the server, by which a device notices that the database has lost data.
+  ///
+  /// A database that was wiped or restored accepts old sequences, and silently skips changes. So
+  /// each device writes a new mark before it commits each step, and later finds the mark gone or
+  /// older if that has happened. `previous` is for a device that died between writing the mark and
+  /// committing the step.
   private struct CouchMarker: Codable {
     let mark: UUID
     let previous: UUID?
@@ -54,14 +62,16 @@ struct CouchRound {
 
   private var markerPath: String { "_local/roster-\(progress.device)" }
 
+  /// Whether the server still has this device's last mark.
   private func serverRemembers() async throws -> Bool {
+    // Ask even if there is no mark yet, as the server must answer before the account is bound.
     let reply: CouchClient.Reply = try await client.send("GET", markerPath, expecting: [404])
     guard let mark = progress.mark else { return true }
     let marker: CouchMarker? = reply.status == 404 ? nil : try reply.decoded()
     return [marker?.mark, marker?.previous].contains(mark)
   }
 
-  /// Commits a step, once the server has a marker that is later than it.
+  /// Writes a new mark to the server, and then merges the records and saves the progress.
   private mutating func commit(_ records: [SyncRecord], sequence: String? = nil) async throws {
     guard try await serverRemembers() else {
       throw SyncError(.unavailable, "\(client.address) was wiped or restored during a sync.")
@@ -73,14 +83,18 @@ struct CouchRound {
     try await ledger.receive(records, state: JSONEncoder().encode(progress))
   }
 
-  /// Each page is merged while the server works on the next. Echoes are known by their revisions, so
-  /// their documents need not come along.
+  /// Fetches and merges the changes after `progress.sequence`. Each page is merged while the server
+  /// works on the next.
+  ///
+  /// If `expectingEchoes` is true, the pages come without documents. An echo is recognized by its
+  /// revision, and any other change is then fetched by its id.
   private mutating func fetch(expectingEchoes: Bool) async throws {
     @Sendable func changes(since sequence: String?, from client: CouchClient) async throws
       -> CouchChangesPage?
     {
       guard let sequence else { return nil }
-      // Or else CouchDB writes a row at a time, each with a sequence, which costs more than the rows do.
+      // Without the last two options CouchDB writes one row at a time, each with a sequence, which
+      // costs more than the rows themselves.
       let options = """
         limit=\(Self.pageSize)&include_docs=\(!expectingEchoes)\
         &buffer_response=true&seq_interval=\(Self.pageSize)
@@ -134,6 +148,8 @@ struct CouchRound {
       "POST", "_bulk_docs", body: ["docs": records.map(CouchDocument.init)], expecting: [400, 413])
   }
 
+  /// Acts on the server's reply to a save: records the new versions, merges the server's copies of
+  /// the records that met a conflict, and reports those that were refused.
   private mutating func conclude(_ records: [SyncRecord], with reply: CouchClient.Reply)
     async throws
   {
@@ -169,7 +185,8 @@ struct CouchRound {
     }
     let copies: [SyncRecord] = try await self.records(named: conflicts.map(\.name), known: [:])
     try await commit(accepted + copies)
-    // Sending it again would only meet the same conflict, without end.
+    // If the server's copy has the very version that the save named, sending the record again would
+    // meet the same conflict for ever.
     for copy in copies
     where conflicts.contains(where: { $0.name == copy.name && $0.version == copy.version }) {
       try await ledger.refuse(
@@ -177,7 +194,10 @@ struct CouchRound {
     }
   }
 
-  /// The server's copies. Those with attachments are merged at once, so that few are held in memory.
+  /// The server's copies of some records, fetching those that are not `known`.
+  ///
+  /// Whenever the attachments reach `pageBytes`, the records so far are committed and left out of
+  /// the result, so that few are held in memory.
   private mutating func records(named names: [String], known: [String: CouchDocument?]) async throws
     -> [SyncRecord]
   {
