@@ -26,7 +26,19 @@ import Observation
   /// The number of the call whose result is shown.
   @ObservationIgnored private var shownCounting: Int = 0
 
-  /// From here on, every write to these models is recorded, whether or not a synchronizer exists.
+  /// Prepares a store to sync some of its models through a service.
+  ///
+  /// Nothing is sent or fetched until you call `start()` or `syncNow()`. From here on, every
+  /// write to these models is recorded, whether or not a synchronizer exists.
+  ///
+  /// ```swift
+  /// let server = try CouchDB(database: url, user: user, password: password)
+  /// let sync = try await Synchronizer(models, models: [Album.self, Photo.self], through: server)
+  /// ```
+  ///
+  /// - Throws: A `RosterError`: `unregisteredModel` if the controller was not opened with one of
+  ///   the models, `invalidModel` if one has an integer id, a unique key or a slash in its name, or
+  ///   the error of a failed write, such as `readOnly` or `closed`.
   public init(
     _ controller: ModelController, models: [any Model.Type], through service: some SyncService
   ) async throws {
@@ -78,7 +90,17 @@ import Observation
     if let failure { throw failure }
   }
 
-  /// Keeps syncing, and tries again after a failure. The synchronizer lives until it stops.
+  /// Syncs now, and again whenever this device or the server has something new.
+  ///
+  /// ```swift
+  /// let sync = try await Synchronizer(models, models: [Album.self, Photo.self], through: server)
+  /// sync.start()
+  /// ```
+  ///
+  /// A failure sets `error`. If it may pass by itself, as when the server cannot be reached, the
+  /// synchronizer tries again after a pause of up to a minute. Otherwise it stops.
+  ///
+  /// A running synchronizer keeps itself alive until it stops. Calling this again does nothing.
   public func start() {
     guard loop == nil else { return }
     loop = Task {

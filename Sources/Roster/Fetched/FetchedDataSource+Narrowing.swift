@@ -1,7 +1,16 @@
 import RosterStore
 
 extension FetchedDataSource where M: TextSearchable {
-  /// Each of its words must occur in a searched property. A blank term finds all.
+  /// The text to search for. A row is listed if each word of it occurs in a searched property. A
+  /// blank term lists every row.
+  ///
+  /// Set it on each keystroke. The search runs in the background, and the list changes when it
+  /// ends.
+  ///
+  /// ```swift
+  /// recipes.searchTerm = "leek"
+  /// try await recipes.settled()
+  /// ```
   public var searchTerm: String {
     get { status.term }
     set { search(for: newValue, isAllowed: status.allowsSearching) }

@@ -61,7 +61,17 @@ import RosterStore
     }
   }
 
-  /// Shows only the first so many rows, and stays full as rows come and go. Default: nil.
+  /// The most rows to show, or nil for all of them. Default: nil.
+  ///
+  /// The list shows the first rows of its order, and stays full as rows come and go. This shows the
+  /// last 50 instead, as a chat does:
+  ///
+  /// ```swift
+  /// messages.limit = 50
+  /// messages.limitsFromEnd = true
+  /// ```
+  ///
+  /// A negative limit sets `error` to a `RosterError` with the code `invalidQuery`.
   public var limit: Int? {
     get { observedSettings.limit }
     set { if newValue != settings.limit { change { $0.limit = newValue } } }
@@ -94,7 +104,17 @@ import RosterStore
   private var waiters: [(ticket: Int, CheckedContinuation<Void, any Error>)] = []
   private let observers: ListObservers<ListChanges> = .init()
 
-  /// Returns at once, empty, and loads in the background. A nil sort or grouping is the model's.
+  /// Makes a live list of a model's rows.
+  ///
+  /// It returns at once with an empty list, and loads in the background. If `sort` or `grouping` is
+  /// nil, the model's default applies.
+  ///
+  /// ```swift
+  /// let todos = FetchedDataSource(
+  ///   Todo.self, in: models, sort: [.ascending(\.rank)], grouping: .by(\.isDone))
+  /// ```
+  ///
+  /// If the list cannot load, `error` says why, and `settled()` throws.
   public init(
     _ type: M.Type, in controller: ModelController, where filter: Filter<M>? = nil,
     sort: [Sort<M>]? = nil, grouping: Grouping<M>? = nil
@@ -111,7 +131,11 @@ import RosterStore
     openSoon()
   }
 
-  /// Lists the rows that meet a predicate.
+  /// Makes a live list of the rows that meet a predicate. It loads in the background.
+  ///
+  /// ```swift
+  /// let messages = FetchedDataSource(Message.self, in: models, where: #Predicate { !$0.isRead })
+  /// ```
   public convenience init(
     _ type: M.Type, in controller: ModelController, where predicate: Predicate<M>,
     sort: [Sort<M>]? = nil, grouping: Grouping<M>? = nil
@@ -134,8 +158,21 @@ import RosterStore
     observers.add(handler)
   }
 
-  /// Returns once the list shows every setting made, and every write committed by anyone, before
-  /// the call. Throws if it cannot. A row that cannot be read only sets `error`.
+  /// Waits until the list shows every setting that was made, and every write that anyone committed,
+  /// before the call.
+  ///
+  /// A view does not need this. Use it when code reads the list right after changing it:
+  ///
+  /// ```swift
+  /// recipes.searchTerm = "leek"
+  /// try await recipes.settled()
+  /// print(recipes[[0, 0]].name)
+  /// ```
+  ///
+  /// A row that cannot be read does not make it throw, and only sets `error`.
+  ///
+  /// - Throws: A `RosterError` if the list cannot load or follow the store, such as `invalidQuery`,
+  ///   `unregisteredModel`, `closed` or `suspended`, or an error that your own filter throws.
   public func settled() async throws {
     try await withCheckedThrowingContinuation { continuation in
       guard let list else {
@@ -147,7 +184,15 @@ import RosterStore
     }
   }
 
-  /// The referenced row as of `snapshot`, for use in a cell.
+  /// The row that a reference points at, as it was when `snapshot` was made.
+  ///
+  /// Use it in a cell. It needs no `await`, and reads the parents of nearby rows at the same time.
+  ///
+  /// ```swift
+  /// let sender = messages.resolve(message.sender)
+  /// ```
+  ///
+  /// - Returns: Nil if the reference is nil, or its row is missing or cannot be read.
   public func resolve<T>(_ reference: Reference<T>?) -> T? {
     reference.flatMap { resolve([$0]).first }
   }
@@ -172,11 +217,25 @@ import RosterStore
     return version?.value(property, inSection: section)
   }
 
-  /// Writes the row's `SortRank`, which must be the first sort key, and its grouped property if the
-  /// section is another. It returns once the list shows that.
+  /// Moves a row to another place, and returns once the list shows it there.
   ///
-  /// `destination` is where the row stands afterwards. Its section counts as in `snapshot`, even if
-  /// the one that the row leaves will then be gone.
+  /// The list's first sort key must be the model's `SortRank`. This writes the row's rank and, if
+  /// the row changes section, its grouped property. Here a to-do moves to the top of the second
+  /// section:
+  ///
+  /// ```swift
+  /// let todos = FetchedDataSource(
+  ///   Todo.self, in: models, sort: [.ascending(\.rank)], grouping: .by(\.isDone))
+  /// try await todos.move(todo.id, to: [1, 0])
+  /// ```
+  ///
+  /// `destination` is where the row stands afterwards. Its section is counted in the current
+  /// `snapshot`, even if the move will empty and so remove the section that the row leaves.
+  ///
+  /// - Throws: A `RosterError`: `invalidQuery` if the first sort key is not a `SortRank` or the
+  ///   section does not stand for one value of a stored property, `notFound` if the list does not
+  ///   show the row or it has been deleted, and `misuse` if `destination` is out of range. Also any
+  ///   error of the list's first load or of the write, such as one from the model's validation.
   public func move(_ id: M.ID, to destination: IndexPath) async throws {
     if version == nil { try await settled() }
     guard let move = try version?.move(id, to: destination) else { return }

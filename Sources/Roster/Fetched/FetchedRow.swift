@@ -6,7 +6,14 @@ import RosterStore
 @MainActor public final class FetchedRow<M: Model>: Observable {
   private let list: FetchedDataSource<M>
 
-  /// Returns at once, and loads in the background.
+  /// Starts following the row with an id.
+  ///
+  /// It returns at once, and loads in the background. `value` is nil until the row has been read,
+  /// and then follows every write to it.
+  ///
+  /// ```swift
+  /// let detail = FetchedRow(Recipe.self, id: soup.id, in: models)
+  /// ```
   public init(_ type: M.Type, id: M.ID, in controller: ModelController) {
     list = FetchedDataSource(type, in: controller, where: .id(id), sort: [])
     list.allowsGrouping = false

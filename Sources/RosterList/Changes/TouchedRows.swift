@@ -33,9 +33,8 @@ struct TouchedRows<Element: Identifiable & Sendable> {
   /// The batch between two snapshots that differ only in what has been recorded, with as few moves
   /// as possible.
   ///
-  ///
-  /// - Complexity: O(k log k) look-ups for k touched rows. If a section is touched, one of each
-  ///   too.
+  /// - Complexity: O(k log k) look-ups for k touched rows. If a section is touched, the id of
+  ///   every section is read too.
   func changes(from old: ListSnapshot<Element>, to new: ListSnapshot<Element>) -> ListChanges {
     guard !isReload else { return .reload }
     let kept: KeptSections? =
