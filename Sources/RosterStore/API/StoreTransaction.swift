@@ -42,7 +42,9 @@ public final class StoreTransaction {
     } catch let error as RosterError {
       guard let writer else { throw error }
       let didRollBack: Bool = !reader.connection.isInTransaction
-      if didRollBack || [.diskFull, .inputOutput, .damaged, .readOnly].contains(error.code) {
+      let isStorageFailure: Bool =
+        [.diskFull, .inputOutput, .damaged, .readOnly].contains(error.code)
+      if didRollBack || isStorageFailure {
         writer.failure = writer.failure ?? error
       }
       // An outer call whose closure catches this error goes on, and must not commit by itself.

@@ -169,7 +169,8 @@ extension Drafts.DraftChange {
 extension ModelCoding {
   /// The properties in which two values of one row differ, by column.
   func edits<M: Model>(from old: M, to new: M) throws -> [Int: Drafts.PropertyEdit] {
-    let (before, after): ([SQLValue], [SQLValue]) = try (encode(old), encode(new))
+    let before: [SQLValue] = try encode(old)
+    let after: [SQLValue] = try encode(new)
     var edits: [Int: Drafts.PropertyEdit] = [:]
     for (column, field) in fields.enumerated()
     where !field.codec.isSame(before[column], after[column]) {

@@ -42,7 +42,9 @@ import Observation
     await turns.take()
     defer { turns.end() }
     guard hasChanges else { return }
-    let (coding, row): (ModelCoding, M) = (try coding(), value)
+    let coding: ModelCoding = try coding()
+    let row: M = value
+    // Nil for a row that has yet to be added.
     let changes: [Int: SQLValue]? =
       isStored ? try coding.edits(from: base, to: row).mapValues(\.new) : nil
     let id: M.ID = isStored ? base.id : row.id
@@ -56,9 +58,10 @@ import Observation
       return try transaction.update(M.self, id: id) { $0 = try coding.setting(changes, in: $0) }
     }
     // A rollback meanwhile has set `value` to `base`, and asks for nothing to be kept.
-    let typedSince: [Int: SQLValue]? = try? coding.edits(from: saving ?? base, to: value).mapValues(
-      \.new)
-    (base, isStored) = (stored, true)
+    let saved: M = saving ?? base
+    let typedSince: [Int: SQLValue]? = try? coding.edits(from: saved, to: value).mapValues(\.new)
+    base = stored
+    isStored = true
     value = typedSince.flatMap { try? coding.setting($0, in: stored) } ?? value
   }
 

@@ -96,17 +96,20 @@ extension FormatComparison {
     }
   }
 
-  private func condition(between first: PropertyPath, _ second: PropertyPath) throws -> Condition {
-    let (first, second) = (first.typed(like: second.codec), second.typed(like: first.codec))
+  private func condition(between leftPath: PropertyPath, _ rightPath: PropertyPath) throws
+    -> Condition
+  {
+    let first: PropertyPath = leftPath.typed(like: rightPath.codec)
+    let second: PropertyPath = rightPath.typed(like: leftPath.codec)
     guard let one = first.codec, let other = second.codec, one.isComparable(with: other) else {
       throw FormatFault(at: offset, "These properties' types cannot be compared.")
     }
     let comparer: ValueComparer = try comparer(
       other.kind == .decimal || one.kind == .uuid ? other : one)
     let test: PairTest = try pairTest(comparer)
-    if case .compare(let comparison) = operation, comparer.runsInSQL, one.kind == other.kind,
-      [first, second].allSatisfy({ $0.hops.isEmpty && $0.steps.isEmpty })
-    {
+    let areOwnColumns: Bool = [first, second].allSatisfy { $0.hops.isEmpty && $0.steps.isEmpty }
+    let runsInSQL: Bool = areOwnColumns && comparer.runsInSQL && one.kind == other.kind
+    if case .compare(let comparison) = operation, runsInSQL {
       let inSQL: Condition = .compare(.column(first.column), comparison, .column(second.column))
       return isNegated ? !inSQL : inSQL
     }

@@ -71,7 +71,8 @@ struct FormatTranslator {
   {
     func part(_ operation: Comparison, _ item: FormatOperand) throws -> Condition {
       var part: FormatComparison = comparison
-      (part.operation, part.right) = (.compare(operation), item)
+      part.operation = .compare(operation)
+      part.right = item
       return try condition(part)
     }
     switch (comparison.operation, comparison.quantifier) {
@@ -91,7 +92,8 @@ extension FormatComparison {
   }
 
   mutating func exchangeSides(for operation: Operation) {
-    (left, self.operation, right) = (right, operation, left)
+    swap(&left, &right)
+    self.operation = operation
   }
 }
 

@@ -36,7 +36,9 @@ struct Wildcards: Sendable {
         next += 1
         rest.removeFirst()
       } else if let last = retry {
-        (next, rest) = (last.next, last.rest.dropFirst())
+        // No match here, so let the latest `*` take one more character, and try again.
+        next = last.next
+        rest = last.rest.dropFirst()
         retry = (next, rest)
       } else {
         return false

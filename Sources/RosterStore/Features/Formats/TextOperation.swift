@@ -43,7 +43,8 @@ extension String {
   /// By whole characters, as `firstRange(of:)`, which is several times slower on plain ASCII.
   fileprivate func holds(_ part: String) -> Bool {
     guard isASCII, part.isASCII else { return firstRange(of: part) != nil }
-    var (text, part) = (self, part)
+    var text: String = self
+    var part: String = part
     return text.withUTF8 { text in
       part.withUTF8 { part in
         stride(from: 0, through: text.count - part.count, by: 1).contains { start in

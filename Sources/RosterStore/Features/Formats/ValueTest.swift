@@ -5,13 +5,13 @@ struct ValueTest: Sendable {
   var condition: (@Sendable (Int) -> Condition)?
 
   static prefix func ! (test: ValueTest) -> ValueTest {
-    var negated: ValueTest = ValueTest { try !test.passes($0) }
+    var negated = ValueTest { try !test.passes($0) }
     if let condition = test.condition { negated.condition = { !condition($0) } }
     return negated
   }
 
   static func && (left: ValueTest, right: ValueTest) -> ValueTest {
-    var both: ValueTest = ValueTest { try left.passes($0) && right.passes($0) }
+    var both = ValueTest { try left.passes($0) && right.passes($0) }
     if let first = left.condition, let second = right.condition {
       both.condition = { first($0) && second($0) }
     }
@@ -35,7 +35,7 @@ struct ValueComparer: Sendable {
 
   func test(_ comparison: Comparison, _ right: SQLValue) -> ValueTest {
     let foldedRight: SQLValue = folded(right)
-    var test: ValueTest = ValueTest { left in
+    var test = ValueTest { left in
       if codec.kind == .json, !left.isNull, !right.isNull { return codec.isSame(left, right) }
       return comparison.holds(folded(left), foldedRight, as: codec.kind)
     }

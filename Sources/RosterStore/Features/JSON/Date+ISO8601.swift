@@ -23,7 +23,7 @@ extension Date {
   var exactJSON: any Encodable {
     let seconds: Double = timeIntervalSinceReferenceDate
     let whole: Double = seconds.rounded(.down)
-    var day: tm = tm()
+    var day = tm()
     if var time = Int(exactly: whole + Date.timeIntervalBetween1970AndReferenceDate),
       gmtime_r(&time, &day) != nil
     {
@@ -55,7 +55,7 @@ extension Date {
       rest.removeFirst(digits)
       return value
     }
-    var day: tm = tm()
+    var day = tm()
     day.tm_year = Int32(try number(4, in: 0...9999) - 1900)
     day.tm_mon = Int32(try number(2, in: 1...12, after: "-") - 1)
     day.tm_mday = Int32(try number(2, in: 1...31, after: "-"))

@@ -31,8 +31,7 @@ extension ModelController {
     try await read { [database] transaction in
       try transaction.reading(type) { query in
         let draft = try DraftFile(for: url, from: database.file)
-        let count: Int = try JSONExport<M>(query).write(
-          where: filter, to: draft)
+        let count: Int = try JSONExport<M>(query).write(where: filter, to: draft)
         try draft.moveIntoPlace()
         return count
       }

@@ -38,7 +38,8 @@ struct SearchIndex: DerivedData {
   }
 
   func catchUp(with table: Table, on connection: Connection) throws {
-    let (index, unindexed) = (layout.sqlSearchIndex, layout.sqlUnindexed)
+    let index: String = layout.sqlSearchIndex
+    let unindexed: String = layout.sqlUnindexed
     let sql = """
       SELECT noted.row, stored.\(FoldedText.column) FROM \(unindexed) AS noted \
       LEFT JOIN \(table.sqlName) AS stored ON stored.\(table.sqlRow) = noted.row ORDER BY 1

@@ -13,7 +13,10 @@ struct SearchTerm: Sendable {
     self.words = Set(words.map(Array.init)).sorted { $0.count > $1.count }
   }
 
-  init(word: [UInt8]) { (words, isPastLimit) = ([word], false) }
+  init(word: [UInt8]) {
+    words = [word]
+    isPastLimit = false
+  }
 
   func checkLimit() throws {
     guard isPastLimit else { return }

@@ -13,6 +13,7 @@ extension Condition {
     default: false
     }
   }
+
   private func compare(
     _ left: Operand, _ comparison: Comparison, _ right: Operand, for values: [SQLValue],
     of table: Table

@@ -41,6 +41,7 @@ final class Summarizer: RowObserver {
       }
     }
   }
+
   func didRollBack(_ count: Int) { differences = [:] }
 
   func didWrite(_ change: RowChange) {

@@ -10,7 +10,8 @@ struct SummaryWriter {
   /// A sum that does not fit its property is an error. Where the change cannot be refused, the sum is
   /// stored as one that cannot be read, and the error is that row's alone.
   func update(rowWithID id: RowID, by difference: Summarizer.Difference, mayRefuse: Bool) throws {
-    let (table, column): (Table, Int) = (summary.parent, summary.column)
+    let table: Table = summary.parent
+    let column: Int = summary.column
     guard let row = try writer.connection.row(table.sqlSelectByID, [id.stored]) else { return }
     let old: SQLValue = row.values[column]
     let children: Condition = .refers(summary.reference, id) && summary.filter
@@ -60,7 +61,8 @@ struct SummaryWriter {
     after difference: Summarizer.Difference
   ) throws -> SQLValue {
     let child: Table = summary.child
-    var (children, hint): (Condition, String) = (children, "")
+    var children: Condition = children
+    var hint: String = ""
     let oldID = RowID(old, as: child.idKind)
     let oldRow: Int64? = try reader.key(ofRowWithID: oldID, in: child)
     let oldStays: Bool = oldRow == nil ? old.isNull : !difference.ids.contains(oldID)

@@ -32,7 +32,8 @@ extension ModelController {
   ) async throws -> T {
     try await database.onWriter { writer in
       try writer.write { context in
-        let (reader, connection): (ReadContext, Connection) = (context.reader, context.connection)
+        let reader: ReadContext = context.reader
+        let connection: Connection = context.connection
         let synced: Set<String> = reader.syncedModels
         let tables: [String: SyncedTable] = reader.tables.filter { synced.contains($0.key) }
           .mapValues { SyncedTable($0, among: synced, in: context) }

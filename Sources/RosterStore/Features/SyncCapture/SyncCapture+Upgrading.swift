@@ -58,7 +58,8 @@ extension SyncCapture {
 
   /// A changed value gets no time, so it beats the one that it was made from and no later edit.
   private func noteDifferences(in table: Table, on connection: Connection) throws {
-    let (id, before): (String, String) = (table.sqlColumns[table.id], copy(of: table))
+    let id: String = table.sqlColumns[table.id]
+    let before: String = copy(of: table)
     func note(_ property: String, at time: String, _ rows: String) throws {
       try connection.execute(
         """

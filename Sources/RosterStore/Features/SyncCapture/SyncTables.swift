@@ -49,7 +49,6 @@ package enum SyncTables {
     guard try connection.hasTable(models) else { return [] }
     return Set(try connection.rows("SELECT name FROM \(models)").compactMap { $0[0].text })
   }
-
 }
 
 extension Table {
@@ -86,9 +85,8 @@ extension Table {
       \(SyncTables.sqlAddingUp);
       """
     }
-    let (added, removed) = (
-      "\(SyncTables.Event.added.rawValue)", "\(SyncTables.Event.removed.rawValue)"
-    )
+    let added = "\(SyncTables.Event.added.rawValue)"
+    let removed = "\(SyncTables.Event.removed.rawValue)"
     let hasNewID = "\(sqlSyncName(of: "OLD")) IS NOT \(sqlSyncName(of: "NEW"))"
     let edits: [String] = syncedColumns.map {
       note(

@@ -1,14 +1,16 @@
+/// What a `Recording` has gathered by the time that it ends.
+struct RecordedWrites {
+  var differences: RowDifferences = .init()
+  /// When the last of the writes committed, which decides the step's place in the history.
+  var lastCommit: ContinuousClock.Instant = .now
+}
+
 /// Gathers what the writes of one task commit to one store, until it is ended.
 final class Recording: WriteFollower {
-  struct Result {
-    var differences: RowDifferences = .init()
-    var lastCommit: ContinuousClock.Instant = .now
-  }
-
   /// Each open store has a catalog of its own.
   private let catalog: Catalog
   /// Nil once it has ended. A task that outlives it still carries it.
-  private let result: Locked<Result?> = .init(Result())
+  private let result: Locked<RecordedWrites?> = .init(RecordedWrites())
 
   private let file: UndoFile
   private let sizeLimit: Int
@@ -33,7 +35,7 @@ final class Recording: WriteFollower {
     }
   }
 
-  func end() -> Result { result.exchange(nil) ?? Result() }
+  func end() -> RecordedWrites { result.exchange(nil) ?? RecordedWrites() }
 }
 
 /// Notes the changes of one transaction, and hands them over once it has committed.
@@ -79,7 +81,8 @@ private final class DifferenceRecorder: RowObserver {
 
   func didWrite(_ change: RowChange) throws {
     changeCount += 1
-    var (change, table): (RowChange, Table) = (change, change.table)
+    var change: RowChange = change
+    let table: Table = change.table
     // An app's own trigger may have completed the new row, which is nobody's later change.
     if change.old == nil, reader.hasAppTriggers {
       change.new = try reader.values(ofRow: change.row, in: table)

@@ -1,6 +1,6 @@
 /// Takes back what a step did, as far as nobody has changed it since.
 ///
-/// It works out every row's outcome first. Then it removes, edits and restores, in that order, so
+/// It works out every row's plannedRow first. Then it removes, edits and restores, in that order, so
 /// that each unique key is free before it is needed. No delete rule runs and nothing is validated.
 struct Reversal {
   /// A row as it is to be.
@@ -123,8 +123,9 @@ struct Reversal {
     guard !removals.isEmpty else { return }
     var inUse: [RowName] = Array(targets.keys)
     var planned: [RowName: [SQLValue]] = [:]
-    for outcome in plannedRows where outcome.current != nil {
-      planned[RowName(outcome.table.id(of: outcome.values), in: outcome.table)] = outcome.values
+    for plannedRow in plannedRows where plannedRow.current != nil {
+      planned[RowName(plannedRow.table.id(of: plannedRow.values), in: plannedRow.table)] =
+        plannedRow.values
     }
     for (model, names) in Dictionary(grouping: removals.keys, by: \.model) {
       for (table, column) in reader.tables[model].map(writer.referrers) ?? [] {
@@ -161,11 +162,12 @@ struct Reversal {
     let keys: [Int64] = plannedRows.map(\.state.key)
     let inOrder: [PlannedRow] = keys.indices.sorted { keys[$0] < keys[$1] }.map { plannedRows[$0] }
     var edits: [RowChange] = []
-    for outcome in inOrder {
-      guard let row = outcome.current else { continue }
-      let (table, values): (Table, [SQLValue]) = (outcome.table, outcome.values)
+    for plannedRow in inOrder {
+      guard let row = plannedRow.current else { continue }
+      let table: Table = plannedRow.table
+      let values: [SQLValue] = plannedRow.values
       let columns: [Int] = values.indices.filter { values[$0] != row.values[$0] }
-      if outcome.moves {
+      if plannedRow.moves {
         _ = try writer.remove(row: row.number, from: table)
       } else if !columns.isEmpty {
         edits.append(
@@ -173,17 +175,17 @@ struct Reversal {
       }
     }
     try writer.replace(edits)
-    for outcome in inOrder where outcome.current == nil || outcome.moves {
-      try restore(outcome)
+    for plannedRow in inOrder where plannedRow.current == nil || plannedRow.moves {
+      try restore(plannedRow)
     }
   }
 
-  private func restore(_ outcome: PlannedRow) throws {
-    let table: Table = outcome.table
-    let state: RowDifference.RowState = outcome.state
-    var values: [SQLValue] = outcome.values
+  private func restore(_ plannedRow: PlannedRow) throws {
+    let table: Table = plannedRow.table
+    let state: RowDifference.RowState = plannedRow.state
+    var values: [SQLValue] = plannedRow.values
     for (column, kept) in state.values.enumerated()
-    where outcome.current == nil && kept.filedSize > 0 {
+    where plannedRow.current == nil && kept.filedSize > 0 {
       values[column] = try kept.read()
     }
     table.clearComputed(in: &values)

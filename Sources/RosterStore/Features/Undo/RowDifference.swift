@@ -91,7 +91,8 @@ struct RowDifference: Sendable {
   /// Takes in a later difference. Where someone else has written in between, it reaches back only as
   /// far as that write, which an undo must leave standing.
   mutating func append(_ next: RowDifference) {
-    let (earlier, edited): (RowDifference, [Int]) = (self, columns)
+    let earlier: RowDifference = self
+    let edited: [Int] = columns
     self = next
     guard let left = earlier.after else {
       if next.before == nil { before = earlier.before }
@@ -129,7 +130,9 @@ struct RowDifference: Sendable {
     guard let old = before?.values[column].withoutReading.listed, let ids = current.listed else {
       return current
     }
-    let (present, left) = (Set(ids), Set(after?.values[column].withoutReading.listed ?? []))
+    let present = Set<SQLValue>(ids)
+    let left = Set<SQLValue>(after?.values[column].withoutReading.listed ?? [])
+    // The ids to put back, under the id that they follow. Those under nil go to the front.
     var returning: [SQLValue?: [SQLValue]] = [:]
     var neighbour: SQLValue?
     for id in old {

@@ -61,7 +61,8 @@
         action.isUndone != step.isUndone
       else { return }
       // The manager closes the group that it has opened for an event, and raises an exception at any other.
-      if manager.groupingLevel <= (manager.groupsByEvent ? 1 : 0) {
+      let hasNoOtherGroup: Bool = manager.groupingLevel <= (manager.groupsByEvent ? 1 : 0)
+      if hasNoOtherGroup {
         if step.isUndone, manager.undoActionName == step.name { manager.undo() }
         if !step.isUndone, manager.redoActionName == step.name { manager.redo() }
       }
@@ -86,7 +87,9 @@
     private func perform(_ action: Action, in history: UndoHistory) {
       action.isUndone.toggle()
       register(action)
-      let (step, isUndone): (UndoStep, Bool) = (action.step, action.isUndone)
+      let step: UndoStep = action.step
+      let isUndone: Bool = action.isUndone
+      // If the app has reversed the step itself, the action has now merely caught up with it.
       guard action.lead > 0 || step.isUndone != isUndone else { return }
       action.lead += 1
       Task {

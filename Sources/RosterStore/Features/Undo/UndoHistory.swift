@@ -59,7 +59,8 @@ import Observation
   /// Forgets every step.
   public func removeAll() {
     let steps: [UndoStep] = undoSteps + redoSteps
-    (undoSteps, redoSteps) = ([], [])
+    undoSteps = []
+    redoSteps = []
     steps.forEach(forget)
   }
 
@@ -123,7 +124,7 @@ import Observation
     add(open.recording.end(), named: open.name, key: open.key)
   }
 
-  private func add(_ result: Recording.Result, named name: String, key: AnyHashable?) {
+  private func add(_ result: RecordedWrites, named name: String, key: AnyHashable?) {
     guard !result.differences.isEmpty else { return }
     while let step = redoSteps.last { drop(step) }
     // Two calls that overlap may end in another order than they wrote.

@@ -10,7 +10,7 @@
   /// Whether it has left the history.
   var isForgotten: Bool = false
 
-  init(name: String, key: AnyHashable?, _ result: Recording.Result) {
+  init(name: String, key: AnyHashable?, _ result: RecordedWrites) {
     self.name = name
     self.key = key
     differences = result.differences
