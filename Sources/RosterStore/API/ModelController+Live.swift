@@ -12,14 +12,15 @@ extension ModelController {
     }
   }
 
-  /// The last entry in each model's log, for `ListVersion.isCurrent(at:)`.
+  /// The head of each model's log, by the model's name, for `ListVersion.isCurrent(at:)`.
   package func logHeads() async throws -> [String: Int64] {
     try await database.onReadingThread(of: database.catchUpQueue) { [database] in
       try database.read { try $0.heads(of: $0.tables.keys) }
     }
   }
 
-  /// Whether two filters are known to take the same rows. One that runs Swift code is never known to.
+  /// Whether two filters are known to pass the same rows. False if either runs Swift code, since
+  /// closures cannot be compared.
   package func isSame<M>(_ one: Filter<M>?, _ other: Filter<M>?) -> Bool {
     guard let one, let other else { return one == nil && other == nil }
     let recorded: [RecordedFilter?] = [one, other].map { filter in
@@ -35,7 +36,8 @@ extension ModelController {
     }
   }
 
-  /// The engine of a live list in this store. It keeps the controller alive, as its versions do.
+  /// Makes the engine of a live list in this store. The list and each of its versions keep the
+  /// controller alive, so that the store stays open while their rows can be read.
   package func liveList<M: Model>(
     rowErrorDidChange: @escaping @Sendable () -> Void,
     receive: @escaping @MainActor (LiveList<M>.Report) -> Void
@@ -45,7 +47,8 @@ extension ModelController {
   }
 }
 
-/// Reads again after each commit to the tables that it read, one read at a time.
+/// Feeds the stream of `values`. It runs the app's closure again after each commit to a table that
+/// the closure has read, one pass at a time.
 private final class LiveValue<T: Equatable & Sendable>: CommitFollower, @unchecked Sendable {
   let passes: Coalescer = .init()
   private let controller: ModelController
@@ -53,8 +56,9 @@ private final class LiveValue<T: Equatable & Sendable>: CommitFollower, @uncheck
   private let continuation: AsyncThrowingStream<T, any Error>.Continuation
   private let hasEnded: Locked<Bool> = .init(false)
 
-  // Only the running pass touches these.
+  // Only the running pass touches these, so they need no lock.
   private var last: T?
+  /// The head of each table that the closure last read. Nil before the first read.
   private var heads: [String: Int64]?
 
   init(
@@ -78,7 +82,7 @@ private final class LiveValue<T: Equatable & Sendable>: CommitFollower, @uncheck
   func runPass() {
     defer { finishPass() }
     do {
-      // The next read may touch other tables than the last.
+      // This read may touch other tables than the last did, so follow them all until it has ended.
       database.subscriptions.follow(nil, for: self)
       let shouldStop: () -> Bool = { [hasEnded] in hasEnded.current }
       try database.read(until: shouldStop) { context in
@@ -90,6 +94,7 @@ private final class LiveValue<T: Equatable & Sendable>: CommitFollower, @uncheck
       }
       database.subscriptions.follow(heads.map { Set($0.keys) }, for: self)
     } catch let error as RosterError where error.code == .suspended {
+      // Resuming the store starts another pass.
       return
     } catch let error as RosterError where error.code == .closed && last != nil {
       continuation.finish()

@@ -57,7 +57,7 @@ extension ModelController {
     of property: KeyPath<M, V> & Sendable, where filter: Filter<M>? = nil
   ) async throws -> V? { try await read { try $0.minimum(of: property, where: filter) } }
 
-  /// The value that sorts first, nil aside.
+  /// The value that sorts first among those that are not nil.
   public func minimum<M: Model, V: Sendable>(
     of property: KeyPath<M, V?> & Sendable, where filter: Filter<M>? = nil
   ) async throws -> V? { try await read { try $0.minimum(of: property, where: filter) } }
@@ -67,7 +67,7 @@ extension ModelController {
     of property: KeyPath<M, V> & Sendable, where filter: Filter<M>? = nil
   ) async throws -> V? { try await read { try $0.maximum(of: property, where: filter) } }
 
-  /// The value that sorts last, nil aside.
+  /// The value that sorts last among those that are not nil.
   public func maximum<M: Model, V: Sendable>(
     of property: KeyPath<M, V?> & Sendable, where filter: Filter<M>? = nil
   ) async throws -> V? { try await read { try $0.maximum(of: property, where: filter) } }

@@ -9,7 +9,7 @@ extension ModelController {
     try await writeOnce { try $0.add(contentsOf: models) }
   }
 
-  /// Stores an `init()` value as `configure` leaves it.
+  /// Makes a value with `init()`, lets `configure` change it, and stores it as a new row.
   @discardableResult
   public func add<M: Model>(_ type: M.Type, _ configure: @Sendable (inout M) -> Void = { _ in })
     async throws -> M
@@ -42,13 +42,13 @@ extension ModelController {
     _ type: M.Type, id: M.ID, _ change: @Sendable (inout M) throws -> Void
   ) async throws -> M { try await writeOnce { try $0.update(type, id: id, change) } }
 
-  /// Changes each row that the filter takes. Returns how many came out different.
+  /// Changes each row that passes the filter. Returns how many rows ended up different.
   @discardableResult
   public func update<M: Model>(
     _ type: M.Type, where filter: Filter<M>, _ change: @Sendable (inout M) throws -> Void
   ) async throws -> Int { try await writeOnce { try $0.update(type, where: filter, change) } }
 
-  /// Changes each row that meets the predicate. Returns how many came out different.
+  /// Changes each row that meets the predicate. Returns how many rows ended up different.
   @discardableResult
   public func update<M: Model>(
     _ type: M.Type, where predicate: Predicate<M>, _ change: @Sendable (inout M) throws -> Void
@@ -60,7 +60,8 @@ extension ModelController {
     try await writeOnce { try $0.delete(type, id: id) }
   }
 
-  /// Deletes the row with this model's id, under the delete rules. Returns whether there was one.
+  /// Deletes the row with this model's id, and applies the delete rules. Returns whether there was
+  /// such a row.
   @discardableResult
   public func delete<M: Model>(_ model: M) async throws -> Bool {
     try await delete(M.self, id: model.id)
@@ -72,7 +73,8 @@ extension ModelController {
     try await writeOnce { try $0.delete(type, where: filter) }
   }
 
-  /// Deletes the rows that meet the predicate. Returns how many that was, cascades aside.
+  /// Deletes the rows that meet the predicate, and applies the delete rules. Returns how many rows
+  /// met it, not counting those that a cascade deleted.
   @discardableResult
   public func delete<M: Model>(_ type: M.Type, where predicate: Predicate<M>) async throws -> Int {
     try await delete(type, where: Filter(predicate))

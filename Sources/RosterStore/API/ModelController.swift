@@ -19,11 +19,13 @@ public final class ModelController: Sendable {
     }
   }
 
-  /// Opens a store that exists, and never changes it: for a widget. Writes throw `readOnly`.
+  /// Opens an existing store only to read it, as a widget does. Writes throw `readOnly`.
   ///
-  /// Each model may have any subset of the stored properties. What it declares besides, such as a sort
-  /// or a search, is worked out without the file's help where the file has none. Throws
-  /// `needsMigration` while the store lacks a property, or has not had each of `migrations`.
+  /// A model may leave out any of the stored properties. It may also declare a sort or a search for
+  /// which the file has no index: queries then work that out from the rows.
+  ///
+  /// - Throws: `needsMigration` if the store lacks a model's property, or has not had all of
+  ///   `migrations`.
   public convenience init(
     reading location: StoreLocation, models: [any Model.Type], migrations: [Migration] = []
   ) async throws {
@@ -89,8 +91,8 @@ public final class ModelController: Sendable {
     try database.read { try StoreTransaction.read(in: $0, body) }
   }
 
-  /// Gives unused space back, and leaves no byte of a deleted or replaced value in the store's files,
-  /// the logs included. Throws `busy` if a reader keeps it from that.
+  /// Gives unused space back to the system, and erases every byte of deleted or replaced values
+  /// from the store's files, including its logs. Throws `busy` if a long read prevents that.
   public func compact() async throws { try await database.onWriter { try $0.compact() } }
 
   /// Finishes the writes already asked for and lets go of the file. Later calls throw.
@@ -99,12 +101,13 @@ public final class ModelController: Sendable {
     await stop(forGood: true)
   }
 
-  /// Closes the controller, and removes every file of the store. While another has it open, this
-  /// throws `busy`, and the controller carries on.
+  /// Closes the controller, and removes every file of the store. If another controller or process
+  /// has the store open, this throws `busy`, and the controller stays usable.
   public func erase() async throws {
     try database.writer.checkMayWrite()
     try await database.outlastOrigin()
     let wasOpen: Bool = database.isOpen
+    // Only suspend for now, so that the controller can carry on if the files cannot be removed.
     await stop(forGood: false)
     do {
       try await database.onReadingThread { [file = database.file] in try file.erase() }
@@ -129,7 +132,8 @@ public final class ModelController: Sendable {
     try? await stopping.value()
   }
 
-  /// A write that is one call of the transaction.
+  /// Like `write`, for a `body` that catches no error from the transaction. Any failure then rolls
+  /// back the whole write, so its calls need no savepoints.
   package func writeOnce<T: Sendable>(_ body: @Sendable (StoreTransaction) throws -> T) async throws
     -> T
   {
@@ -139,6 +143,7 @@ public final class ModelController: Sendable {
   private func write<T: Sendable>(
     isOneCall: Bool, _ body: @Sendable (StoreTransaction) throws -> T
   ) async throws -> T {
+    // A task-local value, so it has to be read here and not on the writer's queue.
     let followers: [any WriteFollower] = Writer.followers.get()
     return try await lending(body) { body in
       try await database.onWriter { writer in
@@ -163,16 +168,17 @@ extension Database {
   }
 }
 
-/// Lends a closure that cannot escape to work on another thread that `use` awaits.
+/// Lets `use` pass the non-escaping closure `body` to another thread, and await it there.
 ///
-/// A queue releases its block after the block has resumed the caller, so the block is given a box,
-/// which is emptied here.
+/// `withoutActuallyEscaping` traps if anything still holds `body` when it returns, and a dispatch
+/// queue releases its block only after the block has resumed the caller. So the block holds a box
+/// with `body` in it, and the box is emptied before this returns.
 private func lending<T: Sendable>(
   isolation: isolated (any Actor)? = #isolation, _ body: @Sendable (StoreTransaction) throws -> T,
   _ use: @Sendable (@escaping @Sendable (StoreTransaction) throws -> T) async throws -> T
 ) async throws -> T {
   try await withoutActuallyEscaping(body) { body in
-    // Naming it keeps this closure on the caller's actor.
+    // Capturing `isolation` keeps this closure on the caller's actor, and so keeps writes in order.
     _ = isolation
     let box = Locked<(@Sendable (StoreTransaction) throws -> T)?>(body)
     defer { box.withLock { $0 = nil } }

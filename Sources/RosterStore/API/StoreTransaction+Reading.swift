@@ -33,7 +33,10 @@ extension StoreTransaction {
     try references.compactMap { try fetch(M.self, id: $0.id) }
   }
 
-  /// Rows in order. Without `sort`: the model's default, or else by integer id, or else as added.
+  /// Returns the rows that pass a filter, in order.
+  ///
+  /// Without `sort`, rows come in the model's default sort. If it has none, they come by id where
+  /// that is an integer, and otherwise in the order in which they were added.
   public func fetch<M: Model>(
     _ type: M.Type, where filter: Filter<M>? = nil, sort: [Sort<M>]? = nil, limit: Int? = nil,
     offset: Int = 0

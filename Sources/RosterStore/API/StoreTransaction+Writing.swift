@@ -11,7 +11,7 @@ extension StoreTransaction {
     try writing(M.self, manyRows: true) { try $0.insert(contentsOf: models, into: $1) }
   }
 
-  /// Stores an `init()` value as `configure` leaves it.
+  /// Makes a value with `init()`, lets `configure` change it, and stores it as a new row.
   @discardableResult
   public func add<M: Model>(_ type: M.Type, _ configure: (inout M) -> Void = { _ in }) throws -> M {
     var model = M()
@@ -20,8 +20,8 @@ extension StoreTransaction {
     return model
   }
 
-  /// Adds, or replaces the whole row. Writes nothing where nothing differs, and refuses to replace
-  /// a row that cannot be decoded.
+  /// Adds a row, or replaces the whole of the stored row that has its id. If nothing differs,
+  /// nothing is written. A stored row that cannot be decoded is not replaced, and this throws.
   public func save<M: Model>(_ model: M) throws {
     try writing(M.self) { try $0.save(model, in: $1) }
   }
@@ -33,8 +33,8 @@ extension StoreTransaction {
     }
   }
 
-  /// Adds each model, unless a row has the same `key`, which is the id or one of `uniqueKeys`.
-  /// Then `merge` takes what it wants of the incoming model into the stored one.
+  /// Adds each model, or calls `merge` to merge it into the stored row that has the same `key`. The
+  /// key must be the id or one of the model's `uniqueKeys`.
   public func upsert<M: Model>(
     contentsOf models: some Sequence<M>, by key: [PartialKeyPath<M>],
     merge: (_ stored: inout M, _ incoming: M) throws -> Void
@@ -53,6 +53,7 @@ extension StoreTransaction {
       let sql = "\(table.sqlSelect) WHERE \(test)"
       func upsert(_ model: M) throws {
         var values: [SQLValue] = try coding.encode(model)
+        // Spell the key as the table does, or the lookup could miss its row.
         table.canonicalize(&values)
         table.canonicalizeNested(&values)
         if let found = try writer.connection.row(sql, columns.map { values[$0] }) {
@@ -80,7 +81,7 @@ extension StoreTransaction {
     }
   }
 
-  /// Changes each row that the filter takes. Returns how many came out different.
+  /// Changes each row that passes the filter. Returns how many rows ended up different.
   @discardableResult
   public func update<M: Model>(
     _ type: M.Type, where filter: Filter<M>, _ change: (inout M) throws -> Void
@@ -88,6 +89,7 @@ extension StoreTransaction {
     try writing(type, manyRows: true) { writer, target in
       let query = ModelQuery(model: target, context: writer.reader)
       return try query.rows(where: filter).count { number in
+        // The closure may have deleted this row while it was changing an earlier one.
         guard let values = try writer.reader.values(ofRow: number, in: target.table) else {
           return false
         }
@@ -97,23 +99,25 @@ extension StoreTransaction {
     }
   }
 
-  /// Changes each row that meets the predicate. Returns how many came out different.
+  /// Changes each row that meets the predicate. Returns how many rows ended up different.
   @discardableResult
   public func update<M: Model>(
     _ type: M.Type, where predicate: Predicate<M>, _ change: (inout M) throws -> Void
   ) throws -> Int { try update(type, where: Filter(predicate), change) }
 
-  /// Deletes a row, under the delete rules. Returns whether there was such a row.
+  /// Deletes a row, and applies the delete rules. Returns whether there was such a row.
   @discardableResult
   public func delete<M: Model>(_ type: M.Type, id: M.ID) throws -> Bool {
     try delete(type, where: .id(id)) > 0
   }
 
-  /// Deletes the row with this model's id, under the delete rules. Returns whether there was one.
+  /// Deletes the row with this model's id, and applies the delete rules. Returns whether there was
+  /// such a row.
   @discardableResult
   public func delete<M: Model>(_ model: M) throws -> Bool { try delete(M.self, id: model.id) }
 
-  /// Deletes the rows that the filter takes. Returns how many that was, cascades aside.
+  /// Deletes the rows that pass the filter, and applies the delete rules. Returns how many rows
+  /// passed, not counting those that a cascade deleted.
   @discardableResult
   public func delete<M: Model>(_ type: M.Type, where filter: Filter<M>) throws -> Int {
     try writing(type, manyRows: true) { writer, target in
@@ -123,14 +127,17 @@ extension StoreTransaction {
     }
   }
 
-  /// Deletes the rows that meet the predicate. Returns how many that was, cascades aside.
+  /// Deletes the rows that meet the predicate, and applies the delete rules. Returns how many rows
+  /// met it, not counting those that a cascade deleted.
   @discardableResult
   public func delete<M: Model>(_ type: M.Type, where predicate: Predicate<M>) throws -> Int {
     try delete(type, where: Filter(predicate))
   }
 
-  /// For an importer: inserts a row unless its id is stored already. The caller vouches that it will
-  /// store whatever the row refers to, so references in any order leave nothing to keep in memory.
+  /// For an importer: inserts a row unless its id is stored already, and returns whether it did.
+  ///
+  /// References are not checked, so the caller must also store the rows that this one refers to. In
+  /// return, rows can come in any order without the write keeping a list of references to check.
   package func addIfAbsent(_ values: [SQLValue], to type: any Model.Type) throws -> Bool {
     try writing(type) { writer, target in
       let table: Table = target.table

@@ -21,14 +21,16 @@ extension Database {
       do {
         try writeCopy(to: draft.path)
       } catch let error as RosterError {
+        // Name the backup in the error. The app knows nothing of the draft, and it is the backup's
+        // disk that is full, though SQLite names the store.
         let description: String = error.description.replacing(draft.path, with: url.path)
         throw RosterError(
           error.code,
           error.code == .diskFull
             ? description.replacing(file.url.path, with: url.path) : description)
       }
-      // SQLite would replay a log that stands beside the new file into it. So a database that is
-      // open, or was not closed, is replaced through SQLite, in a transaction.
+      // If the target has a WAL or a journal beside it, SQLite would replay that into the new file.
+      // So a database that is open, or was not closed, is overwritten through SQLite instead.
       let hasLog: Bool = ["-wal", "-journal"].contains {
         FileManager.default.fileExists(atPath: target.path + $0)
       }
@@ -37,19 +39,23 @@ extension Database {
       {
         try draft.protectTarget()
         try existing.replaceContents(with: Connection(path: draft.path))
-        // What it held before would stay in its log's file.
+        // Empty the WAL, which may still hold the target's old contents.
         existing.lockWait = 1
         _ = try? existing.emptyWAL()
         return
       }
+      // The target is not a readable database, so the files beside it are of no use.
       if hasLog { for suffix in DraftFile.logSuffixes { unlink(target.path + suffix) } }
       try draft.moveIntoPlace()
     }
   }
 
-  /// Opening a path that has no file makes a new store. To back that up over one with rows is a slip.
+  /// Throws if a store that has never had a row would be backed up over one that has rows.
+  ///
+  /// Opening a mistyped path makes a new, empty store, and its backup would erase the real one.
   private func refuseToBlank(_ url: URL, from context: ReadContext) throws {
     let heads: [String: Int64] = try context.heads(of: context.tables.keys)
+    // A log to which nothing was ever written has its head at the start of its generation.
     let isUnwritten: Bool = heads.values.allSatisfy {
       $0.isMultiple(of: 1 << LogEntryKind.generationShift)
     }
@@ -58,6 +64,7 @@ extension Database {
       let target: ReadContext = try file.readAnyStore(at: url)
       guard try target.hasRows(in: target.tables.values) else { return }
     } catch let error as RosterError where ![.damaged, .newerStore, .busy].contains(error.code) {
+      // There is no store to lose. One that is damaged, newer or busy may have rows, and is kept.
       return
     }
     throw RosterError(
@@ -76,7 +83,7 @@ extension Database {
     try copy.connection.execute(
       "PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
     try copy.connection.transaction(writing: true) {
-      // Format 2 has copies of deleted values among its facts.
+      // Format 2 keeps copies of values among its facts, even deleted ones. Upgrading drops them.
       if try FileFormat.version(of: copy.connection) == 2 {
         try FileFormat.upgrade(on: copy.connection, catalog: catalog)
       }

@@ -13,7 +13,8 @@ extension ModelController {
 }
 
 extension StoreFile {
-  /// A copy of the backup that is ready to take the store's place: whole, and in this program's form.
+  /// Copies the backup to a draft beside the store, checks it for damage, and upgrades it to this
+  /// program's models. The result is ready to take the store's place.
   fileprivate func stage(_ backup: URL, toReplace live: ReadContext) throws -> StagedStore {
     guard !isOwnFile(backup.path) else {
       throw RosterError(.misuse, "\(backup.path) is the store's own file, and no backup of it.")
@@ -25,6 +26,8 @@ extension StoreFile {
     do {
       try Connection(path: draft.path).replaceContents(with: source.connection)
       let copy: ReadContext = try openUpgraded(draft.path)
+      // A backup with none of the store's model names may still be its own, if a migration has
+      // renamed them. The upgraded copy then has rows in this program's tables.
       let isRelated: Bool = source.tables.keys.contains { live.tables[$0] != nil }
       guard try isRelated || copy.hasRows(in: catalog.tables) else {
         throw RosterError(
@@ -34,6 +37,7 @@ extension StoreFile {
       try restartLogs(of: copy, after: live)
       return StagedStore(connection: copy.connection, draft: draft)
     } catch let error as RosterError {
+      // The app knows nothing of the draft, so name the file that the error is really about.
       let culprit: String = error.code == .diskFull ? url.path : backup.path
       throw RosterError(error.code, error.description.replacing(draft.path, with: culprit))
     }
@@ -43,7 +47,7 @@ extension StoreFile {
     guard try Connection(path: path).first("PRAGMA quick_check(1)")?[0] == .text("ok") else {
       throw RosterError(.damaged, "\(path) is truncated or damaged. Use another backup.")
     }
-    // A catalog remembers things of its store, so the copy gets one of its own.
+    // A catalog holds state about the one store that it serves, so the copy needs its own.
     let own = try Catalog(
       models: catalog.models.map(\.coding.type), migrationNames: catalog.migrationNames,
       features: catalog.features, options: StoreOptions(durability: .relaxed))
@@ -54,7 +58,8 @@ extension StoreFile {
     return context
   }
 
-  /// Starts each log far past any entry that a list of the live store has seen, so that all reload.
+  /// Starts each of the copy's logs in a new generation, far past the cursor of any open list. The
+  /// lists then find that they cannot catch up, and load again.
   private func restartLogs(of copy: ReadContext, after live: ReadContext) throws {
     let heads: [String: Int64] = try live.heads(of: live.tables.keys)
     let generation: Int64 = (heads.values.max() ?? 0) >> LogEntryKind.generationShift + 1

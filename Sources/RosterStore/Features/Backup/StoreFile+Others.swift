@@ -11,7 +11,7 @@ extension StoreFile {
 }
 
 extension Catalog {
-  /// A catalog that declares nothing and only reads, so it takes any store as it is.
+  /// A read-only catalog with no models. It can open any store, and never migrates one.
   func withoutModels() throws -> Catalog {
     var options: StoreOptions = options
     options.onlyReads = true

@@ -1,5 +1,20 @@
-/// Unsaved changes, one for each row, in the order in which the rows were first touched.
+/// An `EditingContext`'s unsaved changes: one for each row, in the order in which the rows were
+/// first touched.
+///
+/// A second change to a row is folded into the first:
+///
+///     The row has      After an add    After a delete
+///     no change        add             delete
+///     add              add             no change
+///     any other        replace         delete
+///
+/// Saving, in `write(in:)`, has three stages, which repeat until no change is left:
+///
+/// 1. Try each change by itself, deletes last.
+/// 2. Keep those that a unique key or a delete rule refused, as another change may clear the way.
+/// 3. Write the kept edits and replacements together, in case they exchange unique keys.
 struct Drafts: Sendable {
+  /// Names a row of any model.
   struct DraftKey: Hashable, @unchecked Sendable {
     let type: any Model.Type
     let id: AnyHashable
@@ -15,7 +30,7 @@ struct Drafts: Sendable {
     func hash(into hasher: inout Hasher) { hasher.combine(id) }
   }
 
-  /// One property's change. `old` tells when it has been set back.
+  /// One property's change. `old` is kept to notice when the user sets the property back.
   struct PropertyEdit {
     let old: SQLValue
     let new: SQLValue
@@ -23,14 +38,15 @@ struct Drafts: Sendable {
 
   enum DraftChange {
     case add(any Model)
-    /// An add in the place of a stored row.
+    /// An add of a row that had been edited or deleted here, and so takes the stored row's place.
     case replace(any Model)
-    /// By column.
+    /// The changed properties, by column.
     case edit([Int: PropertyEdit])
     case delete
   }
 
   private var changes: [DraftKey: (place: Int, change: DraftChange)] = [:]
+  /// Counts up, to give each newly touched row a place after all others.
   private var places: Int = 0
 
   var isEmpty: Bool { changes.isEmpty }
@@ -59,15 +75,17 @@ struct Drafts: Sendable {
     if case .add = self[key] { self[key] = nil } else { self[key] = .delete }
   }
 
-  /// Takes in the adds and deletes that were made while these changes were being saved.
+  /// Takes in the adds and deletes that were made during a save of these changes that has failed.
+  /// `later` has no edits, since `EditingContext.update` waits for the save to end.
   mutating func append(_ later: Drafts) {
     for (key, change) in later.ordered {
       if change.isDelete { delete(key) } else if let model = change.model { add(model, at: key) }
     }
   }
 
-  /// Deletes go last, so that their rules spare a row that was moved away. A change that another
-  /// stands in the way of, by a unique key or a delete rule, is tried again after the others.
+  /// Writes every change, or throws if a round of tries gets none of the remaining ones written.
+  ///
+  /// Deletes go last, so that a cascade spares a row which an edit has moved to another parent.
   func write(in transaction: StoreTransaction) throws {
     let all: [(key: DraftKey, change: DraftChange)] = ordered
     var waiting: [(key: DraftKey, change: DraftChange)] =
@@ -89,14 +107,15 @@ struct Drafts: Sendable {
         try Drafts.writeTogether(waiting.filter(\.change.rewritesRow), in: transaction)
         waiting.removeAll(where: \.change.rewritesRow)
       } catch let error as RosterError where error.code == .duplicate {
-        // Only a delete can still free the key.
+        // The key is still taken, and only a delete that is waiting could free it.
         guard waiting.contains(where: \.change.isDelete) else { throw error }
       }
       guard waiting.count < count else { throw obstacle }
     }
   }
 
-  /// Rows that take each other's unique keys, in a ring or a chain, are written as if at once.
+  /// Writes rows as if at once, so that they can take each other's unique keys, as when two rows
+  /// swap their names.
   private static func writeTogether(
     _ rewrites: [(key: DraftKey, change: DraftChange)], in transaction: StoreTransaction
   ) throws {
@@ -128,12 +147,14 @@ extension Drafts.DraftChange {
 
   var edits: [Int: Drafts.PropertyEdit] { if case .edit(let edits) = self { edits } else { [:] } }
 
-  /// What becomes of a stored row.
+  /// The row as this change would leave it. Nil if it is deleted, or if an edited row has gone.
   func applied<M: Model>(to stored: M?, coding: ModelCoding) throws -> M? {
     guard case .edit(let edits) = self, let stored else { return model as? M }
     return try coding.setting(edits.mapValues(\.new), in: stored)
   }
 
+  /// What an edit or a replacement would write to the stored row, for `writeTogether`. Nil if there
+  /// is nothing left to write.
   fileprivate func rowChange<M: Model>(_: M.Type, id: AnyHashable, in transaction: StoreTransaction)
     throws -> RowChange?
   {
@@ -141,7 +162,8 @@ extension Drafts.DraftChange {
       guard let id = id.base as? M.ID,
         let row = try writer.reader.row(withID: RowID(id, of: M.self), in: target.table)
       else {
-        // A row that replaces one which is gone is an add, and its key is taken.
+        // The stored row has gone, so there is nothing to rewrite. A replacement is written as an
+        // add, which throws `duplicate` if its key is still taken.
         try write(M.self, id: id, in: transaction)
         return nil
       }

@@ -6,8 +6,9 @@ import Observation
 @MainActor @Observable public final class EditingContext {
   private let controller: ModelController
   private var drafts: Drafts = .init()
-  /// What a save is writing. It comes back if the save fails.
+  /// The changes that a running save is writing. They return to `drafts` if it fails.
   private var saving: Drafts = .init()
+  /// Counts the calls of `rollback()`, so that an `update` can tell that one came while it waited.
   @ObservationIgnored private var rollbacks: Int = 0
   private let turns: Turns = .init()
 
@@ -38,6 +39,7 @@ import Observation
     guard new.id == id else {
       throw RosterError(.invalidValue, "The id of the \(M.modelName) \(id) cannot change.")
     }
+    // A change that holds the whole row just takes the new one. Others are kept by property.
     guard drafts[key]?.model == nil else {
       if case .add = drafts[key] { drafts[key] = .add(new) } else { drafts[key] = .replace(new) }
       return
@@ -51,7 +53,7 @@ import Observation
     drafts[key] = edits.isEmpty ? nil : .edit(edits)
   }
 
-  /// Deletes a row, under the delete rules, when the context is saved.
+  /// Deletes a row, and applies the delete rules, when the context is saved.
   public func delete<M: Model>(_ type: M.Type, id: M.ID) {
     drafts.delete(Drafts.DraftKey(type, id: id))
   }
@@ -61,7 +63,8 @@ import Observation
     await turns.take()
     defer { turns.end() }
     if drafts.hasDeletes, try coding(of: type).fields.contains(where: { $0.codec.target != nil }) {
-      // Only the store can tell where delete rules lead, so the save is made and rolled back.
+      // A delete rule may change or delete this row, and only the store can tell. So write the
+      // changes, read the row, and roll the write back.
       do {
         try await controller.write { [drafts] transaction -> Void in
           try drafts.write(in: transaction)
@@ -70,7 +73,7 @@ import Observation
       } catch let rehearsal as Rehearsal<M> {
         return rehearsal.row
       } catch {
-        // `save()` will report it. Until then the form still needs its row.
+        // The changes cannot be saved, which `save()` will report. The form still needs its row.
       }
     }
     return try await edited(type, id: id)
@@ -106,7 +109,7 @@ import Observation
 
   /// The stored row, with this context's change to it.
   private func edited<M: Model>(_ type: M.Type, id: M.ID) async throws -> M? {
-    // An edit is as good as a write, so it is made even if its task is cancelled.
+    // An edit, like a write, must be made even if its task is cancelled. `read` would stop then.
     let stored: M? = try await controller.database.onReadingThread { [controller] in
       try controller.readAndWait { try $0.fetch(type, id: id) }
     }
@@ -115,7 +118,7 @@ import Observation
   }
 }
 
-/// Carries a row out of a write, and rolls the write back.
+/// Thrown to roll back a trial write, and to carry out the row that was read inside it.
 private struct Rehearsal<M: Model>: Error {
   let row: M?
 }

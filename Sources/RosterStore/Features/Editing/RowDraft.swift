@@ -32,12 +32,15 @@ import Observation
 
   /// Whether a save has anything to do: the row is yet to be added, or a property differs.
   public var hasChanges: Bool {
-    // What cannot be compared cannot be stored either, and `save()` will say why.
+    // If the values cannot be encoded to compare them, report a change, so that `save()` is called
+    // and throws the reason.
     !isStored || (try? coding().edits(from: base, to: value))?.isEmpty != true
   }
 
-  /// Writes only the properties that were changed here. `value` then shows what others have written
-  /// too, and keeps whatever was typed meanwhile. If it throws, the draft stays as it is.
+  /// Writes only the properties that were changed in this draft.
+  ///
+  /// Afterwards `value` also shows what others have written to the row, and keeps whatever was
+  /// typed while the save ran. If this throws, the draft stays as it is.
   public func save() async throws {
     await turns.take()
     defer { turns.end() }
@@ -57,7 +60,8 @@ import Observation
       }
       return try transaction.update(M.self, id: id) { $0 = try coding.setting(changes, in: $0) }
     }
-    // A rollback meanwhile has set `value` to `base`, and asks for nothing to be kept.
+    // Find what was typed during the save, to apply it to the stored row. A rollback meanwhile has
+    // cleared `saving` and set `value` to `base`, so only what was typed after that is kept.
     let saved: M = saving ?? base
     let typedSince: [Int: SQLValue]? = try? coding.edits(from: saved, to: value).mapValues(\.new)
     base = stored

@@ -18,6 +18,8 @@ extension Filter {
         Pass long text and lists as arguments.
         """)
     }
+    // The lexer makes tokens, the parser makes a tree of them, and the translator checks the tree
+    // against the model and makes a condition.
     do {
       var parser = FormatParser(try FormatLexer.tokens(of: format, arguments))
       self.init(try FormatTranslator(M.self).condition(parser.whole()))
@@ -29,7 +31,7 @@ extension Filter {
 
 /// What is wrong with a format string, and where.
 struct FormatFault: Error {
-  /// Counts Unicode scalars.
+  /// The position in the format, in Unicode scalars.
   let offset: Int
   let code: RosterError.Code
   let cause: String
@@ -42,7 +44,8 @@ struct FormatFault: Error {
     self.cause = cause
   }
 
-  /// The cause, over the part of the format around it and a caret.
+  /// An error that gives the cause, and below it the nearby part of the format, with a caret under
+  /// the position.
   func error(in format: String) -> RosterError {
     let scalars: [Unicode.Scalar] = format.unicodeScalars.map { $0.value < 0x20 ? " " : $0 }
     let before = String(String.UnicodeScalarView(scalars.prefix(offset)))

@@ -1,5 +1,8 @@
 extension FormatComparison {
-  /// True where some value on the left passes. A side that has no path is a constant.
+  /// A condition that holds if at least one value on the left passes the comparison.
+  ///
+  /// `first` and `second` are the paths of the left and right sides. Nil means that the side is a
+  /// constant.
   func conditionOnSomeValue(_ first: PropertyPath?, _ second: PropertyPath?) throws -> Condition {
     switch (first, second) {
     case (let first?, let second?): return try condition(between: first, second)
@@ -7,6 +10,7 @@ extension FormatComparison {
       let path: PropertyPath = path.typed(like: right.constant?.firstCodec)
       return try path.condition(signed(test(right.constant ?? .null, comparer(path.codec))))
     case (nil, let path?):
+      // Turn `5 < rating` into `rating > 5`, which SQL can run. A text operator has no mirror.
       var mirror: FormatComparison = self
       if case .compare(let comparison) = operation {
         mirror.exchangeSides(for: .compare(comparison.mirrored))
@@ -31,9 +35,11 @@ extension FormatComparison {
 
   private typealias PairTest = @Sendable (SQLValue, SQLValue) throws -> Bool
 
+  /// The test, negated if the comparison is.
   private func signed(_ test: ValueTest) -> ValueTest { isNegated ? !test : test }
 
-  /// Checks that the operation suits the type. With no codec only nil is compared, so any type serves.
+  /// A comparer for this type. Throws if the operation does not suit it. `codec` is nil only where
+  /// the comparison is with nil, and then any type will do.
   private func comparer(_ codec: Codec?) throws -> ValueComparer {
     guard let codec = codec ?? Codec.scalar(String.self) else { throw Misfit() }
     let comparer = ValueComparer(codec, options)
@@ -57,6 +63,7 @@ extension FormatComparison {
     }
   }
 
+  /// The test of a value on the left against a constant on the right.
   private func test(_ constant: FormatConstant, _ comparer: ValueComparer) throws -> ValueTest {
     func stored(_ constant: FormatConstant) throws -> SQLValue {
       try constant.stored(like: comparer.codec, at: right.offset)
@@ -85,6 +92,7 @@ extension FormatComparison {
     }
   }
 
+  /// The test of a left value against a right one, for a right side that differs from row to row.
   private func pairTest(_ comparer: ValueComparer) throws -> PairTest {
     switch operation {
     case .compare(let comparison):
@@ -128,7 +136,8 @@ extension FormatComparison {
 }
 
 extension PropertyPath {
-  /// A nested value of unknown type is read as what it is compared with, and a number as a Double.
+  /// Gives a path whose type is unknown the type of what it is compared with. Any number is read as
+  /// a `Double`, since the nested value may have a fraction.
   fileprivate func typed(like other: Codec?) -> PropertyPath {
     var path: PropertyPath = self
     let isNumber: Bool = other?.kind == .integer || other?.kind == .decimal
@@ -144,7 +153,9 @@ extension PropertyPath {
     var condition: Condition =
       (steps.isEmpty ? test.condition?(column) : nil)
       ?? .test(column) { try values(in: $0).contains(where: test.passes) }
-    // Past a reference that is nil, every property is nil and every array is empty.
+    // Wrap the condition in each reference, from the last to the first. Behind a nil reference,
+    // every property counts as nil and every array as empty. If that passes the test, ask instead
+    // that no referenced row fails it, which also holds where there is no such row.
     var takesMissingRow: Bool = try values(in: .null).contains(where: test.passes)
     for hop in hops.reversed() {
       takesMissingRow = takesMissingRow && !hop.isList

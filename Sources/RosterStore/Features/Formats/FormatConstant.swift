@@ -3,7 +3,7 @@ import Foundation
 /// A literal or an argument of a format string.
 indirect enum FormatConstant: Sendable {
   case null
-  /// A stored form, and the codec of the type that it came from. A model is its id.
+  /// A value in its stored form, and the codec of its Swift type. A model is given by its id.
   case value(SQLValue, Codec)
   case list([FormatConstant])
   /// A range, as the comparisons that its members pass.
@@ -58,7 +58,7 @@ indirect enum FormatConstant: Sendable {
     }
   }
 
-  /// This value in the form that a property with `codec` is compared with.
+  /// This value, converted so that it can be compared with a property that has `codec`.
   func stored(like codec: Codec, at offset: Int) throws -> SQLValue {
     if case .null = self { return .null }
     guard case .value(let value, let own) = self, codec.isComparable(with: own),
@@ -74,7 +74,8 @@ indirect enum FormatConstant: Sendable {
       && !(type is any KeyedCollection.Type)
   }
 
-  /// The Swift value behind a model, or behind one of the objects that Core Data code passes.
+  /// Converts an argument to a type that a property can have: a model to a reference, and an object
+  /// that Core Data code passes, such as an `NSNumber`, to its Swift value.
   private static func plain(_ value: Any) -> Any {
     func reference<M: Model>(_ model: M) -> Any { Reference(model) }
     if type(of: value) is any Scalar.Type { return value }
@@ -97,7 +98,8 @@ indirect enum FormatConstant: Sendable {
 }
 
 extension Codec {
-  /// A raw value or a bare id stands in for an enum or a reference, but another enum does not.
+  /// Whether values of the two types can be compared. An enum can be compared with a raw value, and
+  /// a reference with a bare id, but two different enums cannot.
   func isComparable(with other: Codec) -> Bool {
     if type == other.type { return true }
     guard kind != .json, other.kind != .json else { return false }
@@ -110,7 +112,8 @@ extension Codec {
 }
 
 extension ColumnKind {
-  /// A value of another kind, in a form that compares rightly with this kind's.
+  /// Converts a value of another kind, so that it compares correctly with values of this kind. Nil
+  /// if it cannot be converted.
   func converting(_ value: SQLValue, from other: ColumnKind) -> SQLValue? {
     guard self != other, !value.isNull else { return value }
     switch (self, other) {

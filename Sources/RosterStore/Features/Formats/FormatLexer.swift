@@ -92,7 +92,8 @@ struct FormatLexer {
     return try names + (mask().map { [$0] } ?? [])
   }
 
-  /// A subscript, such as `[0]`, `[LAST]` or `['key']`. Nil before anything else, such as `[cd]`.
+  /// Reads a subscript, such as `[0]`, `[LAST]` or `['key']`. If anything else comes next, such as
+  /// the options `[cd]`, this reads nothing and returns nil.
   private mutating func bracketedName() throws -> PathName? {
     let start: Int = offset
     guard skip("[") else { return nil }
@@ -116,7 +117,7 @@ struct FormatLexer {
     return name
   }
 
-  /// `& 4` after a path.
+  /// Reads a bit mask after a path, such as `& 4`, if one comes next.
   private mutating func mask() throws -> PathName? {
     skipSpaces()
     let start: Int = offset
@@ -149,6 +150,7 @@ struct FormatLexer {
   private mutating func placeholder() throws -> FormatConstant {
     let start: Int = offset
     offset += 1
+    // Skip a length modifier, as in `%lld`.
     _ = take { "hlqzjtL".unicodeScalars.contains($0) }
     let kinds: [ColumnKind]?
     switch peek() {
@@ -167,6 +169,7 @@ struct FormatLexer {
 
   private mutating func number() throws -> FormatConstant {
     let start: Int = offset
+    // A sign may stand at the start or after an exponent's `e`, so begin as if after one.
     var previous: Unicode.Scalar = "e"
     let text: String = take { scalar in
       defer { previous = scalar }
@@ -176,7 +179,8 @@ struct FormatLexer {
     let hexadecimal: Int64? = text.hasPrefix("0x") ? Int64(text.dropFirst(2), radix: 16) : nil
     if let integer = Int64(text) ?? hexadecimal { return try FormatConstant(integer, at: start) }
     guard let real = Double(text) else { throw FormatFault(at: start, "This is not a number.") }
-    // A Decimal keeps every digit for a Decimal property, if it can hold the number at all.
+    // Prefer a `Decimal`, which keeps every digit for a comparison with a `Decimal` property. Use a
+    // `Double` if the number is beyond its range.
     guard let decimal = Decimal(stored: .text(text)), Double(decimal.description) == real else {
       return try FormatConstant(real, at: start)
     }
@@ -196,7 +200,8 @@ struct FormatLexer {
     throw FormatFault(at: start, "This quote is never closed.")
   }
 
-  /// A backslash that begins no escape stays, for a pattern to read.
+  /// Reads what follows a backslash. If that is no known escape, the backslash itself is returned,
+  /// since a `LIKE` or `MATCHES` pattern may need it.
   private mutating func escape() -> UInt16 {
     let plain: [Unicode.Scalar: UInt16] = [
       "n": 0x0A, "r": 0x0D, "t": 0x09, "\\": 0x5C, "'": 0x27, "\"": 0x22,

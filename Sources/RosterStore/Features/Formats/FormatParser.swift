@@ -62,6 +62,7 @@ struct FormatParser {
     if skip("NOT", "!") { return .not(try term()) }
     if skip("TRUEPREDICATE") { return .all([]) }
     if skip("FALSEPREDICATE") { return .any([]) }
+    // In `(flags & 4) != 0`, the parentheses enclose an operand, and not a condition.
     let opensOperand: Bool =
       peek(2).spelling == ")" && FormatParser.operations[peek(3).spelling] != nil
     guard !opensOperand, skip("(") else { return try comparison() }

@@ -21,7 +21,8 @@ struct FormatComparison {
   var quantifier: Quantifier?
   var left: FormatOperand
   var operation: Operation
-  /// `!=` is `==` negated for each value, inside the quantifier.
+  /// True for `!=`, which is `==` negated for each value. So `ANY tags != 'a'` means that some tag
+  /// differs, and not that none is equal.
   var isNegated: Bool = false
   var options: TextOptions = .init()
   var right: FormatOperand
@@ -34,7 +35,7 @@ struct FormatOperand {
   enum OperandContent {
     case path([PathName])
     case constant(FormatConstant)
-    /// Braces that hold a path. Those that hold only constants are a constant.
+    /// A list in braces with at least one path. A list of constants alone is a `constant`.
     case list([FormatOperand])
   }
 
@@ -67,7 +68,8 @@ struct FormatToken {
   let content: TokenContent
   let offset: Int
 
-  /// A symbol, or a lone word in capitals: what to look for among the keywords.
+  /// The text to compare with keywords and operators: a symbol as it is, or a single unescaped word
+  /// in capitals. Empty for any other token.
   var spelling: String {
     switch content {
     case .symbol(let symbol): symbol

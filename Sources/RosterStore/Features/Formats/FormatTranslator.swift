@@ -13,6 +13,8 @@ struct FormatTranslator {
     }
   }
 
+  /// Rewrites the comparison so that any side with many values is on the left, under a quantifier,
+  /// and then translates it.
   private func condition(_ written: FormatComparison) throws -> Condition {
     if case .list(let items) = written.right.content { return try spread(written, over: items) }
     var comparison: FormatComparison = written
@@ -22,11 +24,14 @@ struct FormatTranslator {
       guard let path = left else {
         throw FormatFault(at: written.left.offset, "ANY, ALL and NONE must precede a property.")
       }
+      // The quantifier ranges over the path's elements. A path of unknown type is taken for an
+      // array.
       if path.isCollection || (path.codec == nil && path.arrayCount == 0) {
         left = try finder.elements(of: path)
       }
       if written.asksForElement(left?.codec) { comparison.operation = .compare(.equal) }
     } else if written.operation == .text(.contains), written.left.isPlural(left) {
+      // `tags CONTAINS x` is `x IN tags`, which is rewritten next.
       comparison.exchangeSides(for: .member)
       swap(&left, &right)
     }
@@ -65,7 +70,8 @@ struct FormatTranslator {
       at: operand.offset, "This path has many values. Put it first, after ANY, ALL or NONE.")
   }
 
-  /// `x IN {a, b}` and `x BETWEEN {a, b}`, where the braces hold properties.
+  /// Expands `x IN {a, b}` or `x BETWEEN {a, b}` into one comparison for each item, where the
+  /// braces hold properties.
   private func spread(_ comparison: FormatComparison, over items: [FormatOperand]) throws
     -> Condition
   {
@@ -85,7 +91,8 @@ struct FormatTranslator {
 }
 
 extension FormatComparison {
-  /// Core Data takes `ANY folders CONTAINS %@` for `ANY folders == %@`, unless both sides are text.
+  /// Whether `CONTAINS` means `==` here. Core Data reads `ANY folders CONTAINS %@` as
+  /// `ANY folders == %@`, unless both sides are text.
   fileprivate func asksForElement(_ element: Codec?) -> Bool {
     guard quantifier == .any, operation == .text(.contains), let element else { return false }
     return !ValueComparer(element, options).isText || right.constant?.codec?.target != nil

@@ -1,6 +1,9 @@
-/// Learns the type of one property that a format string names inside a nested type. A filter has no
-/// stored value to look at, so the type is decoded until it asks for that property. The ones before
-/// it are nil if they are optional, and else stand-ins. It gives up at one that has no stand-in.
+/// Learns the type of a property inside a nested type, such as `zip` in `address.zip`.
+///
+/// A filter has no stored value to look at, so this decoder runs the nested type's `init(from:)`
+/// until that asks for the property, and throws the type that it asked for. Properties that come
+/// earlier get nil if they are optional, and otherwise a dummy value. If no dummy value can be made
+/// for one, the type stays unknown.
 struct NestedProbe: Decoder, PathlessCoder {
   private enum Finding: Error {
     case property(Any.Type)
@@ -8,11 +11,12 @@ struct NestedProbe: Decoder, PathlessCoder {
     case unknown
   }
 
-  /// Nil while it makes a stand-in.
+  /// The property to find. Nil while the probe is making a dummy value.
   private let name: String?
   private let depth: Int
 
-  /// Nil where the key exists, but decoding does not get as far as its type.
+  /// The codec of the property `name` in `owner`. Nil if decoding does not get far enough to show
+  /// its type. Throws if there is no such property.
   static func codec(of name: PathName, in owner: Codec) throws -> Codec? {
     if let dictionary = owner.type as? any KeyedCollection.Type {
       return Codec.of(withoutOptional(dictionary.elementType))
@@ -45,7 +49,7 @@ struct NestedProbe: Decoder, PathlessCoder {
 
   func singleValueContainer() throws -> any SingleValueDecodingContainer { throw Finding.unknown }
 
-  private func standIn<T: Decodable>() throws -> T {
+  private func dummyValue<T: Decodable>() throws -> T {
     guard depth < Limits.formatPath, let codec = Codec.of(T.self) else { throw Finding.unknown }
     for trial in codec.trialValues {
       if let value = (try? codec.decode(trial)).flatMap({ $0 as? T }) { return value }
@@ -63,7 +67,7 @@ struct NestedProbe: Decoder, PathlessCoder {
 
     func decode<T: Decodable>(_ type: T.Type, forKey key: Key) throws -> T {
       if contains(key) { throw Finding.property(T.self) }
-      return try probe.standIn()
+      return try probe.dummyValue()
     }
 
     func nestedContainer<N: CodingKey>(keyedBy: N.Type, forKey: Key) throws

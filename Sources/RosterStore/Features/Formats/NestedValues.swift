@@ -24,7 +24,9 @@ struct NestedValues: DecodableWithConfiguration {
   ) {
     do {
       switch steps.first {
-      // Where the type is not known, only the value shows that a name follows an array or text.
+      // The next three cases are for a path whose types were unknown, so that only the JSON can
+      // show what it has reached: an array before a key, text before `length`, or a single value
+      // where an array was expected.
       case .key where (try? decoder.unkeyedContainer()) != nil:
         collect(from: decoder, [.each] + steps, as: codec)
       case .key("length") where (try? String(from: decoder)) != nil:
@@ -51,6 +53,7 @@ struct NestedValues: DecodableWithConfiguration {
       case nil, .rawValue, .mask: values.append(try leaf(decoder.singleValueContainer(), as: codec))
       }
     } catch {
+      // A missing value counts as nil, and a missing array as empty.
       if !steps.contains(.each) { values.append(.null) }
     }
   }
@@ -65,7 +68,8 @@ struct NestedValues: DecodableWithConfiguration {
     collect(from: try elements.superDecoder(), steps.dropFirst(), as: codec)
   }
 
-  /// With no codec, all that can be asked is whether the value is nil.
+  /// The stored form of the value at the end of the path. With no codec the only possible question
+  /// is whether it is nil, so any other value is given as true.
   private func leaf(_ container: any SingleValueDecodingContainer, as codec: Codec?) throws
     -> SQLValue
   {

@@ -1,6 +1,6 @@
 import Foundation
 
-/// An operator that makes one value of an array's, as in `items.@sum.price`.
+/// An operator that reduces an array's values to one, as in `items.@sum.price`.
 enum PathAggregate: String, Sendable {
   case sum = "@sum"
   case average = "@avg"
@@ -12,7 +12,7 @@ enum PathAggregate: String, Sendable {
       ? kind != .json : [.integer, .boolean, .real, .decimal].contains(kind)
   }
 
-  /// Of no values the sum is 0, and the others are nil.
+  /// With no values, the sum is 0, and the other operators give nil.
   func value(of values: [SQLValue], like codec: Codec) throws -> SQLValue {
     guard self == .sum || !values.isEmpty else { return .null }
     let divisor: Int = self == .average ? values.count : 1

@@ -58,7 +58,7 @@ struct BoundedExpression: Sendable {
     let pattern: String = accents.fold(pattern).composed
     var flags: NSRegularExpression.Options = [.dotMatchesLineSeparators, .anchorsMatchLines]
     if options.ignoresCase { flags.insert(.caseInsensitive) }
-    // Alone first, or `a)(b` would pass.
+    // Compile the pattern by itself first, since `a)(b` would be valid inside the parentheses.
     guard pattern.isEmpty || (try? NSRegularExpression(pattern: pattern)) != nil,
       let whole = try? NSRegularExpression(pattern: "(?:\(pattern))\\z", options: flags)
     else { throw RosterError(.invalidQuery, "The pattern is not a regular expression.") }

@@ -1,6 +1,7 @@
 /// The way from a row to the values that a dotted path names: through references to a column, and
 /// then into that column's JSON.
 struct PropertyPath: Sendable {
+  /// One reference to follow. `isList` is true for an array or a set of references.
   struct Hop: Sendable {
     let column: Int
     let isList: Bool
@@ -15,28 +16,31 @@ struct PropertyPath: Sendable {
     case count
     /// UTF-16 units in text, as `NSString` counts.
     case length
-    /// The raw value of a property that may be stored in its type's own form.
+    /// The raw value of a property whose type may be stored in a form of its own `Codable`.
     case rawValue
-    /// An integer's bits that this one has too. It is always the last step.
+    /// A bitwise AND of the integer with this one. It is always the last step.
     case mask(Int64)
   }
 
   var hops: [Hop] = []
+  /// The column in the model that the last hop leads to, or with no hops in the filter's own.
   var column: Int
   var steps: [PathStep] = []
-  /// Of the values reached. Nil inside a nested type whose decoding did not show it.
+  /// The codec of the values that the path reaches. Nil if `NestedProbe` could not learn their
+  /// type.
   var codec: Codec?
-  /// What makes one value of the many that the path reaches.
+  /// The operator, such as `@sum`, that reduces the path's many values to one.
   var aggregate: PathAggregate?
 
-  /// How many arrays the path goes through the elements of.
+  /// The number of arrays whose every element the path visits.
   var arrayCount: Int { hops.count(where: \.isList) + steps.count { $0 == .each } }
   /// Whether a row can have any number of values here.
   var isMany: Bool { arrayCount > 0 && aggregate == nil }
   var isCollection: Bool { codec?.type is any ListedCollection.Type }
   var columns: [Int] { hops.map(\.column) + [column] }
 
-  /// The values in one stored value of the column. What is absent is nil, or an empty array.
+  /// The values that `steps` reach inside one stored value of the column. A missing value counts as
+  /// nil, and a missing array as empty.
   func values(in stored: SQLValue) -> [SQLValue] {
     if steps.isEmpty { return [stored] }
     if case .mask(let bits) = steps.last {
@@ -51,7 +55,8 @@ struct PropertyPath: Sendable {
     return NestedValues.at(steps, in: stored, as: codec)
   }
 
-  /// The values in all the stored values that one row leads to.
+  /// The values for one row, given the column's stored value in each row that its hops lead to.
+  /// With an aggregate, that is a single value.
   func values(inAll stored: [SQLValue]) throws -> [SQLValue] {
     let values: [SQLValue] = stored.flatMap(values)
     guard let aggregate, let codec else { return values }

@@ -8,6 +8,7 @@ final class PropertyPathFinder {
   func path(of dotted: [PathName]) throws -> PropertyPath {
     var names: ArraySlice<PathName> = dotted[...]
     let coding: ModelCoding = try coding(of: root)
+    // `SELF` is the row itself, unless the model has a property of that name.
     if let first = names.first, first.text.uppercased() == "SELF",
       !coding.fields.contains(where: { $0.name == first.text })
     {
@@ -52,6 +53,8 @@ final class PropertyPathFinder {
     return path
   }
 
+  /// Adds one name to a path: a subscript, an operator such as `@sum` or `@count`, a property of a
+  /// referenced model, or a key inside a nested value.
   private func extend(_ path: PropertyPath, by name: PathName) throws -> PropertyPath {
     var path = path
     let isCount: Bool = name.text.lowercased() == "@count"
@@ -101,7 +104,7 @@ final class PropertyPathFinder {
 }
 
 extension Codec {
-  /// Of the elements of an array or a set.
+  /// The codec of an array's or a set's elements. Nil for any other type.
   fileprivate var element: Codec? {
     (type as? any ListedCollection.Type).flatMap { Codec.of(withoutOptional($0.elementType)) }
   }

@@ -1,11 +1,12 @@
 import Foundation
 
-/// `[c]` and `[d]`.
+/// The options `[c]` and `[d]` of a comparison.
 struct TextOptions: Equatable, Sendable {
   var ignoresCase: Bool = false
   var ignoresAccents: Bool = false
 
-  /// Foundation's folding, which `NSPredicate` uses, and not the wider one of Roster's search.
+  /// Removes the case or the accents that the options ignore. It uses Foundation's folding, as
+  /// `NSPredicate` does, and not that of Roster's search, which ignores more.
   func fold(_ text: String) -> String {
     guard self != TextOptions() else { return text }
     guard !text.isASCII else { return ignoresCase ? text.lowercased() : text }
@@ -18,7 +19,7 @@ struct TextOptions: Equatable, Sendable {
 enum TextOperation: Sendable {
   case beginsWith, endsWith, contains, like, matches
 
-  /// The test of text against this right side.
+  /// A function that tests a text on the operator's left against this text on its right.
   func test(_ right: String, _ options: TextOptions) throws -> @Sendable (String) throws -> Bool {
     if self == .like || self == .matches, right.utf8.count > Limits.formatLength {
       throw RosterError(
@@ -40,7 +41,8 @@ enum TextOperation: Sendable {
 }
 
 extension String {
-  /// By whole characters, as `firstRange(of:)`, which is several times slower on plain ASCII.
+  /// Whether `part` occurs in this text, by whole characters. ASCII is compared by bytes, since
+  /// `firstRange(of:)` is several times slower.
   fileprivate func holds(_ part: String) -> Bool {
     guard isASCII, part.isASCII else { return firstRange(of: part) != nil }
     var text: String = self

@@ -1,7 +1,8 @@
-/// What a comparison with a constant asks of one value.
+/// The test that a comparison with a constant applies to one value.
 struct ValueTest: Sendable {
   let passes: @Sendable (SQLValue) throws -> Bool
-  /// The same question about a column, where SQL can ask it and so use an index.
+  /// Makes the same test of a column as a condition that SQL can run, and so use an index for. Nil
+  /// if only Swift can run the test.
   var condition: (@Sendable (Int) -> Condition)?
 
   static prefix func ! (test: ValueTest) -> ValueTest {
@@ -64,7 +65,7 @@ struct ValueComparer: Sendable {
   }
 
   func test(_ operation: TextOperation, _ right: SQLValue) throws -> ValueTest {
-    // A UUID's letters have no case.
+    // A UUID is the same in either case, so case is always ignored.
     let options: TextOptions = codec.kind == .uuid ? TextOptions(ignoresCase: true) : options
     guard let test = try right.text.map({ try operation.test($0, options) }) else {
       return ValueTest { _ in false }

@@ -1,7 +1,7 @@
 import Foundation
 
 extension JSONDecoder {
-  /// Reads dates in ISO 8601 as people write them.
+  /// A decoder that reads dates in the common forms of ISO 8601, or as an `ExactDate`.
   static var readingISODates: JSONDecoder {
     let decoder: JSONDecoder = .nested
     decoder.dateDecodingStrategy = .custom { decoder in
@@ -13,13 +13,14 @@ extension JSONDecoder {
   }
 }
 
-/// A date that ISO 8601 text would not give back.
+/// How a date is exported if no ISO 8601 text would read back as exactly that date.
 private struct ExactDate: Codable {
   let secondsSince2001: Double
 }
 
 extension Date {
-  /// What `readingISODates` reads back as this very date: as a rule, the shortest such text.
+  /// A value that `readingISODates` reads back as exactly this date. It is ISO 8601 text with as
+  /// few fractional digits as will do, or failing that an `ExactDate`.
   var exactJSON: any Encodable {
     let seconds: Double = timeIntervalSinceReferenceDate
     let whole: Double = seconds.rounded(.down)
@@ -38,7 +39,8 @@ extension Date {
     return ExactDate(secondsSince2001: seconds)
   }
 
-  // Foundation's ISO 8601 styles each read one form, and take February 30 for a day in March.
+  // Parsed by hand, since each of Foundation's ISO 8601 styles reads only one form, and takes
+  // February 30 for a day in March.
   fileprivate init(iso8601 text: String) throws {
     var rest = Substring(text.trimmingCharacters(in: .whitespaces).uppercased())
     func skip(_ marks: String) -> Bool {
@@ -59,6 +61,7 @@ extension Date {
     day.tm_year = Int32(try number(4, in: 0...9999) - 1900)
     day.tm_mon = Int32(try number(2, in: 1...12, after: "-") - 1)
     day.tm_mday = Int32(try number(2, in: 1...31, after: "-"))
+    // `timegm` moves a day such as February 30 into the next month, which is refused below.
     let month: Int32 = day.tm_mon
     var seconds: Int = timegm(&day)
     var fraction: Double = 0
@@ -77,6 +80,7 @@ extension Date {
         throw Misfit("its time has no zone. Add Z for UTC, or an offset such as +01:00")
       }
       if !skip("Z") {
+        // A zone that is ahead of UTC has its offset subtracted.
         let sign: Int = rest.first == "+" ? -1 : 1
         guard skip("+-−") else { throw Misfit.notADate }
         seconds += sign * 3600 * (try number(2, in: 0...23))

@@ -23,6 +23,7 @@ struct JSONExport<M: Model> {
       pending += (count == 0 ? "\n" : ",\n").utf8
       pending += try releasingTemporaries { try json(of: coding.decode(values)) }
       count += 1
+      // Write to the file about a mebibyte at a time.
       guard pending.count >= 1 << 20 else { return }
       try draft.append(pending)
       pending.removeAll(keepingCapacity: true)
@@ -31,7 +32,8 @@ struct JSONExport<M: Model> {
     return count
   }
 
-  /// Goes by the rows' keys, so that an import adds them in the order in which they were added here.
+  /// Visits the rows in the order of their integer keys, so that an import adds them in the order
+  /// in which they were added here.
   private func visitRows(where filter: Filter<M>?, _ body: ([SQLValue]) throws -> Void) throws {
     let table: Table = query.table
     guard filter != nil else {
@@ -39,19 +41,22 @@ struct JSONExport<M: Model> {
       let sql = "\(builder.select(table.columns.indices)) ORDER BY \(builder.root.row)"
       return try builder.each(sql) { try body($0.values(from: 1)) }
     }
-    // Rows that come from an index are in its order, and SQLite would sort them whole, in memory.
+    // A filter may find its rows through an index. To put those in order, SQLite would sort the
+    // whole rows in memory. So sort only their keys, and read one row at a time.
     for row in try query.rows(where: filter) {
       try query.context.values(ofRow: row, in: table).map(body)
     }
   }
 
-  /// Writes each nil as `null`, since an import keeps a stored value where a key is missing. A type's
-  /// own `Codable` may not take that, and its nils are then left out as it has them.
+  /// One row's JSON. Each nil is written as `null`, since an import keeps the stored value where a
+  /// key is missing. If a type's own `Codable` cannot read that, nils are left to the type to
+  /// write.
   private func json(of model: M) throws -> Data {
     try (try? json(of: model, writesNil: true)) ?? json(of: model, writesNil: false)
   }
 
-  /// Throws unless an import would make this very model of it. A type's own `Codable` may not.
+  /// Encodes a model, and reads it back as an import would. Throws unless the two are the same,
+  /// which a hand-written `Codable` does not guarantee.
   private func json(of model: M, writesNil: Bool) throws -> Data {
     let values: [SQLValue] = try coding.encode(model)
     var culprit: String = ""
@@ -81,7 +86,7 @@ struct JSONExport<M: Model> {
   }
 }
 
-/// Encodes a value as it would itself, but for its dates and its nils.
+/// Encodes a value by its own `Codable`, except that dates are written exactly, and nils as `null`.
 private struct Exported: Encodable {
   let value: Any
   let filledKeys: FilledKeys
@@ -108,11 +113,12 @@ private final class FilledKeys {
   private var keys: [ObjectIdentifier: Set<String>] = [:]
   private var seenModels: Set<ObjectIdentifier> = []
 
-  /// Of the model itself every key is written, so that all rows have the same.
+  /// Every key of the model itself is written, so that all rows have the same keys.
   init(of coding: ModelCoding) {
     keys[ObjectIdentifier(coding.type)] = Set(coding.fields.map(\.name))
   }
 
+  /// The keys that an import would fill, and for which this value has nothing to encode.
   func missing(from value: Any) -> Set<String> {
     let type: Any.Type = type(of: value)
     if let model = type as? any Model.Type, seenModels.insert(ObjectIdentifier(type)).inserted {
@@ -121,7 +127,8 @@ private final class FilledKeys {
     return keys[ObjectIdentifier(type)]?.subtracting(RowEncoder.properties(of: value).keys) ?? []
   }
 
-  /// `depth` is for a class that refers to itself.
+  /// Notes the keys of each type inside an `init()` value. `depth` ends the search in a class that
+  /// refers to itself.
   private func learn(from value: Any, depth: Int) {
     guard depth >= 0, let value = unwrapped(value), !(value is any Scalar) else { return }
     if !(value is any StandardCollection) {

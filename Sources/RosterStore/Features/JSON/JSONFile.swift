@@ -1,6 +1,7 @@
 import Foundation
 
-/// JSON from a file or from memory, whose every failure names its source, the item and the key.
+/// JSON from a file or from memory. It words the errors of reading it, so that each names the file,
+/// the item and the key at fault.
 struct JSONFile {
   /// An item's place in the array or the object that holds it.
   enum ItemName: CustomStringConvertible {

@@ -1,6 +1,12 @@
 import Foundation
 
-/// The models that a JSON file holds, each with its place there, which an error names.
+/// Imports one JSON file in two stages.
+///
+/// 1. `init` decodes every item, and refuses duplicate ids. It does not need the store.
+/// 2. `save` runs inside a write. If some of the rows are stored already, it decodes their items
+///    again over the stored values. Then it saves each model.
+///
+/// Each model is kept with its item's place in the file, for errors to name.
 struct JSONImport<M: Model>: Sendable {
   private typealias NamedModel = (item: JSONFile.ItemName, model: M)
 
@@ -36,7 +42,10 @@ struct JSONImport<M: Model>: Sendable {
     }
   }
 
-  /// Returns how many there were. Without `checksReferences`, that is left to the write's end.
+  /// Saves the models, and returns how many there were.
+  ///
+  /// With `checksReferences`, a missing reference throws here, with an error that names the item.
+  /// Otherwise references are checked when the write ends, as usual.
   func save(in target: ModelTable, with writer: WriteContext, checksReferences: Bool) throws -> Int
   {
     let table: Table = target.table
@@ -63,7 +72,8 @@ struct JSONImport<M: Model>: Sendable {
     return entries.count
   }
 
-  /// Reads each item whose row is stored again, so that a missing key keeps that row's value.
+  /// The models to save. An item whose row is already stored is decoded again over that row, so
+  /// that a missing key keeps the stored value.
   private func entriesOverStoredRows(of target: ModelTable, in context: ReadContext) throws
     -> [NamedModel]
   {
@@ -78,7 +88,7 @@ struct JSONImport<M: Model>: Sendable {
       try JSONItems(file: file, root: root, properties: table.columns.map(\.name)).visit(at: path) {
         item, value in
         var model: M = entries[merged.count].model
-        // The save refuses a row that cannot be read.
+        // A stored row that cannot be decoded is skipped here. Saving over it will throw.
         if let row = try context.row(withID: RowID(model.id, of: M.self), in: table),
           let stored: M = try? target.coding.decode(row.values)
         {
@@ -106,12 +116,14 @@ struct JSONImport<M: Model>: Sendable {
   ) throws -> [NamedModel] {
     var reader = TolerantReader(rules(for: decoder))
     var entries: [NamedModel] = []
+    // The keys of the first item that has any, for the error if none matches a property.
     var strangeKeys: [String] = []
     try items.visit(at: path) { item, value in
       guard let keys = value.objectKeys else {
         throw items.file.failure("it is not an object.", item: item)
       }
       var initial: M?
+      // In an object of objects, an item that has no id takes it from its key.
       if case .key(let key) = item, !keys.map(\.looseKey).contains(table.layout.id.looseKey) {
         guard let model = model(withID: key, in: table, decoder: decoder) else {
           throw items.file.failure(
@@ -134,14 +146,14 @@ struct JSONImport<M: Model>: Sendable {
     return entries
   }
 
-  /// An `init()` value with the id that a key spells, or nil if it spells none.
+  /// An `init()` value whose id is `key`. Nil if the key cannot serve as this model's id.
   private static func model(withID key: String, in target: ModelTable, decoder: JSONDecoder?) -> M?
   {
     let coding: ModelCoding = target.coding
     if target.table.hasIntegerID {
       return Int64(key).flatMap { try? coding.setting([coding.id: .integer($0)], in: M()) }
     }
-    // Any other strategy may have changed the key's spelling.
+    // Any other key strategy may have changed the key's spelling, which would give a wrong id.
     guard case .useDefaultKeys = decoder?.keyDecodingStrategy ?? .useDefaultKeys else { return nil }
     return try? coding.setting([coding.id: .text(key)], in: M())
   }

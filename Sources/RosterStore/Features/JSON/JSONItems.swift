@@ -10,7 +10,8 @@ struct JSONItems {
   /// The names of the model's properties.
   let properties: [String]
 
-  /// A sentence that names where else the file has items, or nothing.
+  /// A sentence for an error, suggesting other paths at which the file has items. Empty if there
+  /// are none.
   var hint: String { hint(naming: paths(under: root, depth: 3)) }
 
   /// Passes `body` each item under a dotted path, or at the top level.
@@ -31,7 +32,10 @@ struct JSONItems {
     for (key, value) in members { try body(.key(key), value) }
   }
 
-  /// Whether an object has the model's properties for keys, and holds no items under another.
+  /// Whether an object is itself one item, and not a container of items.
+  ///
+  /// It is if all of its keys are the model's properties. If only some are, one of those must hold
+  /// something other than an object, and no other key may hold items.
   private func isOneItem(_ members: [Member]) -> Bool {
     let known = Set<String>(properties.map(\.looseKey))
     let others: [Member] = members.filter { !known.contains($0.key.looseKey) }
@@ -43,7 +47,8 @@ struct JSONItems {
     return hasProperty && !others.contains { holdsItems($0.value, known: known, depth: 3) }
   }
 
-  /// Whether a value is, or holds, a list of objects that have a key of the model's.
+  /// Whether a value is an array or an object of items, or has one at most `depth` levels inside
+  /// it. An item is an object with one of the `known` keys, and only the first is looked at.
   private func holdsItems(_ value: any Decoder, known: Set<String>, depth: Int) -> Bool {
     var array: (any UnkeyedDecodingContainer)? = try? value.unkeyedContainer()
     let inner: [any Decoder] = value.members.prefix(50).map(\.value)
@@ -53,7 +58,8 @@ struct JSONItems {
       || depth > 0 && inner.contains { holdsItems($0, known: known, depth: depth - 1) }
   }
 
-  /// `{"meta": {…}, "data": {"items": […]}}` is an object of objects too, but those are not its items.
+  /// Throws for a wrapper such as `{"meta": {…}, "data": {"items": […]}}`. It looks like an object
+  /// of objects, but `meta` and `data` are not items.
   private func refuseEnvelope(_ members: [Member]) throws {
     let known = Set<String>(properties.map(\.looseKey))
     for (key, value) in members {
@@ -70,7 +76,8 @@ struct JSONItems {
   private func value(at path: String, under parent: any Decoder) throws -> any Decoder {
     guard !path.isEmpty else { return parent }
     let members: [Member] = parent.members
-    // A key may have dots of its own.
+    // Try the exact spelling, and then one that ignores case and underscores. A key may contain
+    // dots itself, so take the longest key with which the path begins.
     let spellings: [(String) -> String] = [{ $0 }, \.looseKey]
     for spell in spellings {
       let wanted: String = spell(path) + "."
@@ -86,6 +93,7 @@ struct JSONItems {
       "it has no key \"\(path)\".\(hint)", code: .notFound, key: parent.codingPath[...])
   }
 
+  /// The dotted paths, up to `depth` keys long, that lead to something which could hold items.
   private func paths(under parent: any Decoder, depth: Int) -> [String] {
     guard depth > 0 else { return [] }
     return parent.members.prefix(50).flatMap { key, value -> [String] in
@@ -107,7 +115,7 @@ extension Decoder {
   /// Nil unless the value is an object.
   var objectKeys: [String]? { (try? container(keyedBy: AnyKey.self))?.allKeys.map(\.stringValue) }
 
-  /// An object's values, by key. Foundation does not keep the order of the file.
+  /// An object's members, sorted by key, since Foundation does not keep the file's order.
   fileprivate var members: [Member] {
     guard let object = try? container(keyedBy: AnyKey.self) else { return [] }
     return object.allKeys.sorted { $0.stringValue < $1.stringValue }.compactMap { key in

@@ -1,14 +1,17 @@
-/// Reads values as their types do, and is tolerant only under the keys at which that has failed.
+/// Decodes values strictly at first. When that fails at some key, it tries again, and from then on
+/// tolerates a value of another type, such as `"5"` for a number, under keys of that name.
 ///
-/// A hand-written decoder may try one type after another. If `"5"` passed for a number everywhere,
-/// one that takes a number or a text would never get the text.
+/// It cannot be tolerant everywhere, because a hand-written decoder may try one type after another.
+/// One that tries a number and then a text would take `"5"` for a number, and never get the text.
 struct TolerantReader {
-  /// Past this many, the keys are data, as a dictionary's are, and it is tolerant under all.
+  /// If more keys than this have failed, they are probably a dictionary's and not property names,
+  /// and the reader becomes tolerant under every key.
   private static let mostKeys: Int = 32
 
   private var rules: FillingDecoder.Rules
+  /// The names of the keys under which it is tolerant.
   private var keys: Set<String> = []
-  /// Whether any type has read a key of one of the objects that it was given.
+  /// Whether any key of the objects so far has been read. If not, the JSON is for some other type.
   private(set) var hasReadKey: Bool = false
 
   init(_ rules: FillingDecoder.Rules) { self.rules = rules }

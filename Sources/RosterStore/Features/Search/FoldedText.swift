@@ -11,7 +11,8 @@ struct FoldedText: DerivedData {
     let text = DerivedColumn(name: FoldedText.column, sources: searched) { values in
       var bytes: [UInt8] = []
       bytes.reserveCapacity(searched.reduce(0) { $0 + values[$1].size + 1 })
-      // Each text gets a line, since no word of a search spans two lines.
+      // Put each text on its own line, so that a word cannot match across the end of one property
+      // and the start of the next.
       func add(_ value: SQLValue) {
         if !bytes.isEmpty { bytes.append(UInt8(ascii: "\n")) }
         value.text?.appendFolded(to: &bytes)
@@ -27,7 +28,8 @@ struct FoldedText: DerivedData {
     }
     columns = [text]
 
-    // Rows that hold data are slow to scan, so a search of those scans a copy of the text instead.
+    // A table with `Data` columns is slow to scan, so it gets an index that holds a copy of the
+    // text, and a search scans that instead.
     var copy = SchemaObject(
       "INDEX", layout.objectName("text"), "ON \(layout.name.quoted) (\(FoldedText.column))")
     copy.isOnlyForSpeed = true

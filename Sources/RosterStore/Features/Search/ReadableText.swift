@@ -1,9 +1,13 @@
 import Foundation
 
-/// What a person would read in a searched property that is not stored text.
+/// Finds the text that a person would read in a searched property which has no folded text in the
+/// file, such as a nested struct or a property that Swift computes.
 enum ReadableText {
-  /// A number, a date or a case counts where a model names it, and not inside a nested value.
-  /// `owners` are the objects around this value, to which it may point back.
+  /// The texts in a value.
+  ///
+  /// A number, a date or an enum case without a raw text counts only if it is the searched property
+  /// itself, and not inside a nested value. `owners` are the objects that enclose this value, and
+  /// keep a cycle of references from being followed for ever.
   static func of(_ value: Any, isNested: Bool = false, owners: [AnyObject] = []) -> [String] {
     func inner(_ value: Any) -> [String] { of(value, isNested: isNested, owners: owners) }
     if type(of: value) is any AnyOptional.Type { return unwrapped(value).map(inner) ?? [] }

@@ -14,14 +14,14 @@ extension Filter where M: TextSearchable {
   }
 }
 
-/// Each word of a term occurs in one of the model's searched properties.
+/// The condition that each word of a term occurs in one of the model's searched properties.
 ///
 /// A word may be in the stored folded text, in the searched text of a referenced row, or in a
 /// property that Swift has to evaluate.
 private struct SearchCondition: CustomCondition {
   let term: SearchTerm
-  /// The models whose references have led here. The second time that they lead to a model, the
-  /// search follows no more of its references, so it ends.
+  /// The models whose references the search has followed to get here. If it reaches one of them
+  /// again, it does not follow that model's references a second time, so a cycle ends.
   var visited: [String] = []
 
   func narrows(_ earlier: any CustomCondition) -> Bool {

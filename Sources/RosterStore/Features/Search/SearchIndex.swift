@@ -1,8 +1,12 @@
-/// An FTS5 table that finds the rows whose folded text holds any three characters or more.
+/// An FTS5 trigram table that finds the rows whose folded text contains a run of three or more
+/// characters.
 ///
-/// A write only notes its rows as unindexed, and a search tests those itself. They are taken in later,
-/// each once and in the order of their keys, as FTS5 likes it. A SQLite without FTS5 leaves them noted.
-/// The table has its own copy of each text, as an entry can be removed only with the text that made it.
+/// A write does not update the index. It only notes its rows in a table of unindexed rows, which a
+/// search tests by itself. `catchUp` indexes them later, each once and in the order of their
+/// integer keys, which FTS5 is quickest at. If SQLite lacks FTS5, they just stay noted.
+///
+/// The FTS5 table keeps its own copy of each text, since it can remove an entry only with the text
+/// that the entry was made from.
 struct SearchIndex: DerivedData {
   private let layout: TableLayout
   private let searched: [Int]
@@ -46,6 +50,7 @@ struct SearchIndex: DerivedData {
       """
     try connection.each(sql) { statement in
       guard case .blob(let bytes) = statement[1] else {
+        // The row has been deleted since it was noted.
         return try connection.run("DELETE FROM \(index) WHERE rowid = ?", [statement[0]])
       }
       // FTS5 would stop at a NUL.
@@ -56,8 +61,9 @@ struct SearchIndex: DerivedData {
     try connection.run("DELETE FROM \(unindexed)")
   }
 
-  /// FTS5 keeps what is removed until it merges its parts. And an outside `REPLACE`, or a changed id,
-  /// leaves an entry for a row that is gone, which does a search no harm.
+  /// Erases deleted text from the index, which can linger in two ways. FTS5 keeps removed entries
+  /// until it merges its segments. And an outside writer's `REPLACE` or change of id leaves an
+  /// entry for a row that is gone, which is harmless to a search.
   func forgetOldValues(of table: Table, on connection: Connection) throws {
     let index: String = layout.sqlSearchIndex
     guard try connection.schemaNames().contains(index) else { return }

@@ -2,7 +2,7 @@
 struct SearchLayout: LayoutPart {
   /// The columns whose text is stored folded. Nil for none.
   private var searched: [String]?
-  /// True or nil.
+  /// Never false. Nil stands for that, which leaves the key out of the JSON.
   private(set) var isSearchIndexed: Bool?
 
   init(_ coding: ModelCoding) {
@@ -34,8 +34,8 @@ struct SearchLayout: LayoutPart {
 extension TableLayout {
   var isSearchIndexed: Bool { parts[SearchLayout.self]?.isSearchIndexed == true }
 
-  /// The FTS5 table of the folded text. SQLite names further tables after it, so a last word keeps
-  /// those apart from another model's.
+  /// The name of the FTS5 table. SQLite names further tables by adding suffixes such as `_data` to
+  /// it, so it ends in `:index` to keep those from clashing with another model's name.
   var sqlSearchIndex: String { "\(TableLayout.prefix)search:\(name):index".quoted }
 
   /// The table of the rows that the search index has yet to take in.

@@ -1,6 +1,7 @@
 /// What a user has typed into a search field, as folded words.
 struct SearchTerm: Sendable {
-  /// The longest is likely the rarest, so it comes first. Empty for a term past the limit.
+  /// The distinct words, longest first, since the longest is likely to be the rarest. Empty for a
+  /// term past the limit.
   let words: [[UInt8]]
   private let isPastLimit: Bool
 
@@ -24,7 +25,8 @@ struct SearchTerm: Sendable {
       .limitExceeded, "The search term is past the limit of \(Limits.searchTerm) bytes.")
   }
 
-  /// Whether it can find only rows that `earlier` found, as after one more keystroke.
+  /// Whether every row that this term finds was also found by `earlier`, as when the user has typed
+  /// one more letter.
   func narrows(_ earlier: SearchTerm) -> Bool {
     earlier.words.allSatisfy { old in words.contains { $0.firstRange(of: old) != nil } }
   }

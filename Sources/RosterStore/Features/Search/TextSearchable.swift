@@ -9,9 +9,7 @@ public protocol TextSearchable: Model {
 }
 
 extension TextSearchable {
-  /// False.
   public static var isSearchIndexed: Bool { false }
-  /// Nil, for the built-in search.
   public static func filter(searching term: String) -> Filter<Self>? { nil }
 }
 

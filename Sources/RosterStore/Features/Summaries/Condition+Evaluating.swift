@@ -1,5 +1,6 @@
 extension Condition {
-  /// Whether a row's values meet a condition that a `RecordedFilter` gave, just as SQL would find.
+  /// Evaluates the condition on a row's values in Swift, with the result that SQL would give. It
+  /// handles only the conditions that a `RecordedFilter` can hold.
   func holds(for values: [SQLValue], of table: Table) -> Bool {
     switch self {
     case .all(let parts): parts.allSatisfy { $0.holds(for: values, of: table) }

@@ -1,7 +1,7 @@
 /// Properties that Roster keeps current from the rows that refer to theirs: see `ModelSummary`.
 ///
-/// A `Summarizer` notes what each write means to them, and a `SummaryWriter` stores that. For outside
-/// writers, a trigger leaves the parent awaiting repair.
+/// A `Summarizer` notes how each write changes them, and a `SummaryWriter` stores the new values.
+/// When an outside writer changes a child, a trigger marks the parent for repair instead.
 struct Summaries: Feature {
   static var layoutPartType: (any LayoutPart.Type)? { SummaryLayout.self }
 
@@ -24,7 +24,8 @@ struct Summaries: Feature {
 
   var schemaObjects: [SchemaObject] { summaries.flatMap(\.schemaObjects) }
 
-  /// A migration may have written anything, so every summary is left to be worked out again.
+  /// A migration may have written anything, so every parent is marked for repair, which works its
+  /// summaries out again.
   func didRecreateObjects(on connection: Connection) throws {
     for summary in summaries { try summary.parent.markForRepair(on: connection) }
   }

@@ -1,10 +1,11 @@
 import Foundation
 
-/// Notes what one transaction's changes mean to summaries, and then has a `SummaryWriter` store it.
+/// Gathers how one transaction's writes change each summary, and later has a `SummaryWriter` store
+/// the result. A parent is thus written once, however many of its children have changed.
 final class Summarizer: RowObserver {
   /// One summary of one row.
   struct SummaryCell: Hashable {
-    /// Its place among `summaries`.
+    /// The summary's index in `summaries`.
     let summary: Int
     let id: RowID
   }
@@ -14,13 +15,14 @@ final class Summarizer: RowObserver {
     var amount: Decimal = 0
     /// For `last`, the integer keys of the rows that have come, gone or changed.
     var rows: [Int64] = []
-    /// Their ids. A row may have gone, and come back under another key.
+    /// The ids of those rows, since one may have been removed and added under another key.
     var ids: [RowID] = []
     /// Whether it has to be worked out from all of the referring rows.
     var needsRecount: Bool = false
   }
 
-  /// Past this many changed rows, to seek the last of all is quicker than to compare them.
+  /// If more children than this have changed, it is quicker to find the last among all children
+  /// than to compare the changed ones.
   private static let mostCompared: Int = 16
 
   private var differences: [SummaryCell: Difference] = [:]
@@ -30,7 +32,8 @@ final class Summarizer: RowObserver {
 
   var hasPendingWrites: Bool { !differences.isEmpty }
 
-  /// Writing a summary is a change too, which a summary of summaries then has to follow.
+  /// Stores the changed summaries. One summary may be a source of another, so storing it can note
+  /// further differences, and this repeats until none is left.
   func writePending(with writer: WriteContext, mayRefuse: Bool) throws {
     while hasPendingWrites {
       for cell in Array(differences.keys) {
@@ -42,6 +45,8 @@ final class Summarizer: RowObserver {
     }
   }
 
+  /// Pending summaries are written before each call begins, so all that are left were noted inside
+  /// the savepoint.
   func didRollBack(_ count: Int) { differences = [:] }
 
   func didWrite(_ change: RowChange) {
@@ -67,6 +72,8 @@ final class Summarizer: RowObserver {
     differences[SummaryCell(summary: summary, id: id), default: Difference()].needsRecount = true
   }
 
+  /// Notes that a child with these values has joined or left its parent's summary. An edit is noted
+  /// as the old values leaving, and the new ones joining.
   private func note(_ values: [SQLValue], ofRow row: Int64, isLeaving: Bool, in index: Int) {
     let summary: Summary = summaries[index]
     guard let id = summary.child.targets(of: values, in: summary.reference).first,
@@ -89,8 +96,9 @@ final class Summarizer: RowObserver {
 }
 
 extension Summary {
-  /// Whether the sum of two numbers fits the 38 digits of a `Decimal`. If it were rounded, to take
-  /// one of them away again would leave something else than the other.
+  /// Whether two numbers can be added within the 38 digits of a `Decimal`. If their sum were
+  /// rounded, subtracting one of them later would not give back the other, and the summary would
+  /// drift.
   func addsExactly(_ one: Decimal, _ other: Decimal) -> Bool {
     parent.columns[column].kind == .integer
       || [one, other].allSatisfy { $0.exponent >= -20 && $0.magnitude < 100_000_000_000_000_000 }

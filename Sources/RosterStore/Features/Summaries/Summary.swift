@@ -1,18 +1,21 @@
-/// A recorded summary, bound to the file's tables.
+/// One summary from a layout, with its names resolved to tables and column numbers. The parent's
+/// `column` holds the summary of the children whose `reference` points at that parent.
 struct Summary {
   let kind: SummaryKind
   let parent: Table
   let column: Int
   let child: Table
   let reference: Int
-  /// What a sum adds, or what `last` goes by.
+  /// The child's column that a sum adds up, or that `last` orders by. Nil for a count.
   let value: Int?
   let filter: Condition
   /// The child's columns that it depends on.
   let sources: [Int]
 
-  /// Those of some tables. One is left out while a column that it names is missing. Only a program
-  /// without its model can bring that about, and the next that has it counts again.
+  /// Every summary that these tables record.
+  ///
+  /// A summary is left out while a table or a column that it names is missing. Only a program that
+  /// lacks its model can cause that, and the next program that has the model works it out again.
   static func all(among tables: [String: Table]) -> [Summary] {
     tables.values.flatMap { parent in
       (parent.layout.parts[SummaryLayout.self]?.all ?? []).compactMap { recorded in
@@ -30,13 +33,14 @@ struct Summary {
     }
   }
 
-  /// Each names two tables, so they are dropped before any table changes, and made again after.
+  /// The trigger and any index. They depend on both tables, so an upgrade drops them before it
+  /// changes any table, and makes them again afterwards.
   var schemaObjects: [SchemaObject] { [trigger] + [index].compactMap { $0 } }
 
   private var role: String { parent.columns[column].name }
 
-  /// Every outside write of a child is logged with its old values. This leaves the parent that it
-  /// had, and the one that it has now, awaiting repair.
+  /// Marks a child's old parent and its current one for repair, when an outside writer changes the
+  /// child. It fires on the child's log, where each such write is entered with its old values.
   private var trigger: SchemaObject {
     let reference: String = child.sqlColumns[reference]
     let isParent = "p.\(parent.sqlColumns[parent.id])"
@@ -55,7 +59,8 @@ struct Summary {
       "AFTER INSERT ON \(child.sqlLog) BEGIN \(marks.joined(separator: " ")) END")
   }
 
-  /// For `last`, unless the child has one like it. A text or a decimal needs its stored sort key.
+  /// The index with which `last` finds a parent's last child. Nil if the child's table has such an
+  /// index already, or if the value is a text or a decimal whose sort key is not stored.
   private var index: SchemaObject? {
     guard kind == .last, let value else { return nil }
     let key: TableLayout.Column = child.columns[value]

@@ -7,7 +7,7 @@ struct SummaryLayout: LayoutPart {
     /// The referring model, to which the other names belong.
     let model: String
     let reference: String
-    /// What a sum adds, or what `last` goes by.
+    /// The property that a sum adds up, or that `last` orders by. Nil for a count.
     let value: String?
     let filter: RecordedFilter?
 
@@ -15,7 +15,7 @@ struct SummaryLayout: LayoutPart {
     var sources: [String] { [reference] + [value].compactMap { $0 } + (filter?.columns ?? []) }
   }
 
-  /// Nil for none.
+  /// Nil, and not empty, if there are none, which leaves the key out of the JSON.
   private var summaries: [RecordedSummary]?
 
   var all: [RecordedSummary] { summaries ?? [] }
@@ -39,7 +39,8 @@ extension SummaryLayout {
     }
   }
 
-  /// Refuses a summary that depends on itself. Around a ring of rows it would have no value.
+  /// Throws if a summary depends on itself, directly or through others. It would have no value
+  /// where rows refer to each other in a ring.
   static func refuseRings(in layouts: [String: SummaryLayout]) throws {
     func visit(_ property: String, of model: String, after path: [String]) throws {
       guard let summary = layouts[model]?.all.first(where: { $0.property == property }) else {

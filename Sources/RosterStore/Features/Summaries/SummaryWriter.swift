@@ -7,8 +7,11 @@ struct SummaryWriter {
 
   private var reader: ReadContext { writer.reader }
 
-  /// A sum that does not fit its property is an error. Where the change cannot be refused, the sum is
-  /// stored as one that cannot be read, and the error is that row's alone.
+  /// Applies a difference to one parent's summary.
+  ///
+  /// If a sum no longer fits its property, this throws. Where the change cannot be refused, as in a
+  /// repair or a merge, `mayRefuse` is false. The sum is then stored as a value that cannot be
+  /// decoded, so that only reading this row fails.
   func update(rowWithID id: RowID, by difference: Summarizer.Difference, mayRefuse: Bool) throws {
     let table: Table = summary.parent
     let column: Int = summary.column
@@ -33,7 +36,9 @@ struct SummaryWriter {
     ])
   }
 
-  /// - Complexity: O(1), or for a recount O(k) in the referring rows.
+  /// The new count or sum.
+  ///
+  /// - Complexity: O(1), or O(k) in the parent's children if they have to be counted again.
   private func total(
     where children: Condition, was old: SQLValue,
     after difference: Summarizer.Difference
@@ -55,7 +60,8 @@ struct SummaryWriter {
     return summary.stored(total)
   }
 
-  /// The id of the last row. While the one before stays as it was, only changed rows can beat it.
+  /// The id of the parent's last child. If the child that was last has not changed, only it and the
+  /// changed children have to be compared.
   private func last(
     where children: Condition, was old: SQLValue,
     after difference: Summarizer.Difference
@@ -68,6 +74,7 @@ struct SummaryWriter {
     let oldStays: Bool = oldRow == nil ? old.isNull : !difference.ids.contains(oldID)
     if oldStays, !difference.needsRecount {
       children = .among(difference.rows + [oldRow].compactMap { $0 }) && children
+      // Look up those few rows by their keys, and do not walk an index of all the children.
       hint = " NOT INDEXED"
     }
     let builder = SQLBuilder(child, in: reader)

@@ -10,8 +10,9 @@ final class EditRecorder: RowObserver {
   private static let sqlNote: String =
     "INSERT INTO \(SyncTables.edits) VALUES (?, ?, ?, 1, NULL) \(SyncTables.sqlAddingUp)"
 
-  /// The old values let an undo show that it has changed nothing. They cannot, if the row has been
-  /// added anew since sync last looked at it.
+  /// Notes a removal with the row's old values, so that sync can tell if an undo has brought the
+  /// row back unchanged. They are left out if the row has been added since sync last looked at it,
+  /// as they are then not the values that sync knows.
   private static let sqlNoteRemoval: String = """
     INSERT INTO \(SyncTables.edits) SELECT ?1, \(SyncTables.Event.removed.rawValue), ?2, 1, \
     (SELECT ?3 WHERE NOT EXISTS (SELECT 1 FROM \(SyncTables.edits) \
@@ -23,6 +24,7 @@ final class EditRecorder: RowObserver {
     self.models = models
   }
 
+  /// Refuses an edit that would drop a nested property which only a newer app knows.
   func willDropUnreadProperty(in trace: Trace, column: Int, of table: Table) throws {
     guard models.contains(table.name) else { return }
     throw RosterError(
@@ -33,9 +35,11 @@ final class EditRecorder: RowObserver {
       """)
   }
 
+  /// The notes are rows of a table, so the savepoint has rolled them back too.
   func didRollBack(_ count: Int) {}
 
-  // Before the write, so that it precedes the trigger's note, which has no old values.
+  /// Notes a removal, or a change of id, which removes the old name. This runs before the write, so
+  /// that it comes before any trigger's note, which has no old values.
   func willWrite(_ change: RowChange) throws {
     let table: Table = change.table
     guard follows(table), let old = change.old, change.new == nil || change.touches(table.id) else {
@@ -55,7 +59,8 @@ final class EditRecorder: RowObserver {
     let table: Table = change.table
     guard follows(table), change.new != nil else { return }
     let name: SQLValue = .text(table.syncName(of: change.id))
-    // Repair changes an id that another tool has spelt in its own way.
+    // A row whose id has changed counts as added. That happens when repair respells an id that an
+    // outside writer has stored in another form.
     guard let columns = change.columns, !columns.contains(table.id) else {
       return try reader.connection.run(
         Self.sqlNote, [name, .integer(SyncTables.Event.added.rawValue), time])

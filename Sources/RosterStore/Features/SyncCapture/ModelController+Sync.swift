@@ -4,7 +4,8 @@ import Foundation
 extension ModelController {
   package var fileURL: URL { database.file.url.resolvingSymlinksInPath() }
 
-  /// From here on, every write to these models is noted, by whichever program.
+  /// Starts to sync these models. From now on every write to them is noted, whichever program makes
+  /// it. The rows that they have already are noted as `enrolled`.
   package func enroll(_ types: [any Model.Type]) async throws {
     let tables: [Table] = try types.map { try database.catalog.model($0).table }
     for table in tables { try table.checkSyncable() }
@@ -25,8 +26,10 @@ extension ModelController {
     }
   }
 
-  /// A write that is no edit of this device's: it is not noted, undone or validated, its references
-  /// may dangle, and it runs no delete rule. `body` gets the synced tables, by name.
+  /// Runs a write that brings in other devices' changes. `body` gets the synced tables, by name.
+  ///
+  /// It is not an edit made on this device, so it is not noted for sync, recorded for undo or
+  /// validated. Its references may dangle, and it runs no delete rule.
   package func merge<T: Sendable>(
     _ body: @escaping @Sendable (Connection, [String: SyncedTable]) throws -> T
   ) async throws -> T {
@@ -38,13 +41,14 @@ extension ModelController {
         let tables: [String: SyncedTable] = reader.tables.filter { synced.contains($0.key) }
           .mapValues { SyncedTable($0, among: synced, in: context) }
         for case let recorder as EditRecorder in context.observers { recorder.isPaused = true }
-        // An app's own triggers keep Roster's turned on too.
+        // If the app has triggers of its own, Roster's stay on too, and would note this write. They
+        // skip it while this setting exists.
         let mutesTriggers: Bool = reader.hasAppTriggers
         if mutesTriggers {
           try connection.run("INSERT INTO \(SyncTables.settings) VALUES ('isMerging', 1)")
         }
         let result: T = try body(connection, tables)
-        // A sum that overflows is its row's error, and holds up no other.
+        // A summary that overflows makes only its own row unreadable, and does not fail the merge.
         try context.writePending(mayRefuse: false)
         if mutesTriggers {
           try connection.run("DELETE FROM \(SyncTables.settings) WHERE name = 'isMerging'")
@@ -61,7 +65,7 @@ extension ModelController {
     try await database.readUntilCancelled { try body($0.connection) }
   }
 
-  /// A value now, and another after each commit to a synced model.
+  /// The heads of the synced models' logs: now, and after each commit to one of those models.
   package func syncedCommits() -> AsyncThrowingStream<[String: Int64], any Error> {
     values { transaction in
       let reader: ReadContext = try transaction.context()

@@ -1,5 +1,7 @@
-// Keeps an upgrade from cutting a store off from the other devices, which still have today's names
-// and types. It also notes what the named migrations write, since they bypass the writer.
+// Refuses an upgrade that would rename, retype or drop what is synced, since other devices still
+// use the old names and types. Also notes what the app's named migrations write, as no observer
+// sees that.
+//
 // Throughout, `tables` are the synced tables as they were before the upgrade.
 extension SyncCapture {
   /// Copies the rows, to compare them with what the migrations leave.
@@ -16,7 +18,8 @@ extension SyncCapture {
     for table in tables {
       let stored: MigratedModel? = models[table.name]
       try check(table, became: stored?.layout)
-      // What is inside JSON has no kind to compare.
+      // A JSON column keeps its kind whatever is written into it, so `check` cannot see a change of
+      // type there. Refuse any migration that writes one.
       if let column = table.columns.first(where: {
         $0.kind == .json && stored?.writtenColumns.contains($0.name) == true
       }) {
@@ -28,8 +31,9 @@ extension SyncCapture {
     }
   }
 
-  /// Checks the outcome. Where a model has new properties, sync is to look at each row again: it may
-  /// hold their values already, or have to send those that were filled in.
+  /// Checks the upgraded layouts. If a model has new properties, its rows are noted as `doubted`,
+  /// so that sync looks at each again. Its records may hold values for those properties already, or
+  /// it may have to send the values that the upgrade filled in.
   func didUpgrade(to layouts: [String: TableLayout], on connection: Connection) throws {
     for table in tables {
       let now: Table = try check(table, became: layouts[table.name])
@@ -41,6 +45,7 @@ extension SyncCapture {
     }
   }
 
+  /// Throws unless the model and each of its synced columns have kept their names and types.
   @discardableResult
   private func check(_ table: Table, became layout: TableLayout?) throws -> Table {
     guard let layout else { throw refusal(of: table.name, "renamed or dropped") }
@@ -56,7 +61,11 @@ extension SyncCapture {
     return Table(layout)
   }
 
-  /// A changed value gets no time, so it beats the one that it was made from and no later edit.
+  /// Notes each value that the migrations have changed, and each row that they have added or
+  /// removed.
+  ///
+  /// A changed value is noted at time 0. In a merge it then beats the value that it was made from,
+  /// but loses to any later edit.
   private func noteDifferences(in table: Table, on connection: Connection) throws {
     let id: String = table.sqlColumns[table.id]
     let before: String = copy(of: table)
@@ -83,6 +92,7 @@ extension SyncCapture {
     }
   }
 
+  /// The name of the table that holds the rows as they were before the migrations.
   private func copy(of table: Table) -> String { table.layout.objectName("before") }
 
   private func refusal(of name: String, _ deed: String) -> RosterError {

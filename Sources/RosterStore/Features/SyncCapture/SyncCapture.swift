@@ -18,7 +18,7 @@ struct SyncCapture: Feature {
 
   var schemaObjects: [SchemaObject] { tables.flatMap(\.syncTriggers) }
 
-  /// Drops the values that it keeps so that an undone delete counts as no edit.
+  /// Drops the values of deleted rows, which are kept so that undoing a delete counts as no edit.
   func forgetOldValues(in reader: ReadContext) throws {
     guard !tables.isEmpty else { return }
     try reader.connection.execute(

@@ -1,30 +1,38 @@
-/// The tables in which a store that is synced notes its writes, and what the server has. A row goes
-/// by its name there: its model's name, a slash, and its id.
+/// The tables in which a synced store notes its own writes, and what the server has. They identify
+/// a row by a name made of its model's name, a slash and its id, such as `Recipe/soup`.
 package enum SyncTables {
-  /// What has happened to a whole row. In `edits` it stands where an edit has the property's name.
-  /// The raw values are part of the file format.
+  /// Something that has happened to a whole row. It is stored in the `property` column of `edits`,
+  /// where an edit has the property's name. The raw values are part of the file format.
   package enum Event: Int64 {
-    /// Nothing was written, but the row may have to be set aside, or come back. SQL spells it 0.
+    /// Nothing was written, but sync has to look at the row again: it may have to be set aside, or
+    /// come back. The index in `create` has this raw value as a literal.
     case doubted = 0
     /// The row was there when its model began to be synced.
     case enrolled
     case added, removed
   }
 
+  /// The names of the synced models.
   package static let models: String = "\(TableLayout.prefix)synced"
+  /// Sync's own settings, by name.
   package static let settings: String = "\(TableLayout.prefix)sync"
+  /// The writes that sync has yet to look at: one entry for each row and property, or `Event`.
   package static let edits: String = "\(TableLayout.prefix)edits"
+  /// Each row's record, and whether it has yet to be sent or is set aside.
   package static let records: String = "\(TableLayout.prefix)records"
 
-  /// Ends an insert into `edits`. A property's later writes add up, and a removal keeps the values
-  /// that the first one found.
+  /// The end of an insert into `edits`. If the property has an entry already, that entry's count
+  /// goes up and its time moves forward, even if the clock has not. `old` is left alone, so it
+  /// keeps the values that the first removal found.
   static let sqlAddingUp: String =
     "ON CONFLICT (name, property) DO UPDATE SET time = max(excluded.time, time + 1), count = count + 1"
 
-  /// Begins a statement that notes rows as `doubted`. The rest says where their `name` comes from.
+  /// The start of a statement that notes rows as `doubted`. Append a table that has a `name`
+  /// column, and any condition.
   package static let sqlDoubt: String =
     "INSERT OR IGNORE INTO \(edits) SELECT name, \(Event.doubted.rawValue), 0, 0, NULL FROM"
-  /// Tests whether `name` is that of a row of the model `?1`. The character after the slash is `0`.
+  /// Tests whether `name` belongs to the model `?1`. It is a range, so that an index can serve it:
+  /// `0` is the character that follows `/`.
   package static let sqlIsOfModel: String = "name >= ?1 || '/' AND name < ?1 || '0'"
 
   static func create(on connection: Connection) throws {
@@ -57,7 +65,7 @@ extension Table {
 
   func syncName(of id: RowID) -> String { "\(name)/\(id.stored.text ?? "")" }
 
-  /// The same in SQL, for the row that goes by `row`.
+  /// `syncName(of:)` as an SQL expression. `row` is a table's alias, or `OLD` or `NEW`.
   func sqlSyncName(of row: String) -> String {
     let id = "\(row).\(sqlColumns[id])"
     return "\((name + "/").literal) || \(idKind == .uuid ? "upper(\(id))" : id)"
@@ -76,8 +84,9 @@ extension Table {
     if let problem { throw RosterError(.invalidModel, "\(name) cannot be synced: \(problem).") }
   }
 
-  /// The triggers that note other tools' writes. Roster's own writer has `EditRecorder` do that.
+  /// The triggers that note the writes of outside writers. `EditRecorder` notes Roster's own.
   var syncTriggers: [SchemaObject] {
+    // The time is in milliseconds since 1970, which began on Julian day 2440587.5.
     func note(_ property: String, of row: String, if test: String = "1") -> String {
       """
       INSERT INTO \(SyncTables.edits) SELECT \(sqlSyncName(of: row)), \(property), \

@@ -1,16 +1,17 @@
-/// A synced model's rows inside one write, as ids and values by name.
+/// Lets sync read and write a model's rows inside one write, without knowing its Swift type. A row
+/// is an id and its values by property name.
 package final class SyncedTable {
   package typealias Values = [String: SQLValue]
 
   private let table: Table
   private let writer: WriteContext
   private let properties: [(name: String, column: Int)]
-  /// The references to synced models with which this model's rows are deleted.
+  /// This model's cascading references to synced models. Deleting their target deletes the row.
   private let cascades: [(name: String, target: Table)]
-  /// The references by which other synced rows are deleted with this model's.
+  /// The cascading references of synced models to this one.
   private let dependants: [(table: Table, column: Int)]
 
-  /// The values that every `init()` gives. One such as `UUID()` is left out.
+  /// The default values that are the same in every `init()`. One such as `UUID()` is left out.
   package private(set) lazy var constantDefaults: Values = {
     guard let coding = table.coding, let fresh = try? initialValues() else { return [:] }
     return named(fresh).filter { name, value in
@@ -37,14 +38,14 @@ package final class SyncedTable {
   package func hasRow(_ id: String) throws -> Bool { try key(ofRowNamed: id) != nil }
   package func values(of id: String) throws -> Values? { try row(id).map { named($0.values) } }
 
-  /// The names of the rows with which one that has these values would be deleted.
+  /// The names of the rows whose deletion would cascade to a row with these values.
   package func parents(of values: Values) -> [String] {
     cascades.compactMap { name, target in
       values[name].flatMap { $0.isNull ? nil : target.syncName(of: RowID($0, as: target.idKind)) }
     }
   }
 
-  /// The names of the rows that would be deleted with this one.
+  /// The names of the rows to which deleting this one would cascade directly.
   package func children(of id: String) throws -> [String] {
     try dependants.flatMap { child, column in
       try TableQuery(child, in: writer.reader).rows(whose: column, refersTo: [.text(id)]).compactMap
@@ -54,8 +55,9 @@ package final class SyncedTable {
     }
   }
 
-  /// The row that this program makes of a record's values: what they lack comes from `init()`, also
-  /// inside a struct. Throws a `Misfit` if the model cannot read them.
+  /// Makes a record's values into a row that this version of the app can read. A missing property,
+  /// even inside a struct, takes its value from `init()`. Throws a `Misfit` if the model still
+  /// cannot read the row.
   package func fitted(_ values: Values, id: String) throws -> Values {
     var row: [SQLValue] = table.columns.map { values[$0.name] ?? .null }
     row[table.id] = .text(id)
@@ -73,6 +75,7 @@ package final class SyncedTable {
       for column in missing { row[column] = initial[column] }
     }
     if (try? coding.checkReadable(row)) != nil { return named(row) }
+    // A nested value may lack a property that this version has added. Fill those in too.
     for (index, field) in coding.fields.enumerated()
     where !row[index].isNull && (try? field.codec.decode(row[index])) == nil {
       let rules = FillingDecoder.Rules(initialValue: coding.type.initialValue(of:))
@@ -90,8 +93,8 @@ package final class SyncedTable {
     return named(row)
   }
 
-  /// Adds or replaces a row with what `fitted` has given. Throws a `Misfit` if an app's own
-  /// constraint or trigger refuses that.
+  /// Adds or replaces a row, with values that `fitted` has returned. Throws a `Misfit` if an app's
+  /// own constraint or trigger refuses them.
   package func write(_ values: Values, id: String, isNew: Bool) throws {
     var new: [SQLValue] = table.columns.map { values[$0.name] ?? .null }
     new[table.id] = .text(id)
@@ -116,14 +119,16 @@ package final class SyncedTable {
     _ = try writer.remove(row: key, from: table)
   }
 
-  /// By the id as the record spells it, so that a misspelt record does not reach another's row.
+  /// The row's integer key. The id is looked up as the record spells it, and is not converted to
+  /// its canonical form, so that a misspelt record does not reach another record's row.
   private func key(ofRowNamed id: String) throws -> Int64? {
     let sql = "SELECT \(table.sqlRow) FROM \(table.sqlName) WHERE \(table.sqlColumns[table.id]) = ?"
     return try writer.connection.integer(sql, [.text(id)])
   }
 
   private func row(_ id: String) throws -> Row? {
-    // A UUID's column ignores case, and a name that is not the row's own must not reach it.
+    // A UUID column ignores case, but a row's name is always in capitals. A name in lower case
+    // belongs to another record, and must not find this row.
     guard table.idKind != .uuid || !id.utf8.contains(where: { $0 >= UInt8(ascii: "a") }) else {
       return nil
     }

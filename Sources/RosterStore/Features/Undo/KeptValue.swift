@@ -1,11 +1,12 @@
-/// A value that an undo history keeps: in memory, or if it is large in the history's file.
+/// A column's value as an undo history keeps it: in memory, or in the `UndoFile` if it is large.
 enum KeptValue: Equatable, Sendable {
   case inMemory(SQLValue)
   case filed(FiledValue)
 
   static let null: KeptValue = .inMemory(.null)
 
-  /// NULL for a value that is in the file. Ids and references never are.
+  /// The value if it is in memory, and NULL if it is in the file. Ids and references are always in
+  /// memory.
   var withoutReading: SQLValue { if case .inMemory(let value) = self { value } else { .null } }
 
   var filedSize: Int { if case .filed(let filed) = self { filed.digest.size } else { 0 } }
@@ -31,9 +32,10 @@ enum KeptValue: Equatable, Sendable {
   }
 }
 
-/// A value in an `UndoFile`. Its room there is free again once this is released.
+/// A value in an `UndoFile`. Releasing this object frees its space in the file.
 final class FiledValue: Sendable {
-  /// Tells values apart without reading them: two hashes of 64 bits, keyed anew in each process.
+  /// Lets values be compared without reading the file. It is the size and two 64-bit hashes, which
+  /// `Hasher` seeds anew in each process.
   struct Digest: Equatable {
     let size: Int
     private let hashes: [Int]

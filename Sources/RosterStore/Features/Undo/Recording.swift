@@ -7,15 +7,16 @@ struct RecordedWrites {
 
 /// Gathers what the writes of one task commit to one store, until it is ended.
 final class Recording: WriteFollower {
-  /// Each open store has a catalog of its own.
+  /// Identifies the store, as each open store has its own catalog. Writes to others are ignored.
   private let catalog: Catalog
-  /// Nil once it has ended. A task that outlives it still carries it.
+  /// Nil once the recording has ended. A task that was started inside `record` may outlive it, and
+  /// still has this recording among its followers.
   private let result: Locked<RecordedWrites?> = .init(RecordedWrites())
 
   private let file: UndoFile
   private let sizeLimit: Int
 
-  /// A write that would take it past `sizeLimit` bytes of memory is refused.
+  /// A write throws if it would make the recording take more than `sizeLimit` bytes of memory.
   init(of database: Database, file: UndoFile, sizeLimit: Int) {
     catalog = database.catalog
     self.file = file
@@ -44,16 +45,19 @@ private final class DifferenceRecorder: RowObserver {
   private let file: UndoFile
   private let sizeLimit: Int
   private let deliver: (RowDifferences) -> Void
-  /// Each with the number of its change, so that a savepoint can take the last ones back.
+  /// The differences so far. Each has the number of its change, so that those which a savepoint
+  /// rolls back can be dropped.
   private var noted: [(number: Int, difference: RowDifference)] = []
   private var changeCount: Int = 0
-  /// With what the step's earlier writes have left.
+  /// The step's bytes of memory so far, including those of its earlier transactions.
   private var size: Int
-  /// The rows to which a reference has been taken away.
+  /// The rows that a changed or removed row used to refer to.
   private var formerTargets: Set<RowName> = []
+  /// By model, the names of the columns that an app's own SQL has added.
   private var appColumns: [String: [String]] = [:]
-  /// Those of the row that is about to be removed.
+  /// What those columns hold in the row that is about to be removed.
   private var appValues: [String: SQLValue] = [:]
+  /// `noted`, merged into one difference for each row. Filled just before the commit.
   private var all: RowDifferences = .init()
 
   init(
@@ -67,6 +71,7 @@ private final class DifferenceRecorder: RowObserver {
     self.deliver = deliver
   }
 
+  /// Reads the app's own columns of a row before it is removed, since a `RowChange` lacks them.
   func willWrite(_ change: RowChange) throws {
     guard change.new == nil else { return }
     let table: Table = change.table
@@ -83,14 +88,16 @@ private final class DifferenceRecorder: RowObserver {
     changeCount += 1
     var change: RowChange = change
     let table: Table = change.table
-    // An app's own trigger may have completed the new row, which is nobody's later change.
+    // An app's own trigger may have filled in the new row. Read it again, or an undo would take
+    // that for someone else's edit, and keep the row.
     if change.old == nil, reader.hasAppTriggers {
       change.new = try reader.values(ofRow: change.row, in: table)
     }
     var difference = RowDifference(change)
     guard !difference.isEmpty else { return }
     if change.new == nil { difference.before?.appValues = appValues.mapValues(KeptValue.inMemory) }
-    // Memory is quicker, so a step keeps all but very large values there until it has grown.
+    // Memory is quicker than the file, so until the step has taken 4 MiB, only values over 256 KiB
+    // go to the file. After that, all over 256 bytes do.
     try difference.file(valuesLargerThan: size < 4 << 20 ? 256 << 10 : 256, in: file)
     noted.append((changeCount, difference))
     size += difference.size
@@ -113,6 +120,7 @@ private final class DifferenceRecorder: RowObserver {
   func willCommit() throws {
     try checkSize()
     for (_, difference) in noted { all.append(difference) }
+    // Find the references that were dangling even before this write.
     for name in formerTargets where !all.hasRemoved(name) {
       guard let table = reader.tables[name.model], try !reader.hasRow(withID: name.id, in: table)
       else { continue }

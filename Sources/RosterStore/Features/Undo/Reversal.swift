@@ -1,27 +1,40 @@
-/// Takes back what a step did, as far as nobody has changed it since.
+/// Takes back what a step did, except for what someone else has changed since.
 ///
-/// It works out every row's plannedRow first. Then it removes, edits and restores, in that order, so
-/// that each unique key is free before it is needed. No delete rule runs and nothing is validated.
+/// It has three stages:
+///
+/// 1. `plan` decides what becomes of each row. One that the step removed comes back, unless its id
+///    is in use again. One that it added goes, unless it has been edited since. In one that it
+///    edited, each property goes back if it still holds what the step wrote.
+/// 2. `keepRowsInUse` spares each row that was to go, if a row that stays refers to it.
+/// 3. `write` removes rows, then edits, then restores, so that each unique key is free before it is
+///    needed.
+///
+/// For example, a step changes a recipe's name and rating, and sync then changes the rating again.
+/// Undo puts the old name back, and leaves the rating alone.
+///
+/// No delete rule runs and no `validate()` is called. A redo is the reversal of an undo.
 struct Reversal {
-  /// A row as it is to be.
+  /// A row that the undo will edit or restore.
   private struct PlannedRow {
     let table: Table
-    /// What the step found.
+    /// The row as it was before the step.
     let state: RowDifference.RowState
-    /// Of a row that is to be restored, they lack what is in the history's file until it is written.
+    /// The values to write. In a row that is to be restored, those that are in the `UndoFile` are
+    /// NULL here, and are read only when the row is written.
     let values: [SQLValue]
-    /// The row as it is, unless it is to be restored.
+    /// The row as it is stored now. Nil for one that is to be restored.
     var current: Row?
-    /// Whether it is removed and added again, to take its old place.
+    /// Whether the row has to be removed and added again, to get back its old integer key, or its
+    /// values in an app's own columns.
     var moves: Bool = false
   }
 
   private let step: RowDifferences
   private let writer: WriteContext
   private var plannedRows: [PlannedRow] = []
-  /// The rows that the step added, and that can go again.
+  /// The rows that the step added, and that the undo will remove.
   private var removals: [RowName: (table: Table, row: Row)] = [:]
-  /// The rows that the outcomes newly refer to, and whether each is there.
+  /// The rows to which the undo brings back a reference, and whether each is stored or will be.
   private var targets: [RowName: Bool] = [:]
 
   private var reader: ReadContext { writer.reader }
@@ -36,11 +49,12 @@ struct Reversal {
   // MARK: Planning
 
   private mutating func plan(_ difference: RowDifference) throws {
+    // The kept values are by column, so they are of no use if the columns have changed since.
     guard let table = reader.tables[difference.table.name],
       table === difference.table || table.columns == difference.table.columns
     else { throw RosterError(changed: difference.table.name, in: writer.connection.path) }
     if let state = difference.before, difference.after == nil {
-      // If the id is in use again, that row stands.
+      // The step removed the row. If its id is in use again, the newer row stays.
       guard try !reader.hasRow(withID: difference.id, in: table) else { return }
       var values: [SQLValue] = state.values.map(\.withoutReading)
       try dropLostReferences(from: &values, of: table, comparedTo: nil)
@@ -48,14 +62,16 @@ struct Reversal {
     }
     guard let current = try reader.row(withID: difference.id, in: table) else { return }
     guard let state = difference.before else {
+      // The step added the row. It stays if someone has edited it since.
       guard difference.isUntouched(current.values) else { return }
-      // Just what the plan needs, as the rest may be large.
+      // Keep only the references, which `keepRowsInUse` needs. The other values may be large.
       let references: [SQLValue] = table.columns.indices.map {
         table.references.contains($0) ? current.values[$0] : .null
       }
       removals[difference.name] = (table, Row(number: current.number, values: references))
       return
     }
+    // The step edited the row, or replaced it with another of the same id.
     var values: [SQLValue] = try values(of: current, in: table, undoing: difference)
     try dropLostReferences(from: &values, of: table, comparedTo: current.values)
     let moves: Bool = difference.isReplacement && current.number == difference.after?.key
@@ -63,8 +79,9 @@ struct Reversal {
       PlannedRow(table: table, state: state, values: values, current: current, moves: moves))
   }
 
-  /// Each property goes back if it still holds what the step wrote. An array that has changed since
-  /// gets back just its references to restored rows.
+  /// The row's values with the step's edit undone. A property goes back only if it still holds what
+  /// the step wrote. An array of references that has changed since keeps that change, and regains
+  /// only its references to rows that the step removed.
   private func values(of row: Row, in table: Table, undoing difference: RowDifference) throws
     -> [SQLValue]
   {
@@ -86,7 +103,8 @@ struct Reversal {
     return values
   }
 
-  /// Empties each reference that would come back to a row that has gone meanwhile.
+  /// Leaves out each reference that the undo would bring back, if its target has since been
+  /// deleted. Throws if such a reference is required.
   private mutating func dropLostReferences(
     from values: inout [SQLValue], of table: Table, comparedTo current: [SQLValue]?
   ) throws {
@@ -109,6 +127,8 @@ struct Reversal {
     }
   }
 
+  /// Whether a reference to this row may come back: the row is stored, or this undo restores it, or
+  /// the reference was dangling even before the step.
   private mutating func mayRefer(to id: RowID, in table: Table) throws -> Bool {
     let name = RowName(id, in: table)
     if let known = targets[name] { return known }
@@ -118,7 +138,7 @@ struct Reversal {
     return isThere
   }
 
-  /// Takes each row out of `removals` that a row which stays will refer to.
+  /// Takes a row out of `removals` if, after the undo, a row that stays will refer to it.
   private mutating func keepRowsInUse() throws {
     guard !removals.isEmpty else { return }
     var inUse: [RowName] = Array(targets.keys)
@@ -127,6 +147,7 @@ struct Reversal {
       planned[RowName(plannedRow.table.id(of: plannedRow.values), in: plannedRow.table)] =
         plannedRow.values
     }
+    // Find the stored rows that refer to one of the removals, and are not removed themselves.
     for (model, names) in Dictionary(grouping: removals.keys, by: \.model) {
       for (table, column) in reader.tables[model].map(writer.referrers) ?? [] {
         for key in try TableQuery(table, in: reader).rows(
@@ -140,6 +161,7 @@ struct Reversal {
         }
       }
     }
+    // A row that is spared in turn keeps the rows that it refers to.
     while let name = inUse.popLast() {
       guard let kept = removals.removeValue(forKey: name) else { continue }
       inUse += try references(of: kept.row.values, in: kept.table)
@@ -159,6 +181,7 @@ struct Reversal {
     for (table, row) in removals.values.sorted(by: { $0.row.number < $1.row.number }) {
       _ = try writer.remove(row: row.number, from: table)
     }
+    // In the order of their old keys, so that rows which need new keys keep their order.
     let keys: [Int64] = plannedRows.map(\.state.key)
     let inOrder: [PlannedRow] = keys.indices.sorted { keys[$0] < keys[$1] }.map { plannedRows[$0] }
     var edits: [RowChange] = []
@@ -192,9 +215,11 @@ struct Reversal {
     do {
       try writer.insert(checked: values, into: table, key: state.key)
     } catch let error as RosterError where error.code == .duplicate {
-      // Another row may just have taken its place. If it has taken a unique key, this throws too.
+      // Another row may have taken the integer key, so try a new one. If the clash was over a
+      // unique key, this throws too.
       try writer.insert(checked: values, into: table)
     }
+    // Put back the values in the columns that an app's own SQL has added, where those still exist.
     guard !state.appValues.isEmpty else { return }
     let names: [String] = try table.appColumns(on: writer.connection).filter(
       state.appValues.keys.contains)

@@ -1,4 +1,4 @@
-/// A row of any model.
+/// Names a row of any model, by the model's name and the row's id.
 struct RowName: Hashable {
   let model: String
   let id: RowID
@@ -9,16 +9,16 @@ struct RowName: Hashable {
   }
 }
 
-/// What some writes have done to one row, all in all.
+/// The net effect of some writes on one row: its state before them, and after.
 ///
-/// Computed columns are left out. So is, where the row was there both before and after, each value that
-/// stayed the same: NULL stands for it on both sides.
+/// To save memory, NULL stands on both sides for a computed column. If the row existed both before
+/// and after, NULL also stands for each value that did not change.
 struct RowDifference: Sendable {
   struct RowState: Sendable {
     /// The row's integer key, which gives its place among ties.
     var key: Int64
     var values: [KeptValue]
-    /// Of a removed row, what the columns that an app's own SQL has added held, by name.
+    /// For a removed row, its values in the columns that an app's own SQL has added, by name.
     var appValues: [String: KeptValue] = [:]
   }
 
@@ -45,7 +45,8 @@ struct RowDifference: Sendable {
     return before.values.indices.filter { before.values[$0] != after.values[$0] }
   }
 
-  /// Whether the row was removed and another with its id added, in a way that no edit can undo.
+  /// Whether the row was removed and another added with its id, and an edit cannot undo that: the
+  /// integer key has changed, or values in an app's own columns were lost.
   var isReplacement: Bool {
     guard let before, let after else { return false }
     return before.key != after.key || !before.appValues.isEmpty
@@ -53,7 +54,7 @@ struct RowDifference: Sendable {
 
   var isEmpty: Bool { (before == nil) == (after == nil) && columns.isEmpty && !isReplacement }
 
-  /// About how many bytes of memory it takes, in a dictionary that is half empty.
+  /// About how many bytes of memory it takes, including its entry in a half-empty dictionary.
   var size: Int { 2 * MemoryLayout<(RowName, RowDifference)>.stride + 96 + total(of: \.size) }
 
   /// The bytes that it has in the history's file.
@@ -66,8 +67,8 @@ struct RowDifference: Sendable {
     return before?.appValues.values.reduce(total) { $0 + measure($1) } ?? total
   }
 
-  /// Moves each value of more than `size` bytes to the file. An undo is planned by ids and
-  /// references, so those stay.
+  /// Moves each value of more than `size` bytes to the file. Ids and references stay in memory,
+  /// since planning an undo needs them.
   mutating func file(valuesLargerThan size: Int, in file: UndoFile) throws {
     func filed(_ kept: KeptValue) throws -> KeptValue {
       kept.withoutReading.size > size ? .filed(try FiledValue(kept.withoutReading, in: file)) : kept
@@ -81,24 +82,39 @@ struct RowDifference: Sendable {
     if let values = before?.appValues { before?.appValues = try values.mapValues(filed) }
   }
 
-  /// Whether a row that was added still holds just what it was given.
+  /// For a row that was added, whether `values` are still the ones that it was added with.
   func isUntouched(_ values: [SQLValue]) -> Bool {
     values.indices.allSatisfy {
       .inMemory(values[$0]) == after?.values[$0] || table.computed.contains($0)
     }
   }
 
-  /// Takes in a later difference. Where someone else has written in between, it reaches back only as
-  /// far as that write, which an undo must leave standing.
+  /// Merges a later difference of the same row into this one.
+  ///
+  /// If someone else has written the row in between, an undo must leave that write standing, so the
+  /// result goes back only to what they wrote. For one property:
+  ///
+  ///     This       In between    Next       Result
+  ///     A to B                   B to C     A to C
+  ///     A to B                   B to A     no difference
+  ///     A to B     B to X        X to C     X to C
+  ///     added B                  B to C     added C
+  ///     added B    B to X        X to C     X to C
+  ///     removed A                added C    A to C
+  ///
+  /// Below, `left` is the state that this difference left, and `found` the one that `next` found.
   mutating func append(_ next: RowDifference) {
     let earlier: RowDifference = self
     let edited: [Int] = columns
     self = next
     guard let left = earlier.after else {
+      // The row was removed. Unless `next` is what added it again, someone else did.
       if next.before == nil { before = earlier.before }
       return dropNeedlessValues()
     }
+    // If `next` adds a row that this difference left in place, someone else has removed it.
     guard let found = next.before else { return }
+    // The columns for which `next` knows the value that it found.
     let seen: [Int] = next.after == nil ? Array(found.values.indices) : next.columns
     if var after = next.after {
       after.values = left.values
@@ -106,10 +122,13 @@ struct RowDifference: Sendable {
       self.after = after
     }
     guard var start = earlier.before else {
+      // The row was added. It still counts as added unless someone else has changed it.
       let isUnbroken: Bool = seen.allSatisfy { found.values[$0] == left.values[$0] }
       if isUnbroken { before = nil } else { self = next }
       return
     }
+    // A column goes back to what `next` found if this difference did not edit it, or if someone
+    // else has since. An array of references also regains those that this difference took out.
     for column in seen where !edited.contains(column) || found.values[column] != left.values[column]
     {
       start.values[column] =
@@ -123,8 +142,11 @@ struct RowDifference: Sendable {
     dropNeedlessValues()
   }
 
-  /// An array of references as it is now, with those that this difference took out and that
-  /// `comesBack` put in again. Each follows the nearest of its old neighbours that is still there.
+  /// Puts back into `current`, an array of references, the ids that this difference took out and
+  /// for which `comesBack` is true.
+  ///
+  /// Each goes after the nearest id that preceded it and is still there. If this difference made
+  /// `[a, b, c]` into `[a, c]`, and the array is now `[c, a, d]`, the result is `[c, a, b, d]`.
   func list(_ current: SQLValue, in column: Int, comesBack: (RowID) -> Bool) -> SQLValue {
     let kind: ColumnKind = table.columns[column].idKind ?? .json
     guard let old = before?.values[column].withoutReading.listed, let ids = current.listed else {

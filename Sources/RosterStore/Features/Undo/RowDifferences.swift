@@ -1,8 +1,8 @@
 /// What one step has done to the store.
 struct RowDifferences: Sendable {
   private(set) var rows: [RowName: RowDifference] = [:]
-  /// The rows that the old values referred to, and that were missing even then. An undo puts such a
-  /// reference back as it was.
+  /// The rows that the old values referred to, but that were not stored even then. An undo puts
+  /// such a dangling reference back as it was, and does not take its target for newly deleted.
   var missing: Set<RowName> = []
   /// About how many bytes of memory it takes.
   private(set) var size: Int = 0

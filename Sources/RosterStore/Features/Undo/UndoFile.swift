@@ -1,10 +1,11 @@
 import Foundation
 
-/// Holds an undo history's large values. It is one of SQLite's temporary databases: a file with no
-/// name, made when it is first needed, which goes with the process however that ends.
+/// Holds an undo history's large values, in one of SQLite's temporary databases. That is a file
+/// with no name, which is made when it is first needed and goes however the process ends.
 final class UndoFile: Sendable {
   private let connection: Locked<Connection?> = .init(nil)
-  /// The values that nothing holds any more. They go with the next add, away from the main actor.
+  /// The keys of values that are no longer needed. The next `add` deletes them, so that releasing a
+  /// step does no file work on the main actor.
   private let released: Locked<[Int64]> = .init([])
 
   func add(_ value: SQLValue) throws -> Int64 {

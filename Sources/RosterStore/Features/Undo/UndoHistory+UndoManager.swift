@@ -3,7 +3,9 @@
 
   extension UndoHistory {
     /// Puts the steps, by name, on a manager's stack, so that the Edit menu and shaking undo them.
-    /// `onFailure` hears of each undo or redo of the manager's that fails. Nil takes them off again.
+    ///
+    /// `onFailure` is called when an undo or redo that the manager began fails. Pass nil for
+    /// `manager` to take the steps off its stack again.
     public func connect(
       to manager: UndoManager?, onFailure: @escaping @MainActor (any Error) -> Void
     ) {
@@ -18,15 +20,16 @@
 
   /// Keeps one action in an `UndoManager` for each step.
   ///
-  /// A manager needs the redo registered before its undo handler returns, and a write takes longer.
-  /// So an action changes sides at once, and the step follows.
+  /// A manager needs the redo to be registered before its undo handler returns, but the write is
+  /// asynchronous. So an action moves to the manager's other stack at once, and its step is
+  /// reversed afterwards.
   @MainActor private final class UndoManagerMirror: UndoMirror {
     /// The target of one step's action.
     @MainActor private final class Action {
       let step: UndoStep
       /// Whether it is on the manager's redo stack.
       var isUndone: Bool = false
-      /// How many times it has changed sides without the step having followed yet.
+      /// How many times it has moved between the stacks without its step having been reversed yet.
       var lead: Int = 0
 
       init(_ step: UndoStep) { self.step = step }
@@ -54,13 +57,15 @@
       manager?.endUndoGrouping()
     }
 
-    /// Has the action follow a step that the app has reversed itself, or that has failed to move. If
-    /// something else lies on top of it, it can only be taken out.
+    /// Moves a step's action to the stack that matches the step. They differ if the app has called
+    /// the history's `undo()` or `redo()` itself, or if a reversal has failed. An action that is
+    /// not on top of its stack cannot be moved, and is removed.
     func didReverse(_ step: UndoStep) {
       guard let manager, let action = actions[ObjectIdentifier(step)], action.lead == 0,
         action.isUndone != step.isUndone
       else { return }
-      // The manager closes the group that it has opened for an event, and raises an exception at any other.
+      // `undo()` closes the group that the manager has opened for the current event, but raises an
+      // exception if any other group is open.
       let hasNoOtherGroup: Bool = manager.groupingLevel <= (manager.groupsByEvent ? 1 : 0)
       if hasNoOtherGroup {
         if step.isUndone, manager.undoActionName == step.name { manager.undo() }
@@ -77,7 +82,8 @@
     func removeAll() { for action in actions.values { didForget(action.step) } }
 
     private func register(_ action: Action) {
-      // A manager does not retain a target. The handler does, and the history, which it would outlive.
+      // A manager does not retain its targets, so the handler retains the action. It retains the
+      // history too, which the manager might otherwise outlive.
       manager?.registerUndo(withTarget: action) { [history] _ in
         history.map { self.perform(action, in: $0) }
       }

@@ -2,13 +2,28 @@ import Observation
 
 /// Steps that can be undone and redone. A step is whatever is written inside `record`.
 ///
-/// An undo is one ordinary write, and leaves standing what anyone else has changed since. The history
-/// lasts as long as this object, and drops its oldest steps when it is full.
+/// An undo is one ordinary write, and leaves standing what anyone else has changed since. The
+/// history lasts as long as this object, and drops its oldest steps when it is full.
 @MainActor @Observable public final class UndoHistory {
+  // A step goes through these stages:
+  //
+  // 1. `record` opens an `OpenStep`, and puts its `Recording` in a task-local value. Each write
+  //    that the task commits adds its row differences to the recording.
+  // 2. When `record` ends, `add` puts the differences on `undoSteps` as an `UndoStep`, or merges
+  //    them into the previous step if the two have the same coalescing key.
+  // 3. `reverse` has a `Reversal` write the old values back, and records that write too. What it
+  //    recorded becomes the step's differences, and the step moves to the other stack. So a redo is
+  //    just the undo of an undo.
+  // 4. `forget` releases the step: when the history is full, when a new step clears `redoSteps`, or
+  //    when the step can no longer be reversed.
+  //
+  // Calls of `record` may overlap, but `turns` makes an undo or redo run alone.
+
   private let controller: ModelController
-  /// In both, the next to be taken is last.
+  /// In both stacks, the step to reverse next is the last.
   private(set) var undoSteps: [UndoStep] = []
   private var redoSteps: [UndoStep] = []
+  /// The sum of the steps' sizes, in both stacks.
   @ObservationIgnored private var size: Int = 0
   @ObservationIgnored private var openSteps: [OpenStep] = []
   @ObservationIgnored private var lastOpened: OpenStep?
@@ -49,8 +64,8 @@ import Observation
 
   /// Takes back the last step, once the calls before this one have ended. With none, it does nothing.
   ///
-  /// If a unique key or a required reference forbids the step, this throws, changes nothing and drops
-  /// the step. After a failure of storage, such as a full disk, the step stays.
+  /// If the undo would break a unique key or a required reference, this throws, changes nothing and
+  /// drops the step. After a failure of storage, such as a full disk, the step stays.
   public func undo() async throws { try await reverse { undoSteps.last } }
 
   /// Undoes the last undo, by the same rules.
@@ -64,7 +79,7 @@ import Observation
     steps.forEach(forget)
   }
 
-  /// Undoes or redoes the step that `choose` names when its turn has come.
+  /// Waits for earlier calls to end, and then undoes or redoes the step that `choose` returns.
   func reverse(_ choose: () -> UndoStep?) async throws {
     guard enclosingStep == nil else {
       throw RosterError(.misuse, "Nothing can be undone or redone from inside `record`.")
@@ -78,11 +93,13 @@ import Observation
         try writer.write(followers: [recording]) { try Reversal.undo(differences, in: $0) }
       }
     } catch {
+      // After these errors the step would only fail again, and block the steps beneath it.
       let forbidding: [RosterError.Code?] = [.duplicate, .missingReference, .invalidValue, .sqlite]
       if forbidding.contains(error.rosterCode) { drop(step) }
       throw error
     }
     let opposite: RowDifferences = recording.end().differences
+    // An undo or redo ends a run of coalescing, for this step and for the one beneath it.
     undoSteps.last?.key = nil
     guard !step.isForgotten, !opposite.isEmpty else { return drop(step) }
     takeOut(step)
@@ -102,7 +119,8 @@ import Observation
     return openSteps.first { step in followers.contains { $0 === step.recording } }
   }
 
-  /// Keystrokes that overlap share one recording, which keeps their order however they end.
+  /// Opens a step, or joins the last one if it is still open and has the same key. Keystrokes that
+  /// overlap thus share one recording, which keeps their writes in order whichever call ends first.
   private func open(_ name: String, key: AnyHashable?) -> OpenStep {
     if let key, let step = lastOpened, step.key == key, step.depth > 0 {
       step.depth += 1
@@ -116,6 +134,7 @@ import Observation
     return step
   }
 
+  /// Ends one `record` call. The last call to leave an open step adds it to the history.
   private func leave(_ open: OpenStep) {
     defer { turns.end() }
     open.depth -= 1
@@ -127,7 +146,8 @@ import Observation
   private func add(_ result: RecordedWrites, named name: String, key: AnyHashable?) {
     guard !result.differences.isEmpty else { return }
     while let step = redoSteps.last { drop(step) }
-    // Two calls that overlap may end in another order than they wrote.
+    // Two calls that overlap may end in another order than they wrote, so place the step by the
+    // time of its last commit.
     let place: Int = (undoSteps.lastIndex { $0.lastCommit <= result.lastCommit } ?? -1) + 1
     if let key, place > 0, undoSteps[place - 1].key == key {
       let step: UndoStep = undoSteps[place - 1]

@@ -3,7 +3,8 @@
   let name: String
   /// A later step with the same key joins this one. Nil once none may.
   var key: AnyHashable?
-  /// What was last done: by the step itself, or by its undo or redo.
+  /// What was last written for this step: by `record`, or by its latest undo or redo. Reversing the
+  /// step takes these back.
   var differences: RowDifferences
   var lastCommit: ContinuousClock.Instant
   var isUndone: Bool = false
@@ -17,8 +18,9 @@
     lastCommit = result.lastCommit
   }
 
-  /// How much of the history's room it takes, as bytes of memory. However large it is, it leaves a
-  /// quarter for other steps.
+  /// How much of `Limits.undoSize` the step uses up. Bytes in the file are scaled down so that a
+  /// full file counts as full memory. A step counts for three quarters of the limit at most, so
+  /// that a very large one does not push out all others.
   var size: Int {
     let filed: Int = differences.filedSize / (Limits.undoFileSize / Limits.undoSize)
     return min(256 + name.utf8.count + differences.size + filed, Limits.undoSize / 4 * 3)
