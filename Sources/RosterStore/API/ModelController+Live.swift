@@ -1,6 +1,18 @@
 extension ModelController {
-  /// The result now, and again whenever a write to a model that it read changes it: a badge, a
-  /// total, one row. A slow reader gets the latest value. The stream ends when the store closes.
+  /// A stream of the closure's result: one value now, and another whenever a write changes the
+  /// result. Use it for a badge, a total or one row.
+  ///
+  /// ```swift
+  /// for try await count in models.values({ try $0.total(Product.self) }) {
+  ///   showBadge(count)
+  /// }
+  /// ```
+  ///
+  /// The closure runs again after each write to a model that it has read. A slow loop skips to the
+  /// latest value. The stream waits while the store is suspended, and ends when the store closes.
+  ///
+  /// - Throws: The loop throws what `read` would, and the stream then ends. It throws `closed` only
+  ///   if the store closes before the first value.
   public func values<T: Equatable & Sendable>(
     _ read: @escaping @Sendable (StoreTransaction) throws -> T
   ) -> AsyncThrowingStream<T, any Error> {

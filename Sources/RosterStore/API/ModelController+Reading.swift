@@ -1,7 +1,14 @@
 import Foundation
 
 extension ModelController {
-  /// How many rows there are.
+  /// Counts the rows, or those that pass a filter.
+  ///
+  /// ```swift
+  /// let favorites = Filter<Product>(#Predicate { $0.isFavorite })
+  /// let count = try await models.total(Product.self, where: favorites)
+  /// ```
+  ///
+  /// - Throws: `undecodable` if the filter has to run in Swift, and a row does not fit the model.
   public func total<M: Model>(_ type: M.Type, where filter: Filter<M>? = nil) async throws -> Int {
     try await read { try $0.total(type, where: filter) }
   }
@@ -11,7 +18,13 @@ extension ModelController {
     try await total(type, where: Filter(predicate))
   }
 
-  /// The row with this id, if there is one.
+  /// Returns the row with this id, or nil if there is none.
+  ///
+  /// ```swift
+  /// let product = try await models.fetch(Product.self, id: kettle.id)
+  /// ```
+  ///
+  /// - Throws: `undecodable` if the stored row does not fit the model.
   public func fetch<M: Model>(_ type: M.Type, id: M.ID) async throws -> M? {
     try await read { try $0.fetch(type, id: id) }
   }
@@ -26,7 +39,19 @@ extension ModelController {
     try await read { try $0.fetch(references) }
   }
 
-  /// Rows in order. Without `sort`: the model's default, or else by integer id, or else as added.
+  /// Returns the rows that pass a filter, in order.
+  ///
+  /// ```swift
+  /// let favorites = Filter<Product>(#Predicate { $0.isFavorite })
+  /// let dearest = try await models.fetch(
+  ///   Product.self, where: favorites, sort: [.descending(\.price)], limit: 3)
+  /// ```
+  ///
+  /// Without `sort`, rows come in the model's default sort. If it has none, they come by id where
+  /// that is an integer, and otherwise in the order in which they were added.
+  ///
+  /// - Throws: `undecodable` if a row does not fit the model. `invalidQuery` for a negative `limit`
+  ///   or `offset`, or for a sort by a property whose type has no order.
   public func fetch<M: Model>(
     _ type: M.Type, where filter: Filter<M>? = nil, sort: [Sort<M>]? = nil, limit: Int? = nil,
     offset: Int = 0
@@ -42,7 +67,14 @@ extension ModelController {
     try await fetch(type, where: Filter(predicate), sort: sort, limit: limit, offset: offset)
   }
 
-  /// The sum of a property: exact for Decimal, and an error where an integer would overflow.
+  /// Adds up a property over the rows. A sum of `Decimal` values is exact.
+  ///
+  /// ```swift
+  /// let worth = try await models.sum(of: \Product.price)
+  /// ```
+  ///
+  /// - Throws: `invalidValue` if the sum is too large for its integer type or for `Decimal`.
+  ///   `undecodable` if a row that has to be decoded does not fit the model.
   public func sum<M: Model, V: AdditiveArithmetic & Sendable>(
     of property: KeyPath<M, V> & Sendable, where filter: Filter<M>? = nil
   ) async throws -> V { try await read { try $0.sum(of: property, where: filter) } }

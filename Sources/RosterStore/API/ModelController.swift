@@ -2,12 +2,32 @@ import Foundation
 
 /// Adds, totals, fetches, saves and deletes plain structs, kept in SQLite.
 ///
-/// Writes run one at a time, in the order in which they were awaited, and one that has been asked
-/// for finishes even if its task is cancelled. Reads run beside them.
+/// Writes run one at a time, in the order in which they were awaited. A write that has been asked
+/// for finishes even if its task is cancelled. Reads run beside the writes, and a read throws
+/// `CancellationError` if its task is cancelled.
+///
+/// Each call lists the `RosterError` codes that are particular to it. Any call can also throw:
+///
+/// - `busy`, `diskFull`, `readOnly`, `cannotOpen`, `inputOutput`, `damaged` or `sqlite`, if the
+///   storage fails.
+/// - `newerStore`, if a newer version of the app has changed the store since it was opened.
+/// - `closed` or `suspended`, after `close()` or `suspend()`.
+/// - `unregisteredModel`, for a model that the controller was not opened with.
+/// - `misuse`, if it is called from inside this controller's `write`.
 public final class ModelController: Sendable {
   let database: Database
 
-  /// Opens the store, making or migrating it as needed.
+  /// Opens the store. It is created if it does not exist, and migrated if the models have changed.
+  ///
+  /// ```swift
+  /// let models = try await ModelController(.file(url), models: [Product.self])
+  /// ```
+  ///
+  /// - Throws: `invalidModel` if a model cannot be stored as it is declared. `notAStore` if the
+  ///   file is something else. `newerStore` if a newer version has written it. `needsMigration` if
+  ///   the models have changed in a way that takes a `Migration`. `duplicate` or `missingReference`
+  ///   if the stored rows do not meet a new unique key or required reference. `misuse` if two
+  ///   migrations have the same name. The error of a migration that fails.
   public convenience init(
     _ location: StoreLocation, models: [any Model.Type], migrations: [Migration] = [],
     durability: Durability = .full
@@ -61,7 +81,19 @@ public final class ModelController: Sendable {
 
   deinit { database.stop(forGood: true) {} }
 
-  /// Runs `body` all or nothing. Lists see one change.
+  /// Runs `body` as one transaction: all of its writes are stored, or none if it throws. Lists see
+  /// them as one change.
+  ///
+  /// ```swift
+  /// try await models.write { transaction in
+  ///   try transaction.delete(Product.self, where: #Predicate { $0.price == 0 })
+  ///   try transaction.add(Product(name: "Kettle", price: 30))
+  /// }
+  /// ```
+  ///
+  /// - Throws: Any error from `body`. `missingReference` if, when `body` returns, a row that it has
+  ///   written refers to one that is not stored. `misuse` if `body` calls the controller, where it
+  ///   should call the transaction.
   @discardableResult
   public func write<T: Sendable>(_ body: @Sendable (StoreTransaction) throws -> T) async throws -> T
   {
@@ -78,7 +110,17 @@ public final class ModelController: Sendable {
     }
   }
 
-  /// Runs `body` on one committed state. Cancelling the task stops it with a `CancellationError`.
+  /// Runs `body` on one committed state of the store, so that its results agree with each other
+  /// whatever is written meanwhile.
+  ///
+  /// ```swift
+  /// let (count, worth) = try await models.read { transaction in
+  ///   (try transaction.total(Product.self), try transaction.sum(of: \Product.price))
+  /// }
+  /// ```
+  ///
+  /// - Throws: Any error from `body`. `misuse` if `body` writes. `CancellationError` if the task is
+  ///   cancelled, which stops the read.
   public func read<T: Sendable>(_ body: @Sendable (StoreTransaction) throws -> T) async throws -> T
   {
     try await lending(body) { body in

@@ -1,10 +1,18 @@
 import Foundation
 
 extension ModelController {
-  /// Writes a consistent copy while the store is in use. The copy is one file, and a store itself.
-  /// It holds no unused space, and nothing of a value that has been deleted or replaced.
+  /// Writes a consistent copy of the store, which can stay in use meanwhile.
   ///
-  /// Missing folders are made. A file that is already there is replaced only by a complete copy.
+  /// ```swift
+  /// try await models.backUp(to: url)
+  /// ```
+  ///
+  /// The copy is one file, and is itself a store. It has no unused space, and nothing is left in it
+  /// of deleted or replaced values. Missing folders are made. A file that is already there is
+  /// replaced only by a complete copy.
+  ///
+  /// - Throws: `cannotOpen` if `url` cannot be written. `misuse` if it is the store's own file, or
+  ///   if this store has never had a row and the copy would replace a store that has some.
   public func backUp(to url: URL) async throws {
     try await database.onReadingThread { [database] in try database.backUp(to: url) }
   }

@@ -1,10 +1,19 @@
 import Foundation
 
 extension ModelController {
-  /// Makes the open store hold what the backup holds, or throws and changes nothing.
+  /// Replaces all that the open store holds with a backup, or throws and changes nothing.
   ///
-  /// The backup is only read. One from an earlier version of the app is migrated on the way, and open
-  /// lists load again. A store that is synced is refused.
+  /// ```swift
+  /// try await models.restore(from: url)
+  /// ```
+  ///
+  /// The backup's file is only read. If an earlier version of the app made it, its rows are
+  /// migrated on the way in. Open lists load again.
+  ///
+  /// - Throws: `notFound` if there is no such file. `damaged` if the backup is. `notAStore` if it
+  ///   is not a store, or has none of this store's models. `misuse` if it is the store's own file,
+  ///   or if the store is synced. What opening it would throw, such as `newerStore` or
+  ///   `needsMigration`.
   public func restore(from backup: URL) async throws {
     try await database.onWriter { [file = database.file] writer in
       try writer.replaceStore { live in try file.stage(backup, toReplace: live) }

@@ -1,6 +1,17 @@
 import Observation
 
-/// One row behind a form, new or stored. `value` can be bound to, as in `$draft.value.title`.
+/// One row, new or stored, that a form is editing. Nothing is written until `save()`.
+///
+/// ```swift
+/// let draft = RowDraft(editing: soup, in: models)
+/// draft.value.name = "Pea soup"
+/// if draft.hasChanges { try await draft.save() }
+/// ```
+///
+/// In SwiftUI, bind a control to a property of `value`, as in `$draft.value.name`.
+///
+/// - Throws: `save()` throws what the controller's `add` or `update` does, such as `duplicate`,
+///   `missingReference`, or `notFound` if the row has been deleted meanwhile.
 @MainActor @Observable public final class RowDraft<M: Model> {
   /// The row as the form shows it.
   public var value: M

@@ -1,11 +1,20 @@
 import Foundation
 
 extension ModelController {
-  /// Saves a JSON array of objects, an object of objects by id, or one object, all or nothing. Returns
-  /// how many there were. `path` names a key that they stand under, such as `"data.items"`.
+  /// Saves the objects in a JSON file, all or none, and returns how many there were.
   ///
-  /// Keys match whatever their case or underscores. A missing key keeps a stored row's value, and gives
-  /// a new row that of `init()`. Dates are read as ISO 8601, unless you pass a `decoder` of your own.
+  /// ```swift
+  /// try await models.importJSON(Message.self, from: url, at: "data.items")
+  /// ```
+  ///
+  /// The file holds an array of objects, an object of objects by id, or one object. Pass `path` if
+  /// they stand under a key. Keys match properties whatever their case or underscores. Where a key
+  /// is missing, a stored row keeps its value, and a new row takes that of `init()`. Dates are read
+  /// as ISO 8601, unless you pass a `decoder` of your own.
+  ///
+  /// - Throws: `notFound` if there is no such file or `path`. `cannotOpen` if the file cannot be
+  ///   read, and `limitExceeded` if it is too large. `invalidValue` if it is not JSON, or does not
+  ///   fit the model. `duplicate` if two objects have the same id. The errors of `save`.
   @discardableResult
   public func importJSON<M: Model>(
     _ type: M.Type, from url: URL, at path: String? = nil, decoder: JSONDecoder? = nil
@@ -21,9 +30,18 @@ extension ModelController {
     try await importJSON(type, at: path, decoder: decoder) { try JSONFile(data: data) }
   }
 
-  /// Writes rows as a JSON array that `importJSON` reads back equal, and returns how many there were.
+  /// Writes rows as a JSON array, and returns how many there were. `importJSON` reads the file back
+  /// as equal rows.
+  ///
+  /// ```swift
+  /// try await models.exportJSON(Message.self, to: url)
+  /// ```
   ///
   /// Missing folders are made. A file that is already there is replaced only by a complete one.
+  ///
+  /// - Throws: `cannotOpen` if `url` cannot be written, and `misuse` if it is the store's own file.
+  ///   `undecodable` if a row does not fit the model. `invalidValue` if the model's own `Codable`
+  ///   would not read a row back as it is.
   @discardableResult
   public func exportJSON<M: Model>(_ type: M.Type, where filter: Filter<M>? = nil, to url: URL)
     async throws -> Int

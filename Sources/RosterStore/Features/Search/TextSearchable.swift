@@ -1,4 +1,16 @@
-/// A model whose lists can be searched.
+/// A model whose rows can be searched, by a list's `searchTerm` or by the filter `matching(_:)`.
+///
+/// Name the properties to search in the model:
+///
+/// ```swift
+/// static var searchedProperties: [PartialKeyPath<Article>] { [\.title, \.tags] }
+/// ```
+///
+/// ```swift
+/// let found = try await models.fetch(Article.self, where: .matching("crème brûlée"))
+/// ```
+///
+/// - Throws: A fetch throws `limitExceeded` for a search term that is too long.
 public protocol TextSearchable: Model {
   /// Each word of a term must occur in one of these, ignoring case, accents and width.
   static var searchedProperties: [PartialKeyPath<Self>] { get }

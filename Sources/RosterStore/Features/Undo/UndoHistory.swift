@@ -40,10 +40,19 @@ import Observation
   /// The name of the step that `redo()` would make again. Nil where there is none.
   public var redoName: String? { redoSteps.last?.name }
 
-  /// Makes one step of whatever `body` writes to the store, even if it then throws.
+  /// Makes one step of whatever `body` writes to the store, even if `body` then throws.
   ///
-  /// The step joins the last one if their keys are equal and nothing has been undone since, as typing
-  /// should. A `record` inside another is part of the outer step.
+  /// ```swift
+  /// let history = UndoHistory(models)
+  /// try await history.record("Delete Cookbook") { try await models.delete(book) }
+  /// ```
+  ///
+  /// To undo a run of keystrokes as one, give each the same `key`. A step joins the last one if
+  /// their keys are equal and nothing has been undone since. A `record` inside another is part of
+  /// the outer step.
+  ///
+  /// - Throws: Only what `body` throws. A write in it throws `limitExceeded`, and changes nothing,
+  ///   if the step would take too much memory. An `undo()` or `redo()` in it throws `misuse`.
   @discardableResult
   public func record<T>(
     _ name: String, coalescing key: AnyHashable? = nil, _ body: @MainActor () async throws -> T
