@@ -2,17 +2,20 @@ STRICT := -Xswiftc -warnings-as-errors
 SWIFT_FILES = $(shell find . -name '*.swift' -type f -not -path '*/.build/*')
 SHARED := Scripts/shared-build.sh
 BENCHMARK := $(SHARED) release run --package-path Benchmarks Benchmark
+# One each for a crash, a failing disk, a second process and a crash in mid-sync.
+TELLING_TRIALS := killed-writing failing-disk processes killed-syncing
 
-.PHONY: test lint format unit gtk apple apple-like newest packaging docs demo app sync-demo bench stress fuzz api sqlite
+.PHONY: test check lint format features unit gtk apple apple-like newest packaging docs demo app sync-demo bench stress fuzz api sqlite
 .NOTPARALLEL:
 
-# A list that falls out of step with its store fails, and does not load again.
-export ROSTER_CHECK_LISTS := 1
+# What to run before each commit, and all that `.ci/run` does. It compiles the store twice: in the
+# shared debug build, and for the stand-ins.
+test: lint gtk apple
+	Scripts/stress.sh quick $(TELLING_TRIALS)
 
-# Everything that CI runs. Packaging goes before GTK is installed, to show that it needs none.
-# It compiles the store four times: for packaging, for the stand-ins, and in the two shared builds.
-test: lint packaging gtk apple-like apple docs
-	Scripts/stress.sh quick
+# The rest, for before an issue is resolved. Packaging goes first, to show that it needs no GTK.
+check: packaging features apple-like docs
+	Scripts/stress.sh quick --except $(TELLING_TRIALS)
 	SWIFT="$(SHARED) release" Scripts/demo.sh lodz
 	@if [ "$$(uname)" = Linux ]; then Scripts/couchdb.sh $(BENCHMARK) --rows 1000,2000 >/dev/null; \
 	else echo "Skipped the benchmark: it reads /proc."; fi
@@ -41,6 +44,9 @@ apple-like: sqlite
 
 newest:
 	Scripts/test-newest.sh $(ARGS)
+
+features: sqlite
+	Scripts/test-features-apart.sh
 
 packaging: sqlite
 	@Scripts/install.sh git zip unzip

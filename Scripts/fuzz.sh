@@ -8,10 +8,12 @@ tests=Tests/RosterStoreTests/Features/Formats
 
 build() {
   mkdir -p "$out"
+  swiftc -swift-version 6 -package-name roster -module-name RosterList -emit-module -emit-library -static \
+    -emit-module-path "$out/RosterList.swiftmodule" -o "$out/libRosterList.a" $(find Sources/RosterList -name '*.swift')
   # One module, so that the store is instrumented too. Its imports of itself only warn.
   swiftc -swift-version 6 -package-name roster -module-name RosterStore -sanitize=fuzzer \
     -enable-upcoming-feature NonisolatedNonsendingByDefault \
-    -parse-as-library -wmo -suppress-warnings -I Sources/RosterSQLite -o "$out/fuzzer" \
+    -parse-as-library -wmo -suppress-warnings -I Sources/RosterSQLite -I "$out" -L "$out" -lRosterList -o "$out/fuzzer" \
     $(find Sources/RosterStore -name '*.swift') "$tests/Workshop.swift" Tests/Fuzz/FormatFuzzer.swift
 }
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs the trials of Tests/Stress: Scripts/stress.sh [quick|long|tsan] [trial…]
+# Runs the trials of Tests/Stress: Scripts/stress.sh [quick|long|tsan] [--except] [trial…]
 #   quick  small counts, in a debug build
 #   long   the counts that the manual reports, in a release build
 #   tsan   the trials with many threads, under the thread sanitizer
@@ -19,7 +19,7 @@ case $form in
     [ ${#trials[@]} -gt 0 ] || trials=(concurrency suspension processes)
     ;;
   *)
-    echo "Usage: $0 [quick|long|tsan] [trial…]" >&2
+    echo "Usage: $0 [quick|long|tsan] [--except] [trial…]" >&2
     exit 2
     ;;
 esac

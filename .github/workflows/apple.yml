@@ -5,11 +5,6 @@ on:
     branches: [main]
   pull_request:
 
-env:
-  # A list that falls out of step with its store fails. The second form reaches the simulator.
-  ROSTER_CHECK_LISTS: 1
-  TEST_RUNNER_ROSTER_CHECK_LISTS: 1
-
 permissions:
   contents: read
 

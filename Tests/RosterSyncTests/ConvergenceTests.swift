@@ -8,8 +8,8 @@ import Testing
     async throws
   {
     let simulation = Simulation(seed: seed)
-    let server = InMemoryService(pageSize: 3, link: simulation.link)
-    try await simulation.run(service: { server }, saves: { await server.saveCount })
+    let server = InMemoryService()
+    try await simulation.run(service: { UnreliableService(server: server, link: simulation.link) }, saves: { await server.saveCount })
   }
 
   @Test(.needsCouchDB, arguments: Simulation.seeds(2, or: "ROSTER_COUCHDB_SEEDS"))

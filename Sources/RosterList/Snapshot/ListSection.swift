@@ -37,9 +37,6 @@ public struct ListSection<Element: Identifiable & Sendable>: RandomAccessCollect
 }
 
 extension ListSection {
-  /// The id of one of the section's rows.
-  public typealias RowID = Element.ID
-
   /// The ids of a section's rows, in order.
   public struct IDs: RandomAccessCollection, Sendable {
     let section: ListSection
@@ -51,6 +48,6 @@ extension ListSection {
     public var endIndex: Int { section.count }
 
     /// The id at an index, which must be in range.
-    public subscript(row: Int) -> RowID { section.storage.id(at: section.position(of: row)) }
+    public subscript(row: Int) -> ListSection.Element.ID { section.storage.id(at: section.position(of: row)) }
   }
 }

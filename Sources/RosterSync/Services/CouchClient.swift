@@ -11,6 +11,10 @@ final class CouchClient: Sendable {
   struct Credential: Sendable {
     let scheme: String
     let secret: String
+
+    static func basic(user: String, password: String) -> Credential {
+      Credential(scheme: "Basic", secret: Data("\(user):\(password)".utf8).base64EncodedString())
+    }
   }
 
   struct Reply {
@@ -30,25 +34,16 @@ final class CouchClient: Sendable {
   /// With no slash at its end.
   let address: String
   private let credential: @Sendable (_ needsNew: Bool) async throws -> Credential
-  private let link: InMemoryService.Link
-  private let session: URLSession
+  private let transport: any HTTPTransport
 
   init(
-    _ database: URL, link: @escaping InMemoryService.Link,
+    _ database: URL, over transport: any HTTPTransport = PrivateSession(),
     credential: @escaping @Sendable (Bool) async throws -> Credential
   ) throws {
     address = try CouchClient.address(of: database)
     self.credential = credential
-    self.link = link
-    let settings: URLSessionConfiguration = .ephemeral
-    settings.urlCache = nil
-    settings.httpCookieStorage = nil
-    settings.urlCredentialStorage = nil
-    settings.timeoutIntervalForRequest = 90
-    session = URLSession(configuration: settings, delegate: RedirectRefuser(), delegateQueue: nil)
+    self.transport = transport
   }
-
-  deinit { session.finishTasksAndInvalidate() }
 
   /// Throws unless the status is a success, or is one that is `expected`. `path` is escaped already.
   @discardableResult
@@ -105,17 +100,13 @@ final class CouchClient: Sendable {
     var request: URLRequest = plain
     request.setValue(
       "\(credential.scheme) \(credential.secret)", forHTTPHeaderField: "Authorization")
-    let reply = Locked<Reply>(Reply(status: 0, body: Data()))
     do {
-      try await link { [session, request] in
-        let (body, response): (Data, URLResponse) = try await session.data(for: request)
-        reply.exchange(Reply(status: (response as? HTTPURLResponse)?.statusCode ?? 0, body: body))
-      }
+      let (status, body): (Int, Data) = try await transport.send(request)
+      return Reply(status: status, body: body)
     } catch let error as URLError {
       try Task.checkCancellation()
       throw SyncError(.unavailable, "\(address) cannot be reached: \(error.localizedDescription)")
     }
-    return reply.current
   }
 
   private static func address(of database: URL) throws -> String {
@@ -144,12 +135,4 @@ final class CouchClient: Sendable {
     }
     return address
   }
-}
-
-private final class RedirectRefuser: NSObject, URLSessionTaskDelegate {
-  func urlSession(
-    _ session: URLSession, task: URLSessionTask,
-    willPerformHTTPRedirection response: HTTPURLResponse,
-    newRequest request: URLRequest, completionHandler: @escaping @Sendable (URLRequest?) -> Void
-  ) { completionHandler(nil) }
 }

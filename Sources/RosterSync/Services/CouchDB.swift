@@ -7,7 +7,7 @@ public struct CouchDB: SyncService {
   /// Signs in with a user name and a password. Throws `badAddress` for plain http to any host but
   /// this machine.
   public init(database: URL, user: String, password: String) throws {
-    try self.init(database: database, user: user, password: password) { try await $0() }
+    self.init(try CouchClient(database) { _ in .basic(user: user, password: password) })
   }
 
   /// Signs in with a JSON Web Token.
@@ -17,19 +17,10 @@ public struct CouchDB: SyncService {
   public init(database: URL, token: @escaping @Sendable (_ needsNew: Bool) async throws -> String)
     throws
   {
-    client = try CouchClient(
-      database, link: { try await $0() },
-      credential: { CouchClient.Credential(scheme: "Bearer", secret: try await token($0)) })
+    self.init(try CouchClient(database) { CouchClient.Credential(scheme: "Bearer", secret: try await token($0)) })
   }
 
-  init(database: URL, user: String, password: String, link: @escaping InMemoryService.Link)
-    throws
-  {
-    let secret: String = Data("\(user):\(password)".utf8).base64EncodedString()
-    client = try CouchClient(database, link: link) { _ in
-      CouchClient.Credential(scheme: "Basic", secret: secret)
-    }
-  }
+  init(_ client: CouchClient) { self.client = client }
 
   /// Runs one round. A synchronizer calls this.
   public func sync(_ ledger: SyncLedger) async throws {

@@ -1,15 +1,16 @@
 import Foundation
+import RosterStore
 
 /// A server in memory, for tests and previews. Give the same one to each synchronizer.
 public actor InMemoryService: SyncService {
-  /// Runs one request. A test can put another in its place, which loses or repeats some.
-  typealias Link =
-    @Sendable (_ request: @Sendable () async throws -> Void) async throws -> Void
-
-  private struct Place: Codable {
+  /// How far a store has read the server's log.
+  private struct LogPosition: Codable, Equatable {
     let epoch: UUID
     let number: Int
   }
+
+  /// The most records that are merged in one write.
+  private static let pageSize: Int = 500
 
   /// Every save, in order.
   private var log: [SyncRecord] = []
@@ -18,63 +19,46 @@ public actor InMemoryService: SyncService {
   private var epoch: UUID = .init()
   private var isOffline: Bool = false
   private let account: String
-  private let pageSize: Int
-  private let link: Link
 
   /// Makes an empty server.
-  public init(account: String = "memory") {
-    self.init(account: account, pageSize: 500) { try await $0() }
-  }
-
-  init(account: String = "memory", pageSize: Int, link: @escaping Link) {
-    self.pageSize = pageSize
-    self.account = account
-    self.link = link
-  }
+  public init(account: String = "memory") { self.account = account }
 
   /// While it is offline, a round fails with `unavailable`.
   public func setOffline(_ isOffline: Bool) { self.isOffline = isOffline }
 
   /// Loses every record.
-  public func wipe() { (log, latest, epoch) = ([], [:], UUID()) }
+  public func wipe() {
+    log = []
+    latest = [:]
+    epoch = UUID()
+  }
 
-  /// For a synchronizer to call.
+  /// Runs one round. A synchronizer calls this.
   public func sync(_ ledger: SyncLedger) async throws {
     guard !isOffline else { throw SyncError(.unavailable, "The server in memory is offline.") }
-    try await link {}
     try await ledger.use(account: account)
-    let epoch: UUID = epoch
-    let place: Place? = try await place(of: ledger)
-    if let place, place.epoch != epoch { try await ledger.reset() }
-    let (start, end): (Int, Int) = (place?.epoch == epoch ? place?.number ?? 0 : 0, log.count)
-    let news: [SyncRecord] = log.dropFirst(start).filter { latest[$0.name]?.version == $0.version }
-    for first in stride(from: 0, to: news.count, by: pageSize) {
-      try await link {}
-      try await ledger.receive(Array(news[first...].prefix(pageSize)))
-    }
-    if end != place?.number || epoch != place?.epoch {
-      try await ledger.receive([], state: JSONEncoder().encode(Place(epoch: epoch, number: end)))
-    }
-    while case let records = try await ledger.pending(limit: pageSize, bytes: 1 << 20),
+    try await fetch(into: ledger)
+    while case let records = try await ledger.pending(limit: Self.pageSize, bytes: 1 << 20),
       !records.isEmpty
     {
-      try await link { await self.save(records) }
-      try await ledger.receive(
-        records.map { latest[$0.name] ?? SyncRecord(name: $0.name, payload: Data(), version: nil) })
+      save(records)
+      try await ledger.receive(copies(of: records))
     }
   }
 
-  /// For a synchronizer to call.
+  /// Returns when the server has something new. A synchronizer calls this.
   public func waitForChanges(_ ledger: SyncLedger) async throws {
-    let place: Place? = try await place(of: ledger)
-    while place?.epoch == epoch, place?.number == log.count {
-      try await Task.sleep(for: .milliseconds(10))
+    let seen: LogPosition? = try await position(of: ledger)
+    try await awaitSuccess {
+      try Task.checkCancellation()
+      return seen != LogPosition(epoch: epoch, number: log.count)
     }
   }
 
-  /// How many saves it has accepted.
-  var saveCount: Int { log.count }
-  var copies: [SyncRecord] { Array(latest.values) }
+  /// The records that have been saved since the log had this length, and its length now.
+  func records(after start: Int) -> (news: [SyncRecord], end: Int) {
+    (log.dropFirst(start).filter { latest[$0.name]?.version == $0.version }, log.count)
+  }
 
   /// Takes each record whose version is the current one.
   func save(_ records: [SyncRecord]) {
@@ -85,7 +69,25 @@ public actor InMemoryService: SyncService {
     }
   }
 
-  private func place(of ledger: SyncLedger) async throws -> Place? {
-    try await ledger.state().flatMap { try? JSONDecoder().decode(Place.self, from: $0) }
+  /// What the server has under each of these records' names.
+  func copies(of records: [SyncRecord]) -> [SyncRecord] {
+    records.map { latest[$0.name] ?? SyncRecord(name: $0.name, payload: Data(), version: nil) }
+  }
+
+  private func fetch(into ledger: SyncLedger) async throws {
+    let epoch: UUID = epoch
+    let seen: LogPosition? = try await position(of: ledger)
+    let wasWiped: Bool = seen != nil && seen?.epoch != epoch
+    if wasWiped { try await ledger.reset() }
+    let (news, end): ([SyncRecord], Int) = records(after: wasWiped ? 0 : seen?.number ?? 0)
+    for first in stride(from: 0, to: news.count, by: Self.pageSize) {
+      try await ledger.receive(Array(news[first...].prefix(Self.pageSize)))
+    }
+    let reached = LogPosition(epoch: epoch, number: end)
+    if reached != seen { try await ledger.receive([], state: JSONEncoder().encode(reached)) }
+  }
+
+  private func position(of ledger: SyncLedger) async throws -> LogPosition? {
+    try await ledger.state().flatMap { try? JSONDecoder().decode(LogPosition.self, from: $0) }
   }
 }

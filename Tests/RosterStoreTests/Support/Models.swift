@@ -20,10 +20,10 @@ struct Recipe: Model, Equatable, Sortable, Groupable, TextSearchable {
   static var searchedProperties: [PartialKeyPath<Recipe>] { [\.name, \.course] }
 }
 
-func openStore(_ models: any Model.Type..., at location: StoreLocation = .temporary) throws
-  -> ModelController
-{
-  try ModelController(location, models: models, durability: .relaxed)
+func openStore(_ models: any Model.Type..., at location: StoreLocation = .temporary, lockWait: Double? = nil) throws -> ModelController {
+  var options = StoreOptions(durability: .relaxed)
+  options.lockWait = lockWait ?? options.lockWait
+  return try ModelController(location, models: models, options: options)
 }
 
 /// Expects a `RosterError` with this code, whose description has each of `words`.

@@ -20,8 +20,15 @@ struct TestDatabase {
     try await send("PUT")
   }
 
-  func service(link: @escaping InMemoryService.Link = { try await $0() }) throws -> CouchDB {
-    try CouchDB(database: url, user: "admin", password: Self.password, link: link)
+  func service() throws -> CouchDB {
+    try CouchDB(database: url, user: "admin", password: Self.password)
+  }
+
+  func service(link: @escaping Link) throws -> CouchDB {
+    CouchDB(
+      try CouchClient(url, over: UnreliableTransport(link: link)) { _ in
+        .basic(user: "admin", password: Self.password)
+      })
   }
 
   func saveCount() async throws -> Int {

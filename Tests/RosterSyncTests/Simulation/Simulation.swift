@@ -5,6 +5,9 @@ import Testing
 
 @testable import RosterSync
 
+/// Runs one request. It may lose or repeat that, or lose its reply.
+typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async throws -> Void
+
 /// Three devices with clocks that disagree make random changes, over a network that fails.
 @MainActor final class Simulation {
   /// How many seeds to run: a few, unless `make stress` has asked for more.
@@ -27,7 +30,7 @@ import Testing
   }
 
   /// Loses or repeats some requests, loses some replies, and lets things happen in between.
-  nonisolated var link: InMemoryService.Link {
+  nonisolated var link: Link {
     { [self] request in
       let fault = await roll()
       if fault == 0 { throw SyncError(.unavailable, "The request is lost.") }

@@ -81,7 +81,8 @@ struct CompactionTests {
   @Test func aReaderThatStaysIsBusyAndLosesNothing() async throws {
     let reader = try Connection(path: app.url.path)
     try reader.execute("BEGIN; SELECT * FROM Item")
-    await expectError(.busy) { try await store.compact() }
+    let impatient = try openStore(Letter.self, at: .file(app.url), lockWait: 0.1)
+    await expectError(.busy) { try await impatient.compact() }
     try reader.execute("COMMIT")
     try await store.compact()
     try expectNoTrace(in: app.url)

@@ -14,7 +14,7 @@ private func onThread<T: Sendable>(_ body: @escaping @Sendable () throws -> T) a
 @Suite(.timeLimit(.minutes(5))) struct WaitingTests {
   @Test func aLockHeldTooLongIsAnErrorAndReadsGoOn() async throws {
     let scratch = try Scratch()
-    let store = try openStore(Cookbook.self, at: .file(scratch["a"]))
+    let store = try openStore(Cookbook.self, at: .file(scratch["a"]), lockWait: 0.1)
     let outsider = try Connection(path: scratch["a"].path)
     try outsider.execute("BEGIN IMMEDIATE")
     await expectError(.busy, naming: "locked for too long") { try await store.add(Cookbook()) }
@@ -32,7 +32,8 @@ private func onThread<T: Sendable>(_ body: @escaping @Sendable () throws -> T) a
 
   @Test func aWriteWaitsForAsLongAsOthersKeepCommitting() async throws {
     let scratch = try Scratch()
-    let store = try openStore(Cookbook.self, at: .file(scratch["a"]))
+    let lockWait = 2.0
+    let store = try openStore(Cookbook.self, at: .file(scratch["a"]), lockWait: lockWait)
     let (locks, locked) = AsyncStream.makeStream(of: Void.self)
     async let others: Void = onThread {
       let outsider = try Connection(path: scratch["a"].path)
@@ -40,7 +41,7 @@ private func onThread<T: Sendable>(_ body: @escaping @Sendable () throws -> T) a
       locked.finish()
       for _ in 0..<6 {
         try outsider.execute("INSERT INTO Cookbook (title) VALUES ('x')")
-        Thread.sleep(forTimeInterval: Limits.lockWait / 5)
+        Thread.sleep(forTimeInterval: lockWait / 5)
         try outsider.execute("COMMIT; BEGIN IMMEDIATE")
       }
     }
@@ -62,7 +63,7 @@ private func onThread<T: Sendable>(_ body: @escaping @Sendable () throws -> T) a
   }
 
   @Test func aWriteThatWaitsForItsOwnTasksGivesThemErrorsAndDoesNotHang() async throws {
-    let store = try openStore(Cookbook.self)
+    let store = try openStore(Cookbook.self, lockWait: 0.1)
     let calls: [@Sendable () async throws -> Void] = [
       { try await store.add(Cookbook()) }, { try await store.close() },
     ]

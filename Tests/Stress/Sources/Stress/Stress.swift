@@ -1,7 +1,7 @@
 import Faults
 import Foundation
 
-/// `Stress quick|long [trial…]` runs trials, each in a process of its own. `STRESS_SEED` sets the
+/// `Stress quick|long [--except] [trial…]` runs trials, each in a process of its own. `STRESS_SEED` sets the
 /// seed. The same executable plays every process that a trial starts.
 @main struct Stress {
   typealias Role = @MainActor ([String]) async throws -> Void
@@ -29,7 +29,7 @@ import Foundation
   static func main() async {
     let arguments = Array(CommandLine.arguments.dropFirst(2))
     do {
-      try check(["quick", "long"].contains(form), "Usage: Stress quick|long [trial…]")
+      try check(["quick", "long"].contains(form), "Usage: Stress quick|long [--except] [trial…]")
       guard arguments.first == "--as" else { return try drive(arguments) }
       die_with_parent()
       // A hang must fail.
@@ -42,10 +42,13 @@ import Foundation
     }
   }
 
-  private static func drive(_ names: [String]) throws {
+  private static func drive(_ arguments: [String]) throws {
+    let all = trials.map(\.key)
+    let names = arguments.filter { $0 != "--except" }
+    try check(names.allSatisfy(all.contains), "The trials are \(all).")
+    let runsTheOthers = names.isEmpty || arguments.first == "--except"
     var failed: [String] = []
-    for name in names.isEmpty ? trials.map(\.key) : names {
-      try check(trials.contains { $0.key == name }, "The trials are \(trials.map(\.key)).")
+    for name in runsTheOthers ? all.filter({ !names.contains($0) }) : names {
       let start = Date.now
       let child = try Child(name)
       while let line = child.line() { say("\(name): \(line)") }

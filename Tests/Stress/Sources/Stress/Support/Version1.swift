@@ -1,1 +1,1 @@
-../../../../RosterStoreTests/Schema/Version1.swift
+../../../../RosterStoreTests/Evolution/EarlierFormats/Version1.swift
