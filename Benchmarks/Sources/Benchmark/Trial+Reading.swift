@@ -84,10 +84,24 @@ extension Trial {
       ),
       ("10 rows a section", "ORDER BY date, title, rowid", { $0.grouping = .by(M.paths.date) }),
       (
+        "by first letter", "ORDER BY title, rowid",
+        { $0.grouping = .firstLetter(of: M.paths.title) }
+      ),
+      (
         "all ties", "ORDER BY rowid",
         { ($0.grouping, $0.sort) = (nil, [.ascending(M.paths.rating)]) }
       ),
     ]
+    let containing = try Filter<M>(format: "note CONTAINS %@", "kalomi")
+    for _ in 0..<3 {
+      let expected: Int = try figures.time("raw CONTAINS") {
+        try raw.rowIDs("WHERE instr(note, 'kalomi')").count
+      }
+      let found: Int = try await figures.time("CONTAINS") {
+        try await models.total(M.self, where: containing)
+      }
+      try check(found == expected, "a format's CONTAINS")
+    }
     for (name, order, configure) in shapes {
       if name == "all ties" {
         try await models.update(M.self, where: M.wellRated || !M.wellRated) { $0.rating = 3 }

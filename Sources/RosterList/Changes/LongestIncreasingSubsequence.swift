@@ -3,7 +3,7 @@
 /// Given rows' old positions in their new order, these are the most rows that need not move.
 ///
 /// - Complexity: O(n log n), and O(n) for values that are already in order.
-func longestIncreasingSubsequence(_ values: [Int]) -> [Int] {
+package func longestIncreasingSubsequence(_ values: [Int]) -> [Int] {
   // `ends[k]` is the index of the smallest value that ends a run of k + 1 values.
   var ends: [Int] = []
   var previous: [Int?] = Array(repeating: nil, count: values.count)

@@ -105,8 +105,7 @@ import Testing
 
   @Test func aWrongPasswordStopsSyncAfterOneRequestAndIsNeverShown() async throws {
     let requests = Locked(0)
-    let service = try CouchDB(database: database.url, user: "admin", password: "wrong-secret") {
-      request in
+    let service = try database.service(password: "wrong-secret") { request in
       requests.withLock { $0 += 1 }
       try await request()
     }

@@ -24,10 +24,10 @@ struct TestDatabase {
     try CouchDB(database: url, user: "admin", password: Self.password)
   }
 
-  func service(link: @escaping Link) throws -> CouchDB {
+  func service(password: String = password, link: @escaping Link) throws -> CouchDB {
     CouchDB(
       try CouchClient(url, over: UnreliableTransport(link: link)) { _ in
-        .basic(user: "admin", password: Self.password)
+        .basic(user: "admin", password: password)
       })
   }
 

@@ -49,18 +49,8 @@ extension UnsafeBufferPointer<UInt8> {
   }
 
   /// The offset of the first byte from `start` on that is not ASCII, or `count` if there is none.
-  ///
-  /// A byte is ASCII if its top bit is clear. The first loop tests the top bits of eight bytes at
-  /// once, and the second finds the exact byte.
-  @inline(__always)
   private func endOfASCII(from start: Int) -> Int {
-    let raw = UnsafeRawBufferPointer(self)
     var index: Int = start
-    while index + 8 <= count,
-      raw.loadUnaligned(fromByteOffset: index, as: UInt64.self) & 0x8080_8080_8080_8080 == 0
-    {
-      index += 8
-    }
     while index < count, self[index] < 0x80 { index += 1 }
     return index
   }

@@ -24,6 +24,8 @@ struct RowFinder: Sendable {
     }
   }
 
+  func contains(_ number: Int64) -> Bool { position(of: number) != nil }
+
   func position(of number: Int64) -> Int? {
     if let table { return table.find(hash: UInt64(bitPattern: number)) { numbers[$0] == number } }
     // As an unsigned number, the offset of a key below `lowest` is out of range too.

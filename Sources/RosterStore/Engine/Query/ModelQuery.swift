@@ -55,8 +55,6 @@ struct ModelQuery {
             while try statement.step() {
               if models.count & 7 == 0 { try context.connection.checkForStop() }
               models.append(try coding.decode(with: decoder))
-              // Growing by doubling would take a large fetch a fifth of its time.
-              if models.count == 1024 { models.reserveCapacity(min(count, 1 << 20)) }
             }
           }
         }

@@ -134,7 +134,7 @@ extension SQLBuilder {
       let list: String = bind(.list(rows.map { .integer($0) }))
       return "\(scope.row) IN (SELECT value FROM json_each(\(list)))"
     }
-    let set = RowSet(rows)
+    let set = RowFinder(rows)
     return call(on: scope.row) { SQLValue($0.integer.map(set.contains) == true) }
   }
 

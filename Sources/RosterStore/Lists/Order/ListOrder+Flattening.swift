@@ -9,7 +9,7 @@ extension ListOrder {
   /// The same order with its edits folded into the loaded rows. If `kept` is given, all other rows
   /// are left out.
   /// - Complexity: O(n).
-  func flattened(keeping kept: RowSet? = nil) -> ListOrder {
+  func flattened(keeping kept: RowFinder? = nil) -> ListOrder {
     guard edits.count > 0 || kept != nil else { return self }
     var rows: RowList = loaded.rows
     // Added rows are appended to `rows`. `positions` then lists the rows in their final order.
@@ -41,7 +41,7 @@ extension ListOrder {
   /// - Complexity: O(k log n) for k keys, and at most O(n).
   func keeping(_ numbers: [Int64]) -> ListOrder {
     // Looking each key up is quicker than a scan only if the keys are few.
-    guard numbers.count < count / 128 else { return flattened(keeping: RowSet(numbers)) }
+    guard numbers.count < count / 128 else { return flattened(keeping: RowFinder(numbers)) }
     var rows = RowList(idKind: loaded.rows.idKind)
     var groups: [(group: Group, count: Int)] = []
     var endOfSection = 0
@@ -83,7 +83,7 @@ extension ListOrder {
   /// Removes in place the positions whose rows are not in `kept`, corrects each section's count,
   /// and drops the sections that become empty.
   private func keep(
-    _ kept: RowSet, of positions: inout [Int32], in groups: inout [(group: Group, count: Int)],
+    _ kept: RowFinder, of positions: inout [Int32], in groups: inout [(group: Group, count: Int)],
     numbers: [Int64]
   ) {
     var read = 0

@@ -21,17 +21,12 @@ struct Tree<Value: Sendable>: Sendable {
     let count: Int
     let totalWeight: Int
     let height: Int
-    // Copied from `left`, so that a search reads no node that is off its path.
-    let leftCount: Int
-    let leftWeight: Int
 
     init(_ left: Tree, _ value: Value, _ weight: Int, _ right: Tree) {
       self.value = value
       self.weight = weight
       self.left = left
       self.right = right
-      leftCount = left.count
-      leftWeight = left.weight
       count = left.count + 1 + right.count
       totalWeight = left.weight + weight + right.weight
       height = max(left.height, right.height) + 1
@@ -66,8 +61,8 @@ struct Tree<Value: Sendable>: Sendable {
     var passed: (count: Int, weight: Int) = (0, 0)
     var next: Node? = root
     while let node = next {
-      let index: Int = passed.count + node.leftCount
-      let before: Int = passed.weight + node.leftWeight
+      let index: Int = passed.count + node.left.count
+      let before: Int = passed.weight + node.left.weight
       if test(node.value, (index, before, node.weight)) {
         found = (index, before, node)
         next = node.left.root

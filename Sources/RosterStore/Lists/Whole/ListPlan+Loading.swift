@@ -74,7 +74,7 @@ extension ListPlan {
       let among: TableSort.Slice = { " NOT INDEXED WHERE \($0.among(found, in: $0.root))" }
       return try walk([among], group: group, in: context)
     }
-    let taken: RowSet? = found.map(RowSet.init)
+    let taken: RowFinder? = found.map(RowFinder.init)
     let count: Int = try context.estimatedCount(of: table)
     let slices: [TableSort.Slice] = try sort.slices(of: count, in: context)
     let backwards: Bool = sort.readsIndexBackwards() == true
@@ -102,7 +102,7 @@ extension ListPlan {
   /// Rows that are not in `taken` are skipped. `room` is how many rows to reserve memory for. If
   /// `group` names a column, the rows are also dealt into sections by it.
   private func walk(
-    _ slices: [TableSort.Slice], backwards: Bool = false, taking taken: RowSet? = nil,
+    _ slices: [TableSort.Slice], backwards: Bool = false, taking taken: RowFinder? = nil,
     room: Int = 0, group: Int?,
     in context: ReadContext
   ) throws -> Scan {

@@ -84,7 +84,7 @@ extension ListOrder {
     check(order, holds: items)
     guard depth > 0 else { return }
     check(order.flattened(), holds: items)
-    check(order.flattened(keeping: RowSet([0, 2])), holds: [items[0], nil, items[2]])
+    check(order.flattened(keeping: RowFinder([0, 2])), holds: [items[0], nil, items[2]])
     for row in items.indices {
       for state in states(ofRow: Int64(row)) {
         var (order, items) = (order, items)

@@ -11,7 +11,6 @@ extension Tree {
       abs(left.height - right.height) <= 1 && node.height == max(left.height, right.height) + 1
       && node.count == left.count + 1 + right.count
       && node.totalWeight == left.weight + node.weight + right.weight
-      && node.leftCount == left.count && node.leftWeight == left.weight
     if !isSound { Issue.record("The node of \(node.value) is unbalanced or has stale totals.") }
     left.checkInvariants()
     right.checkInvariants()
