@@ -9,7 +9,9 @@ import Testing
   {
     let simulation = Simulation(seed: seed)
     let server = InMemoryService()
-    try await simulation.run(service: { UnreliableService(server: server, link: simulation.link) }, saves: { await server.saveCount })
+    try await simulation.run(
+      service: { UnreliableService(server: server, link: simulation.link) },
+      saves: { await server.saveCount })
   }
 
   @Test(.needsCouchDB, arguments: Simulation.seeds(2, or: "ROSTER_COUCHDB_SEEDS"))

@@ -48,6 +48,8 @@ extension ListSection {
     public var endIndex: Int { section.count }
 
     /// The id at an index, which must be in range.
-    public subscript(row: Int) -> ListSection.Element.ID { section.storage.id(at: section.position(of: row)) }
+    public subscript(row: Int) -> ListSection.Element.ID {
+      section.storage.id(at: section.position(of: row))
+    }
   }
 }

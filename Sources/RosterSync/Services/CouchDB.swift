@@ -17,7 +17,10 @@ public struct CouchDB: SyncService {
   public init(database: URL, token: @escaping @Sendable (_ needsNew: Bool) async throws -> String)
     throws
   {
-    self.init(try CouchClient(database) { CouchClient.Credential(scheme: "Bearer", secret: try await token($0)) })
+    self.init(
+      try CouchClient(database) {
+        CouchClient.Credential(scheme: "Bearer", secret: try await token($0))
+      })
   }
 
   init(_ client: CouchClient) { self.client = client }

@@ -20,7 +20,9 @@ struct Recipe: Model, Equatable, Sortable, Groupable, TextSearchable {
   static var searchedProperties: [PartialKeyPath<Recipe>] { [\.name, \.course] }
 }
 
-func openStore(_ models: any Model.Type..., at location: StoreLocation = .temporary, lockWait: Double? = nil) throws -> ModelController {
+func openStore(
+  _ models: any Model.Type..., at location: StoreLocation = .temporary, lockWait: Double? = nil
+) throws -> ModelController {
   var options = StoreOptions(durability: .relaxed)
   options.lockWait = lockWait ?? options.lockWait
   return try ModelController(location, models: models, options: options)
