@@ -10,7 +10,11 @@ TELLING_TRIALS := killed-writing failing-disk processes killed-syncing
 
 # What to run before each commit, and all that `.ci/run` does. It compiles the store twice: in the
 # shared debug build, and for the stand-ins.
-test: lint gtk apple
+# The GTK tests spend most of their time waiting, so the stand-ins run beside them.
+test: lint sqlite
+	@mkdir -p .build
+	$(MAKE) apple >.build/apple.log 2>&1 & apple=$$!; $(MAKE) gtk; gtk=$$?; \
+	wait $$apple; apple=$$?; cat .build/apple.log; [ $$gtk = 0 ] && [ $$apple = 0 ]
 	Scripts/stress.sh quick $(TELLING_TRIALS)
 
 # The rest, for before an issue is resolved. Packaging goes first, to show that it needs no GTK.

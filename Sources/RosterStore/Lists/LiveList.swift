@@ -165,7 +165,7 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
       do {
         if keepsOrder { current = try placeWrittenRows(in: context) }
       } catch let error
-        where isRequeried && !(error is ListOrder.OutOfStep || error is CancellationError)
+        where isRequeried && !(error is CancellationError)
       {
         // The old filter may throw on a new row. That must not keep the new one from being applied.
       }

@@ -199,16 +199,23 @@ import Testing
     #expect(try await stored().dropFirst(2) == photos.dropFirst(2).map(\.data)[...])
   }
 
-  @Test func theOldestStepsGoAt32MiB() async throws {
+  @Test func theOldestStepsGoWhenTheHistoryIsFull() async throws {
+    var options = StoreOptions(durability: .relaxed)
+    #expect(options.undoSize == 32 << 20)
+    options.undoSize = 32 << 14
+    let models = try ModelController(.temporary, models: [Word.self], options: options)
+    let history = UndoHistory(models)
     // Ids stay in memory.
     for letter in "abcd" {
       try await history.record("Add") {
-        try await models.add(Todo(id: String(repeating: letter, count: 10 << 20)))
+        try await models.add(Word(id: String(repeating: letter, count: 10 << 14)))
       }
     }
     for _ in 1...4 { try await history.undo() }
-    #expect(try shell(app.url, "SELECT substr(id, 1, 1) FROM Todo") == "a")
+    #expect(try await models.fetch(Word.self).map(\.id.first) == ["a"])
   }
+
+  private struct Word: Model { var id = "" }
 
   @Test func aWriteTooLargeToUndoIsRefused() async throws {
     var options = StoreOptions(durability: .relaxed)

@@ -7,6 +7,8 @@ package struct StoreOptions: Sendable {
   package var onlyReads: Bool = false
   /// Seconds that a call waits for another connection's lock.
   package var lockWait: Double = Limits.lockWait
+  /// Bytes of memory in an undo history.
+  package var undoSize: Int = Limits.undoSize
   /// The most bytes of memory that one undo step may take.
   package var undoStepSize: Int = Limits.undoStepSize
   /// The time of a write, in milliseconds since 1970.

@@ -12,9 +12,9 @@ struct SortedProperty: Sendable {
   let coding: ModelCoding
   let property: Property
 
-  /// `standIn` is a codec for a property whose type is not a scalar. It turns the values into ones
+  /// `substitute` is a codec for a property whose type is not a scalar. It turns the values into ones
   /// that can be ordered.
-  init(_ property: Property, of root: ModelTable, in context: ReadContext, standIn: Codec? = nil)
+  init(_ property: Property, of root: ModelTable, in context: ReadContext, substitute: Codec? = nil)
     throws
   {
     link = try property.through.map(root.coding.referenceColumn)
@@ -25,7 +25,7 @@ struct SortedProperty: Sendable {
     self.property = property
     let type: Any.Type = withoutOptional(type(of: property.keyPath).valueType)
     let scalar: Codec? = Codec.scalar(type)
-    codec = scalar ?? standIn
+    codec = scalar ?? substitute
     column = scalar == nil ? nil : coding.column(for: property.keyPath, use: .query)
     guard codec != nil || type is any Comparable.Type else {
       throw RosterError(

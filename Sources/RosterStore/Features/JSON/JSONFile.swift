@@ -39,14 +39,15 @@ struct JSONFile {
   func read<T>(with decoder: JSONDecoder, _ body: @escaping (any Decoder) throws -> T) throws -> T {
     do {
       return try FillingDecoder.read(data, with: decoder, body)
-    } catch {
-      guard let fault = error as? FillingDecoder.Fault else {
-        guard case DecodingError.dataCorrupted(let context) = error else { throw error }
-        // Only Apple's Foundation says where the fault is.
-        let place: Any? = (context.underlyingError as NSError?)?.userInfo[
-          NSDebugDescriptionErrorKey]
-        throw failure("it is not valid JSON. \(place ?? JSONFile.commonSlips)")
+    } catch let error as DecodingError {
+      // Only Apple's Foundation says where the fault is.
+      var cause: Any = JSONFile.commonSlips
+      if case .dataCorrupted(let context) = error, let parser = context.underlyingError as NSError?
+      {
+        cause = parser.userInfo[NSDebugDescriptionErrorKey] ?? cause
       }
+      throw failure("it is not valid JSON. \(cause)")
+    } catch let fault as FillingDecoder.Fault {
       let item: ItemName? = fault.keys.first?.intValue.map(ItemName.index)
       throw failure(fault, in: item, depth: item == nil ? 0 : 1)
     }

@@ -30,6 +30,7 @@ import Observation
   @ObservationIgnored var mirror: (any UndoMirror)?
   private let turns: Turns = .init()
   private let file: UndoFile = .init()
+  private var options: StoreOptions { controller.database.catalog.options }
 
   /// Starts with no steps.
   public init(_ controller: ModelController) { self.controller = controller }
@@ -135,8 +136,7 @@ import Observation
       step.depth += 1
       return step
     }
-    let limit: Int = controller.database.catalog.options.undoStepSize
-    let recording = Recording(of: controller.database, file: file, sizeLimit: limit)
+    let recording = Recording(of: controller.database, file: file, sizeLimit: options.undoStepSize)
     let step = OpenStep(name: name, key: key, recording: recording)
     openSteps.append(step)
     lastOpened = step
@@ -166,7 +166,7 @@ import Observation
       step.lastCommit = result.lastCommit
       if step.differences.isEmpty { drop(step) }
     } else {
-      let step = UndoStep(name: name, key: key, result)
+      let step = UndoStep(name: name, key: key, result, historySize: options.undoSize)
       undoSteps.insert(step, at: place)
       size += step.size
       mirror?.didAdd(step)
@@ -175,7 +175,7 @@ import Observation
   }
 
   private func trim() {
-    while size > Limits.undoSize, let oldest = undoSteps.first ?? redoSteps.first {
+    while size > options.undoSize, let oldest = undoSteps.first ?? redoSteps.first {
       if oldest.isUndone { redoSteps.removeFirst() } else { undoSteps.removeFirst() }
       forget(oldest)
     }

@@ -11,19 +11,23 @@
   /// Whether it has left the history.
   var isForgotten: Bool = false
 
-  init(name: String, key: AnyHashable?, _ result: RecordedWrites) {
+  /// The bytes of memory that its history may take.
+  private let historySize: Int
+
+  init(name: String, key: AnyHashable?, _ result: RecordedWrites, historySize: Int) {
+    self.historySize = historySize
     self.name = name
     self.key = key
     differences = result.differences
     lastCommit = result.lastCommit
   }
 
-  /// How much of `Limits.undoSize` the step uses up. Bytes in the file are scaled down so that a
+  /// How much of `historySize` the step uses up. Bytes in the file are scaled down so that a
   /// full file counts as full memory. A step counts for three quarters of the limit at most, so
   /// that a very large one does not push out all others.
   var size: Int {
-    let filed: Int = differences.filedSize / (Limits.undoFileSize / Limits.undoSize)
-    return min(256 + name.utf8.count + differences.size + filed, Limits.undoSize / 4 * 3)
+    let filed: Int = differences.filedSize / (Limits.undoFileSize / historySize)
+    return min(256 + name.utf8.count + differences.size + filed, historySize / 4 * 3)
   }
 }
 

@@ -33,7 +33,8 @@ struct TableGrouping: Sendable {
     let model: ModelTable = try context.catalog.model(M.self)
     let valueType: Any.Type = type(of: grouping.property.keyPath).valueType
     let cases: CaseList? = grouping.rule == .cases ? CaseList(of: valueType) : nil
-    property = try SortedProperty(grouping.property, of: model, in: context, standIn: cases?.codec)
+    property = try SortedProperty(
+      grouping.property, of: model, in: context, substitute: cases?.codec)
     includesEmpty = grouping.includesEmpty
     if let cases, let codec = property.codec {
       let values: [SQLValue] = cases.all.value.compactMap { try? codec.stored($0) }

@@ -12,8 +12,8 @@ struct WholeList: HeldList {
   /// filter takes, and `matches` those of them that the search finds. `matches` is used only if
   /// `filtered` is given too.
   init(
-    _ plan: ListPlan, limit: Int?, focus: ListFocus, filtered: ListOrder? = nil,
-    matches: ListOrder? = nil, in context: ReadContext
+    _ plan: ListPlan, limit: Int?, focus: ListFocus, filtered: ListOrder?,
+    matches: ListOrder?, in context: ReadContext
   ) throws {
     self.plan = plan
     self.limit = limit
