@@ -37,10 +37,29 @@ final class RowEncoder: Encoder, PathlessCoder {
     return DiscardingContainer()
   }
 
+  @inline(__always)
   private func put<T>(_ value: T, for name: String) throws {
     guard let index = finder.index(of: name) else { return unknown.append((name, T.self, value)) }
+    // The common types skip the codec, whose dynamic casts are slow. Each bit cast is to the type
+    // that `T` has just been found to be.
+    let direct: SQLValue? =
+      if T.self == String.self {
+        unsafeBitCast(value, to: String.self).stored
+      } else if T.self == Int.self {
+        .integer(Int64(unsafeBitCast(value, to: Int.self)))
+      } else if T.self == Double.self {
+        unsafeBitCast(value, to: Double.self).stored
+      } else if T.self == Bool.self {
+        unsafeBitCast(value, to: Bool.self).stored
+      } else if T.self == Date.self {
+        unsafeBitCast(value, to: Date.self).stored
+      } else if T.self == UUID.self {
+        unsafeBitCast(value, to: UUID.self).stored
+      } else {
+        nil
+      }
     do {
-      values[index] = try finder.fields[index].codec.stored(value)
+      values[index] = try direct ?? finder.fields[index].codec.stored(value)
     } catch let misfit as Misfit {
       throw FieldError(name: name, reason: misfit.reason)
     }
