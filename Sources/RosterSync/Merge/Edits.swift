@@ -18,7 +18,7 @@ struct Edits {
     try connection.each(sql, [.text(name)]) { edit in
       isEmpty = false
       let (property, time): (SQLValue, Int64) = (edit[0], max(edit.integer(1), 0))
-      switch property.integer.flatMap(SyncTables.Event.init) {
+      switch property.integer.flatMap(SyncTables.RowEvent.init) {
       case nil: writes[property.text ?? ""] = (edit.integer(2), time)
       case .doubted: break
       case .enrolled: enrolledAt = time
@@ -66,7 +66,7 @@ struct Edits {
   /// Drops the notes, once they have entered the record.
   func clear(for name: String, keepingRemoval: Bool, on connection: Connection) throws {
     guard !isEmpty else { return }
-    let events = "\(SyncTables.Event.added.rawValue), \(SyncTables.Event.removed.rawValue)"
+    let events = "\(SyncTables.RowEvent.added.rawValue), \(SyncTables.RowEvent.removed.rawValue)"
     let spared: String = keepingRemoval ? " AND property NOT IN (\(events))" : ""
     try connection.run("DELETE FROM \(SyncTables.edits) WHERE name = ?\(spared)", [.text(name)])
   }

@@ -14,9 +14,9 @@ final class EditRecorder: RowObserver {
   /// row back unchanged. They are left out if the row has been added since sync last looked at it,
   /// as they are then not the values that sync knows.
   private static let sqlNoteRemoval: String = """
-    INSERT INTO \(SyncTables.edits) SELECT ?1, \(SyncTables.Event.removed.rawValue), ?2, 1, \
+    INSERT INTO \(SyncTables.edits) SELECT ?1, \(SyncTables.RowEvent.removed.rawValue), ?2, 1, \
     (SELECT ?3 WHERE NOT EXISTS (SELECT 1 FROM \(SyncTables.edits) \
-    WHERE name = ?1 AND property = \(SyncTables.Event.added.rawValue))) WHERE 1 \(SyncTables.sqlAddingUp)
+    WHERE name = ?1 AND property = \(SyncTables.RowEvent.added.rawValue))) WHERE 1 \(SyncTables.sqlAddingUp)
     """
 
   init(_ reader: ReadContext, models: Set<String>) {
@@ -63,7 +63,7 @@ final class EditRecorder: RowObserver {
     // outside writer has stored in another form.
     guard let columns = change.columns, !columns.contains(table.id) else {
       return try reader.connection.run(
-        Self.sqlNote, [name, .integer(SyncTables.Event.added.rawValue), time])
+        Self.sqlNote, [name, .integer(SyncTables.RowEvent.added.rawValue), time])
     }
     for column in columns where !table.computed.contains(column) {
       try reader.connection.run(Self.sqlNote, [name, .text(table.columns[column].name), time])

@@ -19,7 +19,7 @@ extension ModelController {
           try connection.run(
             """
             INSERT INTO \(SyncTables.edits) SELECT \(table.sqlSyncName(of: "r")), \
-            \(SyncTables.Event.enrolled.rawValue), ?, 1, NULL FROM \(table.sqlName) AS r ORDER BY 1
+            \(SyncTables.RowEvent.enrolled.rawValue), ?, 1, NULL FROM \(table.sqlName) AS r ORDER BY 1
             """, [.integer(context.reader.catalog.options.now())])
         }
       }

@@ -82,7 +82,7 @@ extension SyncCapture {
         table.columns[column].name.literal, at: "0",
         "\(table.sqlName) AS a JOIN \(before) AS b USING (\(id)) WHERE a.\(name) IS NOT b.\(name)")
     }
-    let events: [(SyncTables.Event, from: String, notIn: String)] = [
+    let events: [(SyncTables.RowEvent, from: String, notIn: String)] = [
       (.enrolled, table.sqlName, before), (.removed, before, table.sqlName),
     ]
     for (event, one, other) in events {

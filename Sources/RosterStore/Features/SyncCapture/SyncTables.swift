@@ -3,7 +3,7 @@
 package enum SyncTables {
   /// Something that has happened to a whole row. It is stored in the `property` column of `edits`,
   /// where an edit has the property's name. The raw values are part of the file format.
-  package enum Event: Int64 {
+  package enum RowEvent: Int64 {
     /// Nothing was written, but sync has to look at the row again: it may have to be set aside, or
     /// come back. The index in `create` has this raw value as a literal.
     case doubted = 0
@@ -16,7 +16,7 @@ package enum SyncTables {
   package static let models: String = "\(TableLayout.prefix)synced"
   /// Sync's own settings, by name.
   package static let settings: String = "\(TableLayout.prefix)sync"
-  /// The writes that sync has yet to look at: one entry for each row and property, or `Event`.
+  /// The writes that sync has yet to look at: one entry for each row and property, or `RowEvent`.
   package static let edits: String = "\(TableLayout.prefix)edits"
   /// Each row's record, and whether it has yet to be sent or is set aside.
   package static let records: String = "\(TableLayout.prefix)records"
@@ -30,7 +30,7 @@ package enum SyncTables {
   /// The start of a statement that notes rows as `doubted`. Append a table that has a `name`
   /// column, and any condition.
   package static let sqlDoubt: String =
-    "INSERT OR IGNORE INTO \(edits) SELECT name, \(Event.doubted.rawValue), 0, 0, NULL FROM"
+    "INSERT OR IGNORE INTO \(edits) SELECT name, \(RowEvent.doubted.rawValue), 0, 0, NULL FROM"
   /// Tests whether `name` belongs to the model `?1`. It is a range, so that an index can serve it:
   /// `0` is the character that follows `/`.
   package static let sqlIsOfModel: String = "name >= ?1 || '/' AND name < ?1 || '0'"
@@ -94,8 +94,8 @@ extension Table {
       \(SyncTables.sqlAddingUp);
       """
     }
-    let added = "\(SyncTables.Event.added.rawValue)"
-    let removed = "\(SyncTables.Event.removed.rawValue)"
+    let added = "\(SyncTables.RowEvent.added.rawValue)"
+    let removed = "\(SyncTables.RowEvent.removed.rawValue)"
     let hasNewID = "\(sqlSyncName(of: "OLD")) IS NOT \(sqlSyncName(of: "NEW"))"
     let edits: [String] = syncedColumns.map {
       note(
