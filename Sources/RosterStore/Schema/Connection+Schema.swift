@@ -30,6 +30,10 @@ extension Connection {
     try first("SELECT 1 FROM sqlite_schema WHERE name = ?", [.text(name)]) != nil
   }
 
+  func hasRows(in table: String) throws -> Bool {
+    try first("SELECT 1 FROM \(table.quoted)") != nil
+  }
+
   /// The quoted name of each table, index, view and trigger.
   func schemaNames() throws -> Set<String> {
     Set(try rows("SELECT name FROM sqlite_schema").compactMap { $0[0].text?.quoted })

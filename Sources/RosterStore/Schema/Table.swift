@@ -35,6 +35,7 @@ final class Table: Sendable {
   let sqlSelect: String
   let sqlSelectByRow: String
   let sqlSelectByID: String
+  let sqlSelectKeyByID: String
   /// Its parameters are the values, the derived columns, and the integer key unless that is the id.
   let sqlInsert: String
   /// Its parameters are the entry's kind, the row's integer key, and then the values.
@@ -80,6 +81,7 @@ final class Table: Sendable {
     sqlInsert = layout.sqlInsert(sqlColumns + derivedColumns.map(\.name) + ownKey)
     let parameters = String(repeating: ", ?", count: layout.columns.count + 2)
     sqlAppendToLog = "INSERT INTO \(sqlLog) VALUES (NULL\(parameters))"
+    sqlSelectKeyByID = "SELECT \(sqlRow) FROM \(sqlName) WHERE \(sqlColumns[id]) = ?"
     sqlSelectFromLog = """
       SELECT _roster_entry, _roster_row, \(sqlColumns.joined(separator: ", ")) FROM \(sqlLog) \
       WHERE _roster_number = ?

@@ -54,7 +54,7 @@ extension TableLayout.Column {
   /// How an error names its type.
   var label: String {
     guard let target else { return kind == .json ? "a nested value" : kind.rawValue }
-    return "\(isList ? "references" : "a reference") to \(target) by \((idKind ?? kind).rawValue)"
+    return "\(isList ? "references" : "a reference") to \(target) by \(targetIDKind.rawValue)"
   }
 
   fileprivate func hasTarget(of stored: TableLayout.Column) -> Bool {

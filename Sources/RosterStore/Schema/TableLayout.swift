@@ -18,6 +18,9 @@ struct TableLayout: Codable, Equatable, Sendable {
     /// Whether it is an array or a set of references.
     var isList: Bool { target != nil && kind == .json }
 
+    /// For a reference or an array of them, the kind of the ids that it holds.
+    var targetIDKind: ColumnKind { idKind ?? kind }
+
     /// Whether this is a set of references, and `stored` may be the same property from a time when
     /// it was recorded as plain JSON, with no target.
     func isSet(formerly stored: Column) -> Bool {
@@ -28,7 +31,7 @@ struct TableLayout: Codable, Equatable, Sendable {
     func targets(of value: SQLValue) -> [RowID] {
       guard !value.isNull else { return [] }
       guard isList else { return [RowID(value, as: kind)] }
-      return (value.listed ?? []).map { RowID($0, as: idKind ?? kind) }
+      return (value.listed ?? []).map { RowID($0, as: targetIDKind) }
     }
 
     /// Whether it sorts by a derived key.

@@ -75,7 +75,7 @@ indirect enum RecordedFilter: Codable, Equatable, Sendable {
       if case .column(let name) = term { .column(column(name)) } else { .value(term.value) }
     }
     func idKind(_ name: String) -> ColumnKind {
-      table.columns[column(name)].idKind ?? table.columns[column(name)].kind
+      table.columns[column(name)].targetIDKind
     }
     return switch self {
     case .all(let parts): .all(parts.map { $0.condition(on: table) })

@@ -126,7 +126,7 @@ final class ReadContext {
   }
 
   func hasRows(in tables: some Sequence<Table>) throws -> Bool {
-    try tables.contains { try connection.first("SELECT 1 FROM \($0.sqlName)") != nil }
+    try tables.contains { try connection.hasRows(in: $0.name) }
   }
 
   /// Decodes a row for Swift to test or sort. Unless `refusesUnreadableRows` is set, it reads as
@@ -147,8 +147,7 @@ final class ReadContext {
 
   /// The integer key of the row with this id.
   func key(ofRowWithID id: RowID, in table: Table) throws -> Int64? {
-    let sql = "SELECT \(table.sqlRow) FROM \(table.sqlName) WHERE \(table.sqlColumns[table.id]) = ?"
-    return try connection.integer(sql, [id.stored])
+    try connection.integer(table.sqlSelectKeyByID, [id.stored])
   }
 
   func hasRow(withID id: RowID, in table: Table) throws -> Bool {

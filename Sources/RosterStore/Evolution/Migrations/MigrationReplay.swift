@@ -69,7 +69,7 @@ struct MigrationReplay {
       let after: [String: Set<String>] = try columnsByTable()
       isKept = try before.allSatisfy { table, columns in
         try appTables.contains(table)
-          || (after[table]?.isSuperset(of: columns) == true && isEmpty(table))
+          || (after[table]?.isSuperset(of: columns) == true && !connection.hasRows(in: table))
       }
       if isKept { appTables.formUnion(after.keys.filter { before[$0] == nil }) }
     } catch let error as RosterError where error.code == .sqlite {
@@ -88,10 +88,6 @@ struct MigrationReplay {
     var tables: [String: Set<String>] = [:]
     try connection.each(sql) { tables[$0[0].text ?? "", default: []].insert($0[1].text ?? "") }
     return tables
-  }
-
-  private func isEmpty(_ table: String) throws -> Bool {
-    try connection.first("SELECT 1 FROM \(table.quoted)") == nil
   }
 
   private func exists(_ name: Name) throws -> Bool {

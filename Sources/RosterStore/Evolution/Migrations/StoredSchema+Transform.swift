@@ -81,7 +81,7 @@ extension StoredSchema {
         let columns: [Int] = layout.columns.indices.filter { index in
           let column: TableLayout.Column = layout.columns[index]
           return column.target == target && referrer.rewrites[column.name] != .changing
-            && (column.idKind ?? column.kind) == ids.oldKind
+            && column.targetIDKind == ids.oldKind
         }
         guard !columns.isEmpty else { continue }
         for index in columns {

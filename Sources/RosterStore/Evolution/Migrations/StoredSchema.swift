@@ -46,11 +46,11 @@ struct StoredSchema {
     guard old != new, let columns = models[old]?.layout.columns else { return }
     // A release that lacked this rename may have made a table under the new name. If either table
     // is empty, drop that one.
-    if models[new] != nil, try !hasRows(old) {
+    if models[new] != nil, try !connection.hasRows(in: old) {
       try drop(model: old)
       return retarget(old, to: new)
     }
-    if models[new] != nil, try !hasRows(new) { try drop(model: new) }
+    if models[new] != nil, try !connection.hasRows(in: new) { try drop(model: new) }
     guard models[new] == nil else {
       throw RosterError(
         .duplicate,
@@ -68,10 +68,6 @@ struct StoredSchema {
     models[new] = models.removeValue(forKey: old)
     models[new]?.layout.name = new
     retarget(old, to: new)
-  }
-
-  func hasRows(_ model: String) throws -> Bool {
-    try connection.first("SELECT 1 FROM \(model.quoted)") != nil
   }
 
   /// Has the references to one model lead to another.

@@ -10,13 +10,14 @@ extension Upgrade {
         return false
       }
       let outdated: [Table] = try catalog.outdatedTables(on: connection)
+      guard !outdated.isEmpty else { return false }
       let layouts: [String: TableLayout] = try catalog.layouts(on: connection)
       let present: Set<String> = try connection.schemaNames()
       let onlyDrops: Bool = outdated.allSatisfy { table in
         guard let stored = layouts[table.name] else { return false }
         return table.layout.declaresLess(than: stored) && Table(stored).isAttached(among: present)
       }
-      return try !outdated.isEmpty && onlyDrops && hasFeatureObjects()
+      return try onlyDrops && hasFeatureObjects()
         && !reviews().contains(where: \.mayReadDifferently)
     }
   }

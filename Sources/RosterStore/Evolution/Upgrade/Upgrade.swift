@@ -139,7 +139,8 @@ struct Upgrade {
       } else if let other = names.first(where: { $0.lowercased() == table.name.lowercased() }) {
         refusal.add(taken: table.name, by: other, isModel: schema.models[other] != nil)
       } else {
-        for old in unlisted where try table.layout.resembles(old) && schema.hasRows(old.name) {
+        for old in unlisted
+        where try table.layout.resembles(old) && connection.hasRows(in: old.name) {
           refusal.add(new: table.name, resembling: old.name)
         }
       }

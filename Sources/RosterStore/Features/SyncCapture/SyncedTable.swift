@@ -122,8 +122,7 @@ package final class SyncedTable {
   /// The row's integer key. The id is looked up as the record spells it, and is not converted to
   /// its canonical form, so that a misspelt record does not reach another record's row.
   private func key(ofRowNamed id: String) throws -> Int64? {
-    let sql = "SELECT \(table.sqlRow) FROM \(table.sqlName) WHERE \(table.sqlColumns[table.id]) = ?"
-    return try writer.connection.integer(sql, [.text(id)])
+    try writer.connection.integer(table.sqlSelectKeyByID, [.text(id)])
   }
 
   private func row(_ id: String) throws -> Row? {

@@ -148,7 +148,7 @@ struct RowDifference: Sendable {
   /// Each goes after the nearest id that preceded it and is still there. If this difference made
   /// `[a, b, c]` into `[a, c]`, and the array is now `[c, a, d]`, the result is `[c, a, b, d]`.
   func list(_ current: SQLValue, in column: Int, comesBack: (RowID) -> Bool) -> SQLValue {
-    let kind: ColumnKind = table.columns[column].idKind ?? .json
+    let kind: ColumnKind = table.columns[column].targetIDKind
     guard let old = before?.values[column].withoutReading.listed, let ids = current.listed else {
       return current
     }
