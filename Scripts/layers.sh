@@ -4,7 +4,7 @@
 set -eu
 cd "$(dirname "$0")/../Sources/RosterStore"
 layers=(
-  Base/Support Base/SQLite Base/Text Base/Values Model/Declarations Model/Coding Schema
+  Base/Support Base/SQLite Base/Text Base/Values Model/Declarations Model/Coding Merge Schema
   Engine/Catalog Engine/ChangeLog Engine/Reading Engine/Query Engine/Writing Engine/Database
   Evolution Lists API Features
 )

@@ -10,6 +10,7 @@ final class Catalog: Sendable {
   /// The number of the last history entry for which an upgrade filled in nested values, as this
   /// program found it on opening. Nil until `checkNestedTypes` has recorded it.
   let lastFill: Locked<Int64?> = .init(nil)
+  private let mergeRules: [String: MergeRules]
   private let byType: [ObjectIdentifier: ModelTable]
 
   init(
@@ -23,6 +24,10 @@ final class Catalog: Sendable {
     models = try Catalog.declare(types, with: features)
     tables = models.map(\.table)
     byType = Dictionary(uniqueKeysWithValues: models.map { (ObjectIdentifier($0.coding.type), $0) })
+    mergeRules = Dictionary(
+      uniqueKeysWithValues: try models.map {
+        ($0.name, try MergeRules(of: $0.coding, computed: $0.table.computed))
+      })
     self.migrationNames = migrationNames
     self.features = features
     self.options = options
@@ -37,6 +42,9 @@ final class Catalog: Sendable {
     }
     return model
   }
+
+  /// None for a model that the program does not list.
+  func mergeRules(of model: String) -> MergeRules { mergeRules[model] ?? MergeRules() }
 
   /// The layouts that the file records, by model name. They may differ from those of `models`.
   func layouts(on connection: Connection) throws -> [String: TableLayout] {

@@ -30,7 +30,7 @@ struct Drafts: Sendable {
     func hash(into hasher: inout Hasher) { hasher.combine(id) }
   }
 
-  /// One property's change. `old` is kept to notice when the user sets the property back.
+  /// One property's change. `old` is the value that the user started from.
   struct PropertyEdit {
     let old: SQLValue
     let new: SQLValue
@@ -148,9 +148,9 @@ extension Drafts.DraftChange {
   var edits: [Int: Drafts.PropertyEdit] { if case .edit(let edits) = self { edits } else { [:] } }
 
   /// The row as this change would leave it. Nil if it is deleted, or if an edited row has gone.
-  func applied<M: Model>(to stored: M?, coding: ModelCoding) throws -> M? {
+  func applied<M: Model>(to stored: M?, in catalog: Catalog) throws -> M? {
     guard case .edit(let edits) = self, let stored else { return model as? M }
-    return try coding.setting(edits.mapValues(\.new), in: stored)
+    return try DraftMerge(of: M.self, in: catalog).merging(edits, into: stored)
   }
 
   /// What an edit or a replacement would write to the stored row, for `writeTogether`. Nil if there
@@ -168,7 +168,7 @@ extension Drafts.DraftChange {
         return nil
       }
       return try writer.change(of: row, in: target) { (stored: inout M) in
-        stored = try applied(to: stored, coding: target.coding) ?? stored
+        stored = try applied(to: stored, in: writer.reader.catalog) ?? stored
       }.change
     }
   }
@@ -182,22 +182,8 @@ extension Drafts.DraftChange {
     case .replace(let model): try transaction.save(model)
     case .delete: try transaction.delete(M.self, id: id)
     case .edit:
-      let coding: ModelCoding = try transaction.reading(M.self) { $0.coding }
-      try transaction.update(M.self, id: id) { $0 = try applied(to: $0, coding: coding) ?? $0 }
+      let catalog: Catalog = try transaction.context().catalog
+      try transaction.update(M.self, id: id) { $0 = try applied(to: $0, in: catalog) ?? $0 }
     }
-  }
-}
-
-extension ModelCoding {
-  /// The properties in which two values of one row differ, by column.
-  func edits<M: Model>(from old: M, to new: M) throws -> [Int: Drafts.PropertyEdit] {
-    let before: [SQLValue] = try encode(old)
-    let after: [SQLValue] = try encode(new)
-    var edits: [Int: Drafts.PropertyEdit] = [:]
-    for (column, field) in fields.enumerated()
-    where !field.codec.isSame(before[column], after[column]) {
-      edits[column] = Drafts.PropertyEdit(old: before[column], new: after[column])
-    }
-    return edits
   }
 }

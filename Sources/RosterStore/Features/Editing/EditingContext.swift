@@ -24,13 +24,22 @@ import Observation
   }
 
   /// Changes a stored or an added row. A missing id is an error.
+  ///
+  /// A property that this context has changed already is passed as the context left it. What others
+  /// have written to it since is merged in by `fetch` and `save()`.
   public func update<M: Model>(_ type: M.Type, id: M.ID, _ change: (inout M) -> Void) async throws {
     let key = Drafts.DraftKey(type, id: id)
     let rollbacksBefore: Int = rollbacks
     await turns.take()
     defer { turns.end() }
-    let found: M? = try await edited(type, id: id)
+    let stored: M? = try await stored(type, id: id)
     guard rollbacks == rollbacksBefore else { return }
+    let merge = try DraftMerge(of: type, in: catalog)
+    var edits: [Int: Drafts.PropertyEdit] = drafts[key]?.edits ?? [:]
+    let found: M? =
+      edits.isEmpty
+      ? try edited(stored, at: key)
+      : try stored.map { try merge.coding.setting(edits.mapValues(\.new), in: $0) }
     guard let old = found else {
       throw RosterError(.notFound, "There is no \(M.modelName) with id \(id).")
     }
@@ -44,12 +53,10 @@ import Observation
       if case .add = drafts[key] { drafts[key] = .add(new) } else { drafts[key] = .replace(new) }
       return
     }
-    let coding: ModelCoding = try coding(of: type)
-    var edits: [Int: Drafts.PropertyEdit] = drafts[key]?.edits ?? [:]
-    for (column, step) in try coding.edits(from: old, to: new) {
-      let edit = Drafts.PropertyEdit(old: edits[column]?.old ?? step.old, new: step.new)
-      edits[column] = coding.fields[column].codec.isSame(edit.old, edit.new) ? nil : edit
+    for (column, step) in try merge.edits(from: old, to: new) {
+      edits[column] = Drafts.PropertyEdit(old: edits[column]?.old ?? step.old, new: step.new)
     }
+    edits = edits.filter { merge.changes($0.key, by: edits) }
     drafts[key] = edits.isEmpty ? nil : .edit(edits)
   }
 
@@ -62,7 +69,7 @@ import Observation
   public func fetch<M: Model>(_ type: M.Type, id: M.ID) async throws -> M? {
     await turns.take()
     defer { turns.end() }
-    if drafts.hasDeletes, try coding(of: type).fields.contains(where: { $0.codec.target != nil }) {
+    if drafts.hasDeletes, try !catalog.model(type).table.references.isEmpty {
       // A delete rule may change or delete this row, and only the store can tell. So write the
       // changes, read the row, and roll the write back.
       do {
@@ -76,11 +83,11 @@ import Observation
         // The changes cannot be saved, which `save()` will report. The form still needs its row.
       }
     }
-    return try await edited(type, id: id)
+    return try await edited(stored(type, id: id), at: Drafts.DraftKey(type, id: id))
   }
 
-  /// Writes only the properties that this context changed, all or nothing. If it throws, the
-  /// context keeps its changes.
+  /// Merges this context's changes into the store, all or nothing. If it throws, the context keeps
+  /// its changes.
   public func save() async throws {
     await turns.take()
     defer { turns.end() }
@@ -103,18 +110,19 @@ import Observation
     saving = Drafts()
   }
 
-  private func coding(of type: any Model.Type) throws -> ModelCoding {
-    try controller.database.catalog.model(type).coding
+  private var catalog: Catalog { controller.database.catalog }
+
+  private func stored<M: Model>(_ type: M.Type, id: M.ID) async throws -> M? {
+    // An edit, like a write, must be made even if its task is cancelled. `read` would stop then.
+    try await controller.database.onReadingThread { [controller] in
+      try controller.readAndWait { try $0.fetch(type, id: id) }
+    }
   }
 
   /// The stored row, with this context's change to it.
-  private func edited<M: Model>(_ type: M.Type, id: M.ID) async throws -> M? {
-    // An edit, like a write, must be made even if its task is cancelled. `read` would stop then.
-    let stored: M? = try await controller.database.onReadingThread { [controller] in
-      try controller.readAndWait { try $0.fetch(type, id: id) }
-    }
-    guard let change = drafts[Drafts.DraftKey(type, id: id)] else { return stored }
-    return try change.applied(to: stored, coding: coding(of: type))
+  private func edited<M: Model>(_ stored: M?, at key: Drafts.DraftKey) throws -> M? {
+    guard let change = drafts[key] else { return stored }
+    return try change.applied(to: stored, in: catalog)
   }
 }
 

@@ -52,6 +52,8 @@ public protocol Model: Codable, Identifiable, Sendable where ID: ModelID {
   static var deleteRules: [DeleteRule<Self>] { get }
   /// Properties that Roster keeps current from the rows that refer to this one. Default: none.
   static var summaries: [ModelSummary<Self>] { get }
+  /// How two writers' changes to a row become one, where the default does not suit. Default: none.
+  static var mergeRules: [MergeRule<Self>] { get }
 }
 
 extension Model {
@@ -60,6 +62,7 @@ extension Model {
   public static var uniqueKeys: [[PartialKeyPath<Self>]] { [] }
   public static var deleteRules: [DeleteRule<Self>] { [] }
   public static var summaries: [ModelSummary<Self>] { [] }
+  public static var mergeRules: [MergeRule<Self>] { [] }
 }
 
 /// A model that checks each row before your code writes it.

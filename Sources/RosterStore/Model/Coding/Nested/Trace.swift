@@ -25,7 +25,7 @@ final class Trace {
   /// Whether it is an enum case with no payload.
   private(set) var isBareCase: Bool = false
   private(set) var storedCase: StoredCase?
-  private var type: TypeInfo?
+  private(set) var type: TypeInfo?
   /// Whether the type kept less than it read: a `Float` of a `Double`, or a set of an array.
   var isLossy: Bool = false
   /// Whether the type's decoder did anything other than read each of its properties as that

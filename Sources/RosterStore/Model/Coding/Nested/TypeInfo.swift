@@ -9,6 +9,7 @@ final class TypeInfo: Sendable {
   let isCollection: Bool
   let isDictionary: Bool
   let isSet: Bool
+  let isReference: Bool
   /// The cases of an enum with no payloads. Nil for any other type.
   let cases: EnumCases?
 
@@ -34,6 +35,7 @@ final class TypeInfo: Sendable {
     isCollection = type is any StandardCollection.Type
     isDictionary = type is any KeyedCollection.Type
     isSet = isCollection && type is any SetAlgebra.Type
+    isReference = type is any AnyReference.Type
     func listCases<T>(_ type: T.Type) -> EnumCases? { EnumCases(of: type) }
     cases =
       kind == nil && !(type is any AnyOptional.Type) ? _openExistential(type, do: listCases) : nil
