@@ -6,7 +6,7 @@ import RosterStore
 /// The system releases the lock if its process dies. It is on a file of its own, because closing a
 /// descriptor of the store's file would drop SQLite's locks on that.
 struct RoundLock {
-  private let path: String
+  let path: String
 
   init(for store: URL) { path = store.path + "-sync" }
 

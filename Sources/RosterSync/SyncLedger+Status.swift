@@ -1,3 +1,4 @@
+import Foundation
 import RosterStore
 
 /// What a synchronizer asks of the store, apart from its service.
@@ -5,8 +6,9 @@ extension SyncLedger {
   struct Counts {
     let pending: Int
     let setAside: Int
-    /// Whether a round may have something to send. A refused row counts as pending, but is not
-    /// sent.
+    let conflicts: Int
+    let lastSynced: Date?
+    /// Whether a round may have something to do. A refused row counts as pending, but is not sent.
     let hasWork: Bool
   }
 
@@ -17,15 +19,22 @@ extension SyncLedger {
 
   /// - Complexity: O(n) in the rows that it counts.
   func counts() async throws -> Counts {
-    try await controller.readSync { connection in
-      let sql = """
-        SELECT count(*) FROM (SELECT name FROM \(SyncTables.records) INDEXED BY \(SyncTables.records)_pending \
-        WHERE isPending UNION SELECT name FROM \(SyncTables.edits) WHERE property <> 0 ORDER BY 1 LIMIT -1)
-        """
+    try await controller.readSync { [scope] connection in
+      func count(_ sql: String) throws -> Int {
+        Int(try connection.integer("SELECT count(*) FROM (\(sql))") ?? 0)
+      }
+      let inScope: String = scope.sqlAndIsInScope
       return Counts(
-        pending: Int(try connection.integer(sql) ?? 0),
-        setAside: Int(try connection.integer("SELECT count(*) FROM (\(Self.sqlSetAside))") ?? 0),
-        hasWork: try !connection.unsentNames(limit: 1).isEmpty)
+        pending: try count(
+          """
+          SELECT name FROM \(SyncTables.records) INDEXED BY \(SyncTables.records)_pending WHERE pending \(inScope) \
+          UNION SELECT name FROM \(SyncTables.edits) WHERE 1 \(inScope)
+          """),
+        setAside: try count(Self.sqlSetAside),
+        conflicts: try count("SELECT 1 FROM \(SyncTables.conflicts) WHERE 1 \(inScope)"),
+        lastSynced: try connection.setting("lastSynced").integer.map(Date.init(milliseconds:)),
+        hasWork: try connection.hasDoubts(upTo: .undecided, in: scope)
+          || !connection.unsent(in: scope, limit: 1).names.isEmpty)
     }
   }
 
@@ -41,22 +50,35 @@ extension SyncLedger {
     }
   }
 
-  /// Tries again the rows that were refused or could not be shown, since this may be a newer
-  /// version of the app.
+  /// Tries again the rows that were refused, held or not shown, since this may be a newer version of
+  /// the app.
   func reconsider() async throws {
     try await write { merger in
       let connection: Connection = merger.connection
-      try connection.run(
-        "UPDATE \(SyncTables.records) SET refusal = NULL WHERE refusal NOTNULL AND isPending")
+      let postponed = "\(SyncTables.doubts) WHERE doubt = \(SyncTables.Doubt.postponed.rawValue)"
+      try connection.execute(
+        """
+        UPDATE \(SyncTables.records) INDEXED BY \(SyncTables.records)_refused SET refusal = NULL
+        WHERE refusal NOTNULL AND pending;
+        \(SyncTables.sqlDoubt(.undecided)) \(postponed); DELETE FROM \(postponed)
+        """)
       for model in merger.tables.keys {
-        try connection.run(
-          """
-          \(SyncTables.sqlDoubt) \(SyncTables.records) INDEXED BY \(SyncTables.records)_aside \
-          WHERE aside NOTNULL AND awaits ISNULL AND \(SyncTables.sqlIsOfModel)
-          """, [.text(model)])
+        for column in ["aside", "held"] {
+          try connection.run(
+            """
+            \(SyncTables.sqlDoubt()) \(SyncTables.records) INDEXED BY \(SyncTables.records)_\(column) \
+            WHERE \(column) NOTNULL AND \(SyncTables.sqlIsOfModel)
+            """, [.text(model)])
+        }
       }
     }
-    // In short transactions, so that the app's own writes get their turn.
-    while try await write({ try $0.settleDoubts(atMost: 2000) }) {}
+    try await settleDoubts()
+  }
+}
+
+extension Connection {
+  func hasDoubts(upTo doubt: SyncTables.Doubt, in scope: SyncScope) throws -> Bool {
+    let sql = "SELECT 1 FROM \(SyncTables.doubts) WHERE doubt <= ? \(scope.sqlAndIsInScope) LIMIT 1"
+    return try first(sql, [.integer(doubt.rawValue)]) != nil
   }
 }

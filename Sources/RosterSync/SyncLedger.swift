@@ -2,11 +2,19 @@ import Foundation
 import RosterStore
 
 /// A service's access to the store: the records to send, and the place to put those it receives.
-/// Each call that writes is one transaction.
 public struct SyncLedger: Sendable {
   let controller: ModelController
   /// Tells the synchronizer that its counts may have changed.
   let didWrite: @Sendable () -> Void
+  let scope: SyncScope
+  /// A service asks once it has fetched all that the server has. Each round has a ledger of its own.
+  let hasAskedForPending: Locked<Bool> = .init(false)
+
+  init(controller: ModelController, scope: SyncScope, didWrite: @escaping @Sendable () -> Void) {
+    self.controller = controller
+    self.scope = scope
+    self.didWrite = didWrite
+  }
 
   /// What the service last passed as `state`: its place in the server's changes.
   public func state() async throws -> Data? {
@@ -33,12 +41,13 @@ public struct SyncLedger: Sendable {
   ///
   /// Pass the records that you fetched, those that the server has just accepted (with their new
   /// versions), and the server's copies of those whose save met a conflict. If you pass `state`, it
-  /// is committed in the same transaction.
+  /// is committed with the last of them.
   public func receive(_ records: [SyncRecord], state: Data? = nil) async throws {
-    try await write { merger in
-      for record in records { try releasingTemporaries { try merger.receive(record) } }
-      try merger.settleDoubts()
+    try await repeating(records[...]) { rest, merger in
+      if let record = rest.popFirst() { try merger.receive(record) }
+      guard rest.isEmpty else { return true }
       if let state { try merger.connection.set("state", to: .blob(Array(state))) }
+      return try merger.settleNextDoubt()
     }
   }
 
@@ -46,6 +55,9 @@ public struct SyncLedger: Sendable {
   ///
   /// No more are added once their payloads total `bytes`. The result is empty only if nothing is
   /// left to send. A record stays pending until you pass it to `receive` or `refuse`.
+  ///
+  /// In each round, call it only once you have fetched all that the server has. Deletes are decided
+  /// at the first call, when no move that would save a row can be still on its way.
   public func pending(limit: Int, bytes: Int) async throws -> [SyncRecord] {
     try await pending(limit: limit, bytes: bytes, after: "")
   }
@@ -53,13 +65,19 @@ public struct SyncLedger: Sendable {
   /// The pending records whose names sort after `name`. Records come in the order of their names,
   /// so a service can use this to skip those that it is already sending.
   func pending(limit: Int, bytes: Int, after name: String) async throws -> [SyncRecord] {
-    while try await controller.readSync({ try !$0.unsentNames(limit: 1, after: name).isEmpty }) {
-      let records: [SyncRecord] = try await write {
-        try $0.takePending(limit: max(limit, 1), bytes: bytes, after: name)
+    if !hasAskedForPending.exchange(true) { try await decideDeletes() }
+    while true {
+      try await settleDoubts()
+      let hasUnsent: Bool = try await controller.readSync { [scope] in
+        try !$0.unsent(in: scope, limit: 1, after: name).names.isEmpty
       }
+      guard hasUnsent else { return [] }
+      let (records, identity): ([SyncRecord], DeviceIdentity) = try await write {
+        (try $0.takePending(limit: max(limit, 1), bytes: bytes, after: name), try $0.identity())
+      }
+      identity.note(in: lock)
       if !records.isEmpty { return records }
     }
-    return []
   }
 
   /// Reports a record that the server will not take, or that cannot be fetched. It is left out of
@@ -70,7 +88,9 @@ public struct SyncLedger: Sendable {
 
   /// Forgets the state, and which versions the server has. Call it if the server has lost data. No
   /// row is erased: the next fetch compares them all, and those that the server lacks are sent.
-  public func reset() async throws { try await write { try $0.reset() } }
+  public func reset() async throws {
+    try await write { try SyncTables.forgetServer(on: $0.connection) }
+  }
 
   /// The names whose version in this store is not the given one. A name with a nil version is
   /// always included.
@@ -87,77 +107,8 @@ public struct SyncLedger: Sendable {
   func write<T: Sendable>(_ body: @escaping @Sendable (Merger) throws -> T) async throws -> T {
     try Task.checkCancellation()
     defer { didWrite() }
-    return try await controller.merge { try body(Merger(connection: $0, tables: $1)) }
-  }
-}
-
-extension Merger {
-  fileprivate func receive(_ record: SyncRecord) throws {
-    guard let version = record.version else {
-      try settle(record.name, on: .absence)
-      return
+    return try await controller.merge { [scope, controller] in
+      try body(Merger($0, tables: $1, scope: scope, now: controller.now))
     }
-    guard record.payload.count <= SyncRecord.sizeLimit else {
-      return try refuse(record.name, because: Merger.tooLarge)
-    }
-    guard let copy = Record(payload: Array(record.payload)) else {
-      // Refuse it, and so never overwrite it: it may hold values that this version cannot read.
-      return try refuse(
-        record.name, because: "the server's copy is malformed, or from a later Roster")
-    }
-    try settle(record.name, on: .arrival(copy, version: Array(version)))
-  }
-
-  static let tooLarge: String =
-    "it is past the limit of \(SyncRecord.sizeLimit >> 20) MiB for one row"
-
-  fileprivate func takePending(limit: Int, bytes: Int, after start: String) throws -> [SyncRecord] {
-    var records: [SyncRecord] = []
-    var size: Int = 0
-    for name in try connection.unsentNames(limit: limit, after: start) where size < max(bytes, 1) {
-      let entry: Entry = try releasingTemporaries { try settle(name, on: .sending) }
-      guard entry.isPending, entry.refusal == nil else { continue }
-      let payload = Data(entry.record.bytes())
-      guard payload.count <= SyncRecord.sizeLimit else {
-        try refuse(name, because: Merger.tooLarge)
-        continue
-      }
-      records.append(
-        SyncRecord(name: name, payload: payload, version: entry.version.blob.map { Data($0) }))
-      size += payload.count
-    }
-    return records
-  }
-
-  fileprivate func refuse(_ name: String, because cause: String) throws {
-    var entry = try Entry(name, on: connection)
-    entry.refusal = cause
-    try entry.save(beside: nil, on: connection)
-  }
-
-  func reset() throws {
-    try connection.set("state", to: .null)
-    try connection.run(
-      "UPDATE \(SyncTables.records) SET version = NULL, isPending = 1, refusal = NULL")
-  }
-}
-
-extension Connection {
-  fileprivate func setting(_ name: String) throws -> SQLValue {
-    try first("SELECT value FROM \(SyncTables.settings) WHERE name = ?", [.text(name)])?[0] ?? .null
-  }
-
-  func set(_ name: String, to value: SQLValue) throws {
-    try run("REPLACE INTO \(SyncTables.settings) VALUES (?, ?)", [.text(name), value])
-  }
-
-  /// The rows that have something to send, or may have.
-  func unsentNames(limit: Int, after name: String = "") throws -> [String] {
-    let sql = """
-      SELECT name FROM \(SyncTables.records) INDEXED BY \(SyncTables.records)_pending \
-      WHERE isPending AND refusal ISNULL AND name > ?1 UNION \
-      SELECT name FROM \(SyncTables.edits) WHERE name > ?1 ORDER BY 1 LIMIT ?2
-      """
-    return try rows(sql, [.text(name), .integer(Int64(limit))]).compactMap { $0[0].text }
   }
 }

@@ -9,6 +9,13 @@ import Observation
   public private(set) var pendingCount: Int = 0
   /// How many rows `setAsideRows` has.
   public private(set) var setAsideCount: Int = 0
+  /// How many conflicts `conflicts(of:)` has, for all of the models together.
+  public private(set) var conflictCount: Int = 0
+  /// When a round last ended well on this store. While it is nil, an empty list may only mean that
+  /// the first fetch has not ended.
+  public private(set) var lastSynced: Date?
+  /// Whether a round of this synchronizer is under way.
+  public var isSyncing: Bool { roundCount > 0 }
   /// Why the last round failed. Nil if it succeeded.
   public private(set) var error: (any Error)?
   /// True from `start()` until `stop()`, or until a failure that will not pass by itself.
@@ -17,6 +24,8 @@ import Observation
   let ledger: SyncLedger
   private let service: any SyncService
   private var loop: Task<Void, Never>?
+  /// How many calls of `syncNow()` are under way.
+  private var roundCount: Int = 0
   /// The tasks that keep the counts current: one hears of commits, and the other counts.
   @ObservationIgnored private var watchers: [Task<Void, Never>] = []
   /// The loop's wait for the server. Cancelling it starts the next round.
@@ -37,15 +46,16 @@ import Observation
   /// ```
   ///
   /// - Throws: A `RosterError`: `unregisteredModel` if the controller was not opened with one of
-  ///   the models, `invalidModel` if one has an integer id, a unique key or a slash in its name, or
-  ///   the error of a failed write, such as `readOnly` or `closed`.
+  ///   the models, `invalidModel` if one has an integer id, a unique key, a slash in its name or a
+  ///   required reference to a model that is not synced, or the error of a failed write, such as `readOnly` or `closed`.
   public init(
     _ controller: ModelController, models: [any Model.Type], through service: some SyncService
   ) async throws {
     let (changes, change) = AsyncStream<Void>.makeStream(bufferingPolicy: .bufferingNewest(1))
-    ledger = SyncLedger(controller: controller) { change.yield() }
+    let synced: Set<String> = try await controller.enroll(models)
+    let scope = SyncScope(leftOut: synced.subtracting(models.map { $0.modelName }))
+    ledger = SyncLedger(controller: controller, scope: scope) { change.yield() }
     self.service = service
-    try await controller.enroll(models)
     try await ledger.reconsider()
     try await count()
     watchers = [
@@ -76,11 +86,11 @@ import Observation
   /// Runs one round: fetches what is new and sends what is pending. If a round is under way in any
   /// process, this first waits for it to end.
   public func syncNow() async throws {
+    roundCount += 1
+    defer { roundCount -= 1 }
     var failure: (any Error)?
     do {
-      try await RoundLock(for: ledger.controller.fileURL).holding { [service, ledger] in
-        try await service.sync(ledger)
-      }
+      try await ledger.runRound(with: service)
     } catch {
       failure = error
     }
@@ -120,9 +130,9 @@ import Observation
 
   /// After `accountChanged`: lets the next round merge this store's rows with those of the new account.
   public func adoptAccount() async throws {
-    try await RoundLock(for: ledger.controller.fileURL).holding { [ledger] in
+    try await ledger.lock.holding { [ledger] in
       try await ledger.write {
-        try $0.reset()
+        try SyncTables.forgetServer(on: $0.connection)
         try $0.connection.set("account", to: .null)
       }
     }
@@ -133,6 +143,29 @@ import Observation
   /// The rows that are kept, but cannot be shown or cannot be sent.
   public func setAsideRows(limit: Int = 1000) async throws -> [SetAsideRow] {
     try await ledger.setAsideRows(limit: limit)
+  }
+
+  /// The versions of this model's rows that did not stand whole on this device, newest first.
+  ///
+  /// ```swift
+  /// for conflict in try await sync.conflicts(of: Album.self) {
+  ///   print(conflict.properties, conflict.overruled.title)
+  /// }
+  /// ```
+  ///
+  /// To use one after all, write its values to the row, and dismiss it.
+  public func conflicts<M: Model>(of type: M.Type) async throws -> [SyncConflict<M>] {
+    try await ledger.controller.merge { [ledger] in
+      try Merger($0, tables: $1, scope: ledger.scope, now: 0).conflicts(of: type)
+    }
+  }
+
+  /// Forgets a conflict, and leaves its row as it is.
+  public func dismiss<M>(_ conflict: SyncConflict<M>) async throws {
+    try await ledger.write { [id = conflict.id] in
+      try $0.connection.run("DELETE FROM \(SyncTables.conflicts) WHERE id = ?", [.integer(id)])
+    }
+    try await count()
   }
 
   private func run() async {
@@ -180,6 +213,8 @@ import Observation
     shownCounting = number
     if pendingCount != counts.pending { pendingCount = counts.pending }
     if setAsideCount != counts.setAside { setAsideCount = counts.setAside }
+    if conflictCount != counts.conflicts { conflictCount = counts.conflicts }
+    if lastSynced != counts.lastSynced { lastSynced = counts.lastSynced }
   }
 }
 

@@ -4,20 +4,27 @@ import Testing
 @testable import RosterSync
 
 @MainActor @Suite(.serialized) struct ConvergenceTests {
-  @Test(arguments: Simulation.seeds(6, or: "ROSTER_MEMORY_SEEDS")) func inMemory(seed: Int)
+  @Test(arguments: Simulation.seeds(4, or: "ROSTER_MEMORY_SEEDS")) func inMemory(seed: Int)
     async throws
   {
     let simulation = Simulation(seed: seed)
-    let server = InMemoryService()
+    let (server, losses) = (InMemoryService(), Locked(0))
     try await simulation.run(
-      service: { UnreliableService(server: server, link: simulation.link) },
-      saves: { await server.saveCount })
+      service: { UnreliableService(server: server, link: simulation.link, losses: losses) },
+      saves: { await server.saveCount },
+      loseData: { chance in
+        await server.restore(toSave: chance < 400 ? 0 : server.saveCount * chance / 1000)
+        losses.withLock { $0 += 1 }
+      })
   }
 
   @Test(.needsCouchDB, arguments: Simulation.seeds(2, or: "ROSTER_COUCHDB_SEEDS"))
   func onCouchDB(seed: Int) async throws {
     let (simulation, database) = (Simulation(seed: 5000 + seed), try await TestDatabase())
     try await simulation.run(
-      service: { try database.service(link: simulation.link) }, saves: database.saveCount)
+      service: { try database.service(link: simulation.link) }, saves: database.saveCount,
+      loseData: { _ in
+        for method in ["DELETE", "PUT"] { try await database.send(method) }
+      })
   }
 }

@@ -61,36 +61,68 @@ import Testing
     #expect(most.current == 1)
   }
 
+  @Test func itTellsAFirstFetchThatHasNotEndedFromAnEmptyStore() async throws {
+    let (gate, opening) = AsyncStream<Void>.makeStream()
+    let slow = Scripted { _ in for await _ in gate {} }
+    let device = try await Device(slow, at: 5000)
+    let round = Task { try await device.sync.syncNow() }
+    try await until { device.sync.isSyncing }
+    #expect(device.sync.lastSynced == nil)
+    opening.finish()
+    try await round.value
+    #expect(!device.sync.isSyncing)
+    #expect(try await device.reopened(server).sync.lastSynced == Date(timeIntervalSince1970: 5))
+  }
+
+  @Test func aChildIsRefusedWithoutItsRequiredParent() async throws {
+    let store = try await ModelController(.temporary, models: Desk.models)
+    let error = await #expect(throws: RosterError.self) {
+      _ = try await Synchronizer(store, models: [Desk.Note.self], through: server)
+    }
+    #expect(error?.code == .invalidModel && error?.description.contains("Note.folder") == true)
+    _ = try await Synchronizer(store, models: [Desk.Folder.self], through: server)
+    _ = try await Synchronizer(store, models: [Desk.Note.self], through: server)
+  }
+
+  @Test func aModelThatItDoesNotNameIsRecordedButNeitherSentNorMerged() async throws {
+    let two = try await TwoDevices(Meeting.inMemory[0])
+    try await two.b.edit { $0.likes += 1 }
+    try await two.b.sync.syncNow()
+    let narrow = try await Synchronizer(two.a.store, models: [Tag.self], through: two.memory)
+    try await two.a.edit { $0.likes += 1 }
+    try await two.a.store.add(Desk.Folder(id: "new"))
+    try await two.a.store.add(Tag(id: "x"))
+    let saves = await two.memory.saveCount
+    try await narrow.syncNow()
+    #expect(await two.memory.log[saves...].map(\.name) == ["Tag/x"] && narrow.pendingCount == 0)
+    #expect(try await two.note().likes == 1)
+    try await two.meet()
+    #expect(try await two.note().likes == 2)
+    #expect(try await two.ids(Desk.Folder.self) == ["folder", "new"])
+  }
+
   @Test func aMalformedRecordIsReportedAndHoldsUpNoOther() async throws {
     let source = try await Device(server) { try await $0.add(Tag(id: "good", colour: 1)) }
     try await source.sync.syncNow()
     let good = try #require(await server.copies.first).payload
-    var random = SeededRandom(seed: 20)
-    var payloads =
-      good.indices.map { good.prefix($0) } + [good + [0], Data([2]) + good.dropFirst()]
-    let refusedCount = payloads.count
-    payloads += (0..<200).map { _ in
-      var bytes = good
-      for _ in 0..<2 { bytes[random.below(bytes.count)] = UInt8(random.below(256)) }
-      return bytes
-    }
+    let record = try #require(Payload(Array(good), named: "Tag/good").record)
+    // All of these have the checksum of another name. The first is from a later Roster.
+    let payloads =
+      [Data([3]) + good.dropFirst(), good, good + [0]] + good.indices.map { good.prefix($0) }
     await server.save(
       payloads.enumerated().map { SyncRecord(name: "Tag/\($0)", payload: $1, version: nil) })
     await server.save(
       ["", "Photo/no uuid", "Photo/\(UUID().uuidString.lowercased())"].map {
-        SyncRecord(name: $0, payload: good, version: nil)
+        SyncRecord(name: $0, payload: Data(Payload(of: record, named: $0).bytes), version: nil)
       })
     let device = try await Device(server) { try await $0.add(Tag(id: "0", colour: 5)) }
     try await device.sync.syncNow()
     let rows = try await device.sync.setAsideRows()
-    #expect(
-      Set(rows.filter { $0.reason == .refused }.map(\.id)).isSuperset(
-        of: (0..<refusedCount).map(String.init)))
+    #expect(rows.count { $0.reason == .refused } == payloads.count)
     #expect(rows.count { $0.model == "Photo" && $0.reason == .unreadable } == 2)
-    #expect(try await device.all(Tag.self).contains(Tag(id: "good", colour: 1)))
     #expect(
-      try await device.all(Tag.self).contains(Tag(id: "0", colour: 5))
-        && device.sync.pendingCount == 1)
+      try await device.all(Tag.self) == [Tag(id: "0", colour: 5), Tag(id: "good", colour: 1)])
+    #expect(device.sync.pendingCount == 1)
   }
 
   @Test func aRowThatTheAppsOwnConstraintRefusesHoldsUpNoOther() async throws {

@@ -64,21 +64,23 @@ import Testing
     }
   }
 
-  @Test func aRowThatCannotBeDecodedIsSetAsideUntilItCan() async throws {
+  @Test func anOlderAppShowsTheLastCaseThatItCouldRead() async throws {
     let (new, old) = (try await Device(server, newer), try await Device(server, older))
     try await old.store.add(Old.Note())
     try await syncAll(old, new)
     #expect(try await new.all(New.Note.self).map(\.place.zip) == ["none"])
     try await new.store.update(New.Note.self, id: "note") { $0.mood = .glad }
     try await old.store.update(Old.Note.self, id: "note") { $0.text = "unsent" }
+    try await new.store.add(New.Note(id: "unseen", mood: .glad))
     try await syncAll(new, old)
     let rows = try await old.sync.setAsideRows()
     #expect(rows.map(\.reason) == [.unreadable] && rows[0].description.contains("mood"))
-    #expect(try await old.store.total(Old.Note.self) == 0)
+    #expect(try await old.all(Old.Note.self) == [Old.Note(text: "unsent")])
 
     let updated = try await old.reopened(server, newer)
     #expect(try await updated.all(New.Note.self) == new.all(New.Note.self))
-    #expect(try await new.all(New.Note.self).map(\.text) == ["unsent"])
+    #expect(
+      try await new.all(New.Note.self).map { "\($0.text) \($0.mood)" } == ["unsent glad", " glad"])
   }
 
   @Test func anEditThatWouldDropANestedPropertyIsRefused() async throws {

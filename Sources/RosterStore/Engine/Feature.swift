@@ -31,6 +31,9 @@ protocol Feature: Sendable {
 
   // MARK: Upgrading
 
+  /// Upgrades what the feature keeps in a file of an earlier format.
+  static func upgrade(fromFormat version: Int64, with catalog: Catalog, on connection: Connection)
+    throws
   /// The triggers and indexes that belong to no one table's layout. They name columns, so an
   /// upgrade drops them before it changes any table, and makes them again afterwards.
   var schemaObjects: [SchemaObject] { get }
@@ -61,6 +64,8 @@ extension Feature {
   func observer(of reader: ReadContext) -> (any RowObserver)? { nil }
   func forgetOldValues(in reader: ReadContext) {}
   func checkMayRestore(_ path: String) {}
+  static func upgrade(fromFormat version: Int64, with catalog: Catalog, on connection: Connection) {
+  }
   var schemaObjects: [SchemaObject] { [] }
   func didRecreateObjects(on connection: Connection) {}
   func willMigrate(on connection: Connection) {}

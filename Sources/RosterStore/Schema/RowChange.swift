@@ -1,3 +1,14 @@
+/// Why a row is written.
+enum WriteCause {
+  case app
+  /// An undo puts back a row that was removed.
+  case undo
+  /// A row of this table, to which the row referred, has been deleted.
+  case deleteRule(Table)
+  /// An outside writer's row is completed.
+  case repair
+}
+
 /// The insert, replacement or removal of one row. Everything that follows writes, such as the log
 /// and derived data, is told of them in this form.
 struct RowChange {
@@ -10,6 +21,7 @@ struct RowChange {
   var new: [SQLValue]?
   /// The columns that a replace writes. Nil for an insert or a removal, which touch them all.
   var columns: [Int]?
+  var cause: WriteCause = .app
 
   var id: RowID { RowID((new ?? old)?[table.id] ?? .null, as: table.idKind) }
 

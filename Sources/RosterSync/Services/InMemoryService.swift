@@ -13,7 +13,7 @@ public actor InMemoryService: SyncService {
   private static let pageSize: Int = 500
 
   /// Every save, in order.
-  private var log: [SyncRecord] = []
+  private(set) var log: [SyncRecord] = []
   private var latest: [String: SyncRecord] = [:]
   /// Changes when the server loses its records.
   private var epoch: UUID = .init()

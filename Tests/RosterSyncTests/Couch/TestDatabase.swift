@@ -12,6 +12,8 @@ struct TestDatabase {
   static let environment = ProcessInfo.processInfo.environment
   static let password = environment["ROSTER_COUCHDB_PASSWORD"] ?? ""
 
+  static let isAtHand = environment["ROSTER_COUCHDB"] != nil
+
   let url: URL
 
   init() async throws {
@@ -61,6 +63,6 @@ struct TestDatabase {
 extension Trait where Self == ConditionTrait {
   static var needsCouchDB: Self {
     .enabled(
-      if: TestDatabase.environment["ROSTER_COUCHDB"] != nil, "Run it through Scripts/couchdb.sh")
+      if: TestDatabase.isAtHand, "Run it through Scripts/couchdb.sh")
   }
 }

@@ -48,7 +48,7 @@ let gallery: [any Model.Type] = [Album.self, Photo.self, Tag.self]
 
   /// `seed` runs before the store begins to be synced.
   init(
-    _ service: some SyncService, _ models: [any Model.Type] = gallery, migrations: [Migration] = [],
+    _ service: any SyncService, _ models: [any Model.Type] = gallery, migrations: [Migration] = [],
     in scratch: Scratch? = nil, at time: Int64? = nil,
     seed: (ModelController) async throws -> Void = { _ in }
   ) async throws {
@@ -65,7 +65,7 @@ let gallery: [any Model.Type] = [Album.self, Photo.self, Tag.self]
 
   /// The same store, in another version of the app or in a later launch.
   func reopened(
-    _ service: some SyncService, _ models: [any Model.Type] = gallery, migrations: [Migration] = []
+    _ service: any SyncService, _ models: [any Model.Type] = gallery, migrations: [Migration] = []
   ) async throws -> Device {
     try await store.close()
     return try await Device(service, models, migrations: migrations, in: scratch, at: time)
@@ -89,21 +89,6 @@ let gallery: [any Model.Type] = [Album.self, Photo.self, Tag.self]
       }
       for (type, coding) in zip(gallery, try codings.get()) { try add(type, coding) }
       return rows
-    }
-  }
-
-  /// A row's record as it is stored, and as it would be with the edits that have yet to be taken in.
-  func records(of names: [String]) async throws -> [String: (stored: Record, current: Record)] {
-    try await store.merge { connection, tables in
-      try names.reduce(into: [:]) { records, name in
-        let entry = try Entry(name, on: connection)
-        let row = try tables[name.modelAndID.model]?.values(of: name.modelAndID.id)
-        let edits = try Edits(of: name, on: connection)
-        records[name] = (
-          entry.record,
-          row.map { edits.applied(to: entry.record, row: $0, kept: nil) } ?? entry.record
-        )
-      }
     }
   }
 }

@@ -8,25 +8,34 @@ import Testing
 /// Runs one request. It may lose or repeat that, or lose its reply.
 typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async throws -> Void
 
-/// Three devices with clocks that disagree make random changes, over a network that fails.
+/// Three devices with clocks that disagree make random changes, over a network that fails. Stores
+/// are copied, and in some runs the server loses data.
 @MainActor final class Simulation {
   /// How many seeds to run: a few, unless `make stress` has asked for more.
   nonisolated static func seeds(_ few: Int, or setting: String) -> Range<Int> {
-    0..<(ProcessInfo.processInfo.environment[setting].flatMap { Int($0) } ?? few)
+    let settings = ProcessInfo.processInfo.environment
+    return
+      (settings["ROSTER_FIRST_SEED"].flatMap { Int($0) } ?? 0)..<(settings[setting].flatMap {
+        Int($0)
+      } ?? few)
   }
 
   private let seed: Int
   private var random: SeededRandom
+  private let person: Locked<Person>
   private var devices: [Device] = []
-  private var oracle = Oracle()
+  /// The marks that each device has written or removed since it last had nothing pending.
+  private var unsent: [Set<Mark>] = []
+  private var referee = Referee()
   private var isFaulty = true
   private var syncing: Set<Int> = []
   private var offline: Set<Int> = []
-  private var step = 0
+  private var makeService: () throws -> any SyncService = { InMemoryService() }
 
   init(seed: Int) {
     self.seed = seed
     random = SeededRandom(seed: seed)
+    person = Locked(Person(seed: ~seed))
   }
 
   /// Loses or repeats some requests, loses some replies, and lets things happen in between.
@@ -38,154 +47,147 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
       if fault == 2 { try await act() }
       try await request()
       if fault == 3 { try await act() }
-      if fault == 4 { throw SyncError(.unavailable, "The reply is lost.") }
+      if fault == 4 || fault == 5 { throw SyncError(.unavailable, "The reply is lost.") }
     }
   }
 
-  /// `saves` tells how much the server has been written to.
-  func run<Service: SyncService>(service: () throws -> Service, saves: () async throws -> Int)
-    async throws
-  {
+  /// - Parameters:
+  ///   - saves: Tells how much the server has been written to.
+  ///   - loseData: Wipes the server, or restores it from an earlier state. One run in four calls it.
+  func run(
+    service: @escaping () throws -> any SyncService, saves: () async throws -> Int,
+    loseData: (_ seed: Int) async throws -> Void
+  ) async throws {
+    makeService = service
     for _ in 0..<3 {
       let skew = random.pick([0, 0, 3, -40, 500, -86_400_000, 31_000_000_000] as [Int64])
-      devices.append(try await Device(service(), at: 1_800_000_000_000 + skew))
+      devices.append(try await Device(service(), Notebook.models, at: 1_800_000_000_000 + skew))
+      unsent.append([])
     }
-    for _ in 0..<120 { try await act() }
+    for step in 0..<160 {
+      try await act()
+      if seed % 4 == 1, step % 50 == 49 { try await copyStore() }
+      if seed % 4 == 3, step % 60 == 59 {
+        referee.hasLostData = true
+        try await tell("may find that the server has lost data", on: 0)
+        try await loseData(random.below(1000))
+      }
+    }
 
     isFaulty = false
-    for device in devices + devices { try await device.sync.syncNow() }
+    for _ in 0..<4 {
+      for index in devices.indices { try await sync(index) }
+    }
     let written = try await saves()
-    devices.append(try await Device(service()))
+    devices.append(try await Device(service(), Notebook.models))
     for device in devices { try await device.sync.syncNow() }
     #expect(try await saves() == written, "Seed \(seed): another round has written")
 
-    let first = try await devices[0].rows()
-    let expected = oracle.rows(revivedAs: first)
-    for device in devices {
-      let rows = try await device.rows()
-      let wrong = Set(rows.keys).union(expected.keys).filter { rows[$0] != expected[$0] }.sorted()
-      #expect(
-        wrong == [],
-        "Seed \(seed): \(wrong.first.map { (rows[$0], expected[$0], oracle.writes[$0]) } as Any)")
-      #expect(
-        device.sync.pendingCount == 0 && device.sync.setAsideCount == devices[0].sync.setAsideCount,
-        "Seed \(seed)")
-      for album in try await device.all(Album.self) {
-        #expect(album.photoCount == rows.values.count { $0["album"] == .text(album.id.uuidString) })
-      }
+    let end = try await contents(of: 0)
+    #expect(referee.faults(in: end) == [], "Seed \(seed)")
+    for (index, device) in devices.enumerated() {
+      #expect(try await contents(of: index) == end, "Seed \(seed): device \(index) differs")
+      #expect(device.sync.pendingCount == 0 && device.sync.setAsideCount == 0, "Seed \(seed)")
+    }
+    for folder in end.folders {
+      #expect(folder.noteCount == end.notes.count { $0.folder.id == folder.id }, "Seed \(seed)")
+    }
+    // A delete that meets no edit stands, whatever has been called off before.
+    try await devices[seed % 3].store.delete(Notebook.Folder.self, where: #Predicate { _ in true })
+    for device in [devices[seed % 3]] + devices { try await device.sync.syncNow() }
+    for (index, device) in devices.enumerated() {
+      let left = try await contents(of: index)
+      #expect(left.folders == [] && left.notes == [], "Seed \(seed): a delete was called off")
       try await device.store.close()
     }
-    for name in oracle.writes.keys where name.hasPrefix("Tag/") && oracle.mustBeAlive(name) {
-      #expect(first[name] != nil, "Seed \(seed): \(name) is lost")
-    }
     devices = []
+    makeService = { InMemoryService() }
   }
 
-  private func roll() -> Int { isFaulty ? random.below(20) : -1 }
+  private func roll() -> Int { isFaulty ? random.below(24) : -1 }
+
+  private func contents(of index: Int) async throws -> Notebook.Contents {
+    try await devices[index].store.read { try Notebook.Contents(in: $0) }
+  }
 
   private func act() async throws {
-    let index = random.below(3)
-    let device = devices[index]
-    step += 1
+    let index = random.below(devices.count)
     // Often no time passes, so that stamps tie.
     let passed = random.pick([0, 0, 1, 7, 100] as [Int64])
     for device in devices { device.time? += passed }
     switch random.below(20) {
     case 0: offline.formSymmetricDifference([index])
-    case 1...6:
+    case 1...5:
       guard !offline.contains(index), syncing.insert(index).inserted else { return }
       defer { syncing.remove(index) }
-      do {
-        try await device.sync.syncNow()
-      } catch let error as SyncError where error.code == .unavailable {}
-    default:
-      let before = try await device.rows()
-      let known = try await device.records(of: Array(before.keys))
-      do {
-        try await change(device)
-      } catch let error as RosterError where error.code == .missingReference {}
-      try await note(on: index, from: before, known: known)
+      try await sync(index)
+    default: try await change(index)
     }
   }
 
-  private func change(_ device: Device) async throws {
-    let (albums, photos, tags) = try await (
-      device.all(Album.self), device.all(Photo.self), device.all(Tag.self)
-    )
-    let id = UUID(
-      uuid: (
-        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, UInt8(random.below(256)), UInt8(step >> 8),
-        UInt8(step & 255)
-      ))
-    let (text, number, tag) = ("\(random.below(1000))", random.below(5), "tag \(random.below(3))")
-    let album = albums.randomElement(using: &random)
-    let place =
-      random.below(4) == 0 ? nil : albums.randomElement(using: &random).map { Reference($0) }
-    let photo = photos.randomElement(using: &random)
-    let choice = random.below(18)
-    if choice < 3 { return try await device.history.undo() }
-    if choice == 3 { return try await device.history.redo() }
-    try await device.history.record("Change") {
-      try await device.store.write { store in
-        switch (choice, album, photo) {
-        case (4, let album?, _): try store.delete(album)
-        case (5, let album?, _): try store.update(Album.self, id: album.id) { $0.title = text }
-        case (6, let album?, _): try store.update(Album.self, id: album.id) { $0.parent = place }
-        case (4...7, _, _):
-          try store.add(Album(id: id, title: text, parent: number < 2 ? place : nil))
-        case (8, _, _): try store.save(Tag(id: tag, colour: number))
-        case (9, _, _): try store.delete(Tag.self, id: tag)
-        case (10, _, let photo?): try store.delete(photo)
-        case (11...12, _, let photo?):
-          try store.update(Photo.self, id: photo.id) { $0.caption = text }
-        case (13, _, let photo?): try store.update(Photo.self, id: photo.id) { $0.stars = number }
-        case (14, _, let photo?): try store.update(Photo.self, id: photo.id) { $0.album = place }
-        case (15, _, let photo?):
-          try store.update(Photo.self, id: photo.id) { $0.tags = tags.map { Reference($0) } }
-        default: try store.add(Photo(id: id, caption: text, album: place))
-        }
+  private func sync(_ index: Int) async throws {
+    do {
+      try await devices[index].sync.syncNow()
+      if devices[index].sync.pendingCount == 0 {
+        unsent[index] = []
+        referee.note(settled: try await contents(of: index))
       }
+    } catch let error as SyncError where error.code == .unavailable {}
+    try await collectConflicts(of: index)
+    try await tell("syncs, with \(devices[index].sync.pendingCount) left", on: index)
+  }
+
+  /// To follow a seed that fails, set ROSTER_FIRST_SEED, and ROSTER_FOLLOW to a note's id.
+  private func tell(_ event: String, on index: Int) async throws {
+    guard let id = ProcessInfo.processInfo.environment["ROSTER_FOLLOW"] else { return }
+    let all = try await contents(of: index)
+    let note = all.notes.first { $0.id == id }
+    let values = (note?.marks.map(\.text) ?? []) + (note?.plainValues.values.sorted() ?? [])
+    let folders = all.folders.map { "\($0.id)<\($0.parent?.id ?? "")" }
+    print("Device \(index) \(event):", values, note?.folder.id ?? "", folders, all.tags.map(\.id))
+  }
+
+  private func collectConflicts(of index: Int) async throws {
+    for conflict in try await devices[index].sync.conflicts(of: Notebook.Note.self) {
+      let note = conflict.overruled
+      referee.note(overruled: note.plainValues, properties: conflict.properties, of: note.id)
+    }
+    for conflict in try await devices[index].sync.conflicts(of: Notebook.Folder.self) {
+      referee.note(overruled: conflict.overruled.plainValues, properties: [], of: "")
     }
   }
 
-  /// Tells the oracle what one write has changed. `known` is what the device knew of each row before.
-  private func note(
-    on index: Int, from before: Rows, known: [String: (stored: Record, current: Record)]
-  ) async throws {
-    let (after, now) = (try await devices[index].rows(), devices[index].time ?? 0)
-    for (name, (stored, record)) in known where after[name] != before[name] {
-      guard let row = after[name] else {
-        // A row that was added and deleted between two rounds has never been.
-        guard stored.isAlive else {
-          oracle.writes[name]?.removeAll { $0.device == index && $0.generation > stored.generation }
-          continue
+  private func change(_ index: Int) async throws {
+    let device = devices[index]
+    // A delete takes its row's conflicts along.
+    if syncing.contains(index) { try await collectConflicts(of: index) }
+    let before = try await contents(of: index)
+    do {
+      switch random.below(12) {
+      case 0...1: try await device.history.undo()
+      case 2: try await device.history.redo()
+      default:
+        try await device.history.record("Change") { [person] in
+          try await device.store.write { store in try person.withLock { try $0.edit(store) } }
         }
-        let delete = Oracle.Write(
-          device: index, generation: record.generation + 1, stamp: max(now, record.addedAt + 1))
-        oracle.writes[name, default: []].append(delete)
-        continue
+        if let item = person.current.editedItem { referee.noteEdit(ofItem: item.id, in: item.row) }
       }
-      for (property, value) in row where value != before[name]?[property] {
-        let stamp = max(now, (record.fields[property]?.stamp ?? 0) + 1)
-        oracle.writes[name, default: []].append(
-          Oracle.Write(
-            device: index, generation: record.generation, stamp: stamp, property: property,
-            value: value))
-      }
-    }
-    for (name, (stored, record)) in try await devices[index].records(
-      of: after.keys.filter { before[$0] == nil })
-    {
-      // What has never left the device is taken back by adding the row again.
-      oracle.writes[name]?.removeAll { $0.device == index && $0.generation > stored.generation }
-      oracle.writes[name, default: []].append(
-        Oracle.Write(device: index, generation: record.generation, stamp: record.addedAt))
-      for (property, field) in record.fields {
-        oracle.writes[name, default: []].append(
-          Oracle.Write(
-            device: index, generation: record.generation, stamp: field.stamp, property: property,
-            value: field.value ?? .null))
-      }
-    }
+    } catch let error as RosterError where error.code == .missingReference {}
+    let after = try await contents(of: index)
+    referee.note(from: before, to: after)
+    unsent[index].formUnion(Set(before.marks).symmetricDifference(after.marks))
+    try await tell("writes", on: index)
+  }
+
+  /// A copy of one store becomes another device.
+  private func copyStore() async throws {
+    let index = random.below(devices.count)
+    let scratch = try Scratch()
+    try await devices[index].store.backUp(to: scratch["store"])
+    referee.noteCopy(withUnsent: unsent[index])
+    unsent.append(unsent[index])
+    try await tell("is copied", on: index)
+    devices.append(
+      try await Device(makeService(), Notebook.models, in: scratch, at: devices[index].time))
   }
 }

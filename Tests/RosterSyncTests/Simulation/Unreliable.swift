@@ -23,17 +23,26 @@ struct UnreliableTransport: HTTPTransport {
 struct UnreliableService: SyncService {
   let server: InMemoryService
   let link: Link
+  /// How often the server has lost data. That never happens during a round.
+  let losses: Locked<Int>
 
   func sync(_ ledger: SyncLedger) async throws {
     try await link {}
     try await ledger.use(account: "memory")
-    let seen = try await ledger.state().map { try JSONDecoder().decode(Int.self, from: $0) } ?? 0
-    let (news, end) = await server.records(after: seen)
-    for first in stride(from: 0, to: news.count, by: 3) {
-      try await link {}
-      try await ledger.receive(Array(news[first...].prefix(3)))
+    var seen =
+      try await ledger.state().map { try JSONDecoder().decode([Int].self, from: $0) } ?? [-1, 0]
+    if seen[0] != losses.current {
+      try await ledger.reset()
+      seen = [losses.current, 0]
+      try await ledger.receive([], state: JSONEncoder().encode(seen))
     }
-    if end != seen { try await ledger.receive([], state: JSONEncoder().encode(end)) }
+    // As on a real server, a record that is saved meanwhile moves to the end.
+    while case (let news, let end) = await server.records(after: seen[1]), end != seen[1] {
+      let page = Array(news.prefix(3))
+      seen[1] = news.count > 3 ? await server.position(after: page[2]) : end
+      try await link {}
+      try await ledger.receive(page, state: JSONEncoder().encode(seen))
+    }
     while case let records = try await ledger.pending(limit: 3, bytes: 1 << 20), !records.isEmpty {
       try await link { await server.save(records) }
       try await ledger.receive(server.copies(of: records))
@@ -45,4 +54,16 @@ extension InMemoryService {
   /// How many saves it has accepted.
   var saveCount: Int { records(after: 0).end }
   var copies: [SyncRecord] { records(after: 0).news }
+
+  func position(after record: SyncRecord) -> Int { (log.firstIndex(of: record) ?? 0) + 1 }
+
+  /// Goes back to what it held after so many saves.
+  func restore(toSave count: Int) {
+    var earlier: [String: SyncRecord] = [:]
+    for record in log.prefix(count) {
+      earlier[record.name] = SyncRecord(name: record.name, payload: record.payload, version: nil)
+    }
+    wipe()
+    save(earlier.values.sorted { $0.name < $1.name })
+  }
 }

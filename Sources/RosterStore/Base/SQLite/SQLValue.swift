@@ -101,7 +101,7 @@ extension String {
   }
 
   /// This text as a SQL string literal. It is for triggers, which cannot have bound parameters.
-  var literal: String { "'\(doubling("'"))'" }
+  package var literal: String { "'\(doubling("'"))'" }
 
   // This goes by scalar, because a quote followed by a combining mark is a different `Character`
   // and would be missed.

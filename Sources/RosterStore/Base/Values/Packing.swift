@@ -43,6 +43,27 @@ package struct Packer {
   }
 }
 
+extension [String: SQLValue] {
+  /// Reads names, each followed by its value.
+  package init(packed bytes: [UInt8]) throws {
+    self.init()
+    var unpacker = Unpacker(bytes)
+    while !unpacker.isAtEnd {
+      let name: String = try unpacker.text()
+      self[name] = try unpacker.value()
+    }
+  }
+
+  package var packed: [UInt8] {
+    var packer = Packer()
+    for (name, value) in self {
+      packer.put(name)
+      packer.put(value)
+    }
+    return packer.bytes
+  }
+}
+
 /// Reads what a `Packer` has written. Any other bytes make it throw.
 package struct Unpacker {
   package struct Malformed: Error { package init() {} }

@@ -21,7 +21,7 @@ extension SQLValue {
   }
 
   /// The elements of a stored array of references, or of texts. Nil where it is something else.
-  var listed: [SQLValue]? {
+  package var listed: [SQLValue]? {
     guard let data = text.map({ Data($0.utf8) }) else { return nil }
     return (try? JSONDecoder().decode([Int64].self, from: data))?.map { .integer($0) }
       ?? (try? JSONDecoder().decode([String].self, from: data))?.map { .text($0) }

@@ -48,7 +48,7 @@ extension WriteContext {
     table.canonicalizeNested(&values)
     for observer in observers { try observer.didRepair(row, in: table) }
     do {
-      if values != row.values { try replace(row, with: values, in: table) }
+      if values != row.values { try replace(row, with: values, in: table, cause: .repair) }
       return values
     } catch let error as RosterError where [.duplicate, .limitExceeded].contains(error.code) {
       // The row stays as it was written, and reads as if it had been completed.

@@ -11,7 +11,9 @@ extension WriteContext {
   ///
   /// `key` is the integer key to give the row, and is ignored if the id is an integer. Without it
   /// the row gets the next key, and so sorts after all rows that it ties with.
-  func insert(checked values: [SQLValue], into table: Table, key: Int64? = nil) throws {
+  func insert(
+    checked values: [SQLValue], into table: Table, key: Int64? = nil, cause: WriteCause = .app
+  ) throws {
     if !reader.brokenKeys.isEmpty { try checkBrokenKeys(in: values, of: table, change: nil) }
     do {
       try connection.withStatement(table.sqlInsert) { statement in
@@ -31,17 +33,19 @@ extension WriteContext {
         .duplicate,
         "Duplicate id: the \(table.name) with id \(values[table.id].label) is already stored.")
     }
-    try didWrite(RowChange(table: table, row: connection.lastRowID, new: values))
+    try didWrite(RowChange(table: table, row: connection.lastRowID, new: values, cause: cause))
   }
 
   /// Writes those of `columns` that differ. False, with nothing written, if none does.
   @discardableResult
-  func replace(_ row: Row, with values: [SQLValue], columns: [Int]? = nil, in table: Table) throws
-    -> Bool
-  {
-    guard let change = try change(of: row, to: values, columns: columns, in: table) else {
+  func replace(
+    _ row: Row, with values: [SQLValue], columns: [Int]? = nil, in table: Table,
+    cause: WriteCause = .app
+  ) throws -> Bool {
+    guard var change = try change(of: row, to: values, columns: columns, in: table) else {
       return false
     }
+    change.cause = cause
     try replace([change])
     return true
   }
@@ -90,9 +94,9 @@ extension WriteContext {
   }
 
   /// Removes a row and applies no delete rule. Nil if there was no such row.
-  func remove(row: Int64, from table: Table) throws -> RowChange? {
+  func remove(row: Int64, from table: Table, cause: WriteCause = .app) throws -> RowChange? {
     guard let old = try reader.values(ofRow: row, in: table) else { return nil }
-    let change = RowChange(table: table, row: row, old: old)
+    let change = RowChange(table: table, row: row, old: old, cause: cause)
     for observer in observers { try observer.willWrite(change) }
     try connection.run("DELETE FROM \(table.sqlName) WHERE \(table.sqlRow) = ?", [.integer(row)])
     try didWrite(change)

@@ -1,11 +1,15 @@
 extension FileFormat {
   /// Turns an empty database, or a store of an earlier format, into one of today's.
   static func upgrade(on connection: Connection, catalog: Catalog) throws {
-    switch try version(of: connection) {
+    let found: Int64 = try version(of: connection)
+    switch found {
     case 0: try createTables(on: connection)
     case 1: try Format1.upgrade(on: connection, catalog: catalog)
     case 2: try Format2.upgrade(on: connection, catalog: catalog)
     default: break
+    }
+    for feature in catalog.features where found > 0 && found < version {
+      try feature.upgrade(fromFormat: found, with: catalog, on: connection)
     }
     try connection.execute(
       """

@@ -1,28 +1,38 @@
-/// Notes when each property of a synced row was written, for sync to send later.
+/// Notes each write to a synced row, with its time and the value that it replaced, for sync to take
+/// in later.
+///
+/// A property's note keeps the value from before its first write, which is the base of a merge.
+/// When a delete rule lets go of a reference, `meant` keeps the value that the user gave it. That
+/// is what other devices get, so the reference comes back if the delete is called off.
 final class EditRecorder: RowObserver {
   /// Set while sync writes what other devices have done.
   var isPaused: Bool = false
   private let reader: ReadContext
   /// The names of the synced models.
   private let models: Set<String>
-  private lazy var time: SQLValue = .integer(reader.catalog.options.now())
+  /// Those of them that a synced model refers to.
+  private let targets: Set<String>
+  private lazy var time: SQLValue = .integer(max(reader.catalog.options.now(), 1))
 
   private static let sqlNote: String =
-    "INSERT INTO \(SyncTables.edits) VALUES (?, ?, ?, 1, NULL) \(SyncTables.sqlAddingUp)"
-
-  /// Notes a removal with the row's old values, so that sync can tell if an undo has brought the
-  /// row back unchanged. They are left out if the row has been added since sync last looked at it,
-  /// as they are then not the values that sync knows.
+    "\(SyncTables.sqlNote) VALUES (?, ?, ?, ?, NULL) \(SyncTables.sqlOrLater)"
+  private static let sqlNoteNobodysWrite: String = """
+    \(SyncTables.sqlNote) VALUES (?, ?, 0, ?, ?) ON CONFLICT DO UPDATE \
+    SET meant = CASE WHEN excluded.meant NOTNULL THEN coalesce(meant, excluded.meant) END
+    """
+  /// `old` keeps the values that the first removal found, and `meant` those of a later one.
   private static let sqlNoteRemoval: String = """
-    INSERT INTO \(SyncTables.edits) SELECT ?1, \(SyncTables.RowEvent.removed.rawValue), ?2, 1, \
-    (SELECT ?3 WHERE NOT EXISTS (SELECT 1 FROM \(SyncTables.edits) \
-    WHERE name = ?1 AND property = \(SyncTables.RowEvent.added.rawValue))) WHERE 1 \(SyncTables.sqlAddingUp)
+    \(SyncTables.sqlNote) VALUES (?, \(SyncTables.RowEvent.removed.rawValue), ?, ?, NULL) \
+    ON CONFLICT DO UPDATE SET time = excluded.time, meant = excluded.old
     """
 
-  init(_ reader: ReadContext, models: Set<String>) {
+  init(_ reader: ReadContext, models: Set<String>, targets: Set<String>) {
     self.reader = reader
     self.models = models
+    self.targets = targets
   }
+
+  private var connection: Connection { reader.connection }
 
   /// Refuses an edit that would drop a nested property which only a newer app knows.
   func willDropUnreadProperty(in trace: Trace, column: Int, of table: Table) throws {
@@ -38,39 +48,73 @@ final class EditRecorder: RowObserver {
   /// The notes are rows of a table, so the savepoint has rolled them back too.
   func didRollBack(_ count: Int) {}
 
-  /// Notes a removal, or a change of id, which removes the old name. This runs before the write, so
-  /// that it comes before any trigger's note, which has no old values.
-  func willWrite(_ change: RowChange) throws {
-    let table: Table = change.table
-    guard follows(table), let old = change.old, change.new == nil || change.touches(table.id) else {
-      return
+  func didWrite(_ change: RowChange) throws {
+    guard !isPaused, models.contains(change.table.name) else { return }
+    if let old = change.old, let columns = change.columns, !columns.contains(change.table.id) {
+      return try noteEdit(change, of: columns, from: old)
     }
+    // A row whose id has changed is removed and added. That happens when repair respells an id that
+    // an outside writer has stored in another form.
+    if let old = change.old { try noteRemoval(change, of: old) }
+    if change.new != nil { try noteAddition(change) }
+  }
+
+  private func noteEdit(_ change: RowChange, of columns: [Int], from old: [SQLValue]) throws {
+    let table: Table = change.table
+    let name: String = table.syncName(of: change.id)
+    let local: [Int] = reader.catalog.mergeRules(of: table.name).localColumns
+    for column in columns where !table.computed.contains(column) && !local.contains(column) {
+      let key: [SQLValue] = [.text(name), .text(table.columns[column].name)]
+      switch change.cause {
+      case .app, .undo:
+        try connection.run(Self.sqlNote, key + [time, old[column]])
+      case .deleteRule where models.contains(table.columns[column].target ?? ""):
+        try connection.run(Self.sqlNoteNobodysWrite, key + [old[column], old[column]])
+        try note(name, waitsFor: change.targets(in: column).removed, of: column, in: table)
+      case .deleteRule, .repair:
+        try connection.run(Self.sqlNoteNobodysWrite, key + [old[column], .null])
+      }
+    }
+  }
+
+  private func noteAddition(_ change: RowChange) throws {
+    let name: String = change.table.syncName(of: change.id)
+    var event: SyncTables.RowEvent = .added
+    if case .undo = change.cause { event = .restored }
+    try connection.run(Self.sqlNote, [.text(name), .integer(event.rawValue), time, .null])
+    if event == .added, targets.contains(change.table.name) {
+      try SyncTables.endWaiting(for: name, on: connection)
+    }
+  }
+
+  private func noteRemoval(_ change: RowChange, of old: [SQLValue]) throws {
+    let table: Table = change.table
+    let name: String = table.syncName(of: table.id(of: old))
     var packer = Packer()
+    if case .deleteRule(let parent) = change.cause, models.contains(parent.name) {
+      packer.put(SyncTables.cascadeMark)
+      packer.put(SQLValue.null)
+    }
+    let mark: [UInt8] = packer.bytes
     for column in table.syncedColumns {
       packer.put(table.columns[column].name)
       packer.put(old[column])
     }
-    let values: SQLValue = packer.bytes.count <= Limits.valueSize ? .blob(packer.bytes) : .null
-    try reader.connection.run(
-      Self.sqlNoteRemoval, [.text(table.syncName(of: table.id(of: old))), time, values])
-  }
-
-  func didWrite(_ change: RowChange) throws {
-    let table: Table = change.table
-    guard follows(table), change.new != nil else { return }
-    let name: SQLValue = .text(table.syncName(of: change.id))
-    // A row whose id has changed counts as added. That happens when repair respells an id that an
-    // outside writer has stored in another form.
-    guard let columns = change.columns, !columns.contains(table.id) else {
-      return try reader.connection.run(
-        Self.sqlNote, [name, .integer(SyncTables.RowEvent.added.rawValue), time])
-    }
-    for column in columns where !table.computed.contains(column) {
-      try reader.connection.run(Self.sqlNote, [name, .text(table.columns[column].name), time])
+    let values: [UInt8] = packer.bytes.count <= Limits.valueSize ? packer.bytes : mark
+    try connection.run(Self.sqlNoteRemoval, [.text(name), time, .blob(values)])
+    try connection.run("DELETE FROM \(SyncTables.conflicts) WHERE name = ?", [.text(name)])
+    for column in table.references where !table.computed.contains(column) {
+      try note(name, waitsFor: table.targets(of: old, in: column), of: column, in: table)
     }
   }
 
-  private func follows(_ table: Table) -> Bool {
-    !isPaused && models.contains(table.name)
+  private func note(_ name: String, waitsFor ids: [RowID], of column: Int, in table: Table) throws {
+    let target: Table = try reader.target(of: column, in: table)
+    guard models.contains(target.name) else { return }
+    for id in ids {
+      try connection.run(
+        "REPLACE INTO \(SyncTables.waiting) VALUES (?, ?, 0)",
+        [.text(name), .text(target.syncName(of: id))])
+    }
   }
 }

@@ -4,24 +4,32 @@ import Foundation
 extension ModelController {
   package var fileURL: URL { database.file.url.resolvingSymlinksInPath() }
 
+  /// The store's clock, in milliseconds since 1970.
+  package var now: Int64 { database.catalog.options.now() }
+
   /// Starts to sync these models. From now on every write to them is noted, whichever program makes
   /// it. The rows that they have already are noted as `enrolled`.
-  package func enroll(_ types: [any Model.Type]) async throws {
+  ///
+  /// - Returns: The names of all the models that the store syncs.
+  package func enroll(_ types: [any Model.Type]) async throws -> Set<String> {
     let tables: [Table] = try types.map { try database.catalog.model($0).table }
     for table in tables { try table.checkSyncable() }
-    try await database.onWriter { writer in
+    return try await database.onWriter { writer in
       try writer.write { context in
         let connection: Connection = context.connection
         try SyncTables.create(on: connection)
+        let synced: Set<String> = try SyncTables.names(on: connection).union(tables.map(\.name))
+        for table in tables { try table.checkParents(areAmong: synced) }
         for table in tables where try !SyncTables.names(on: connection).contains(table.name) {
           try connection.run("INSERT INTO \(SyncTables.models) VALUES (?)", [.text(table.name)])
           for trigger in table.syncTriggers { try connection.execute(trigger.sql) }
           try connection.run(
             """
-            INSERT INTO \(SyncTables.edits) SELECT \(table.sqlSyncName(of: "r")), \
-            \(SyncTables.RowEvent.enrolled.rawValue), ?, 1, NULL FROM \(table.sqlName) AS r ORDER BY 1
+            \(SyncTables.sqlNote) SELECT \(table.sqlSyncName(of: "r")), \
+            \(SyncTables.RowEvent.enrolled.rawValue), ?, NULL, NULL FROM \(table.sqlName) AS r ORDER BY 1
             """, [.integer(context.reader.catalog.options.now())])
         }
+        return synced
       }
     }
   }
@@ -36,24 +44,15 @@ extension ModelController {
     try await database.onWriter { writer in
       try writer.write { context in
         let reader: ReadContext = context.reader
-        let connection: Connection = context.connection
         let synced: Set<String> = reader.syncedModels
         let tables: [String: SyncedTable] = reader.tables.filter { synced.contains($0.key) }
           .mapValues { SyncedTable($0, among: synced, in: context) }
-        for case let recorder as EditRecorder in context.observers { recorder.isPaused = true }
-        // If the app has triggers of its own, Roster's stay on too, and would note this write. They
-        // skip it while this setting exists.
-        let mutesTriggers: Bool = reader.hasAppTriggers
-        if mutesTriggers {
-          try connection.run("INSERT INTO \(SyncTables.settings) VALUES ('isMerging', 1)")
+        return try context.notingEdits(false) {
+          let result: T = try body(context.connection, tables)
+          // A summary that overflows makes only its own row unreadable, and does not fail the merge.
+          try context.writePending(mayRefuse: false)
+          return result
         }
-        let result: T = try body(connection, tables)
-        // A summary that overflows makes only its own row unreadable, and does not fail the merge.
-        try context.writePending(mayRefuse: false)
-        if mutesTriggers {
-          try connection.run("DELETE FROM \(SyncTables.settings) WHERE name = 'isMerging'")
-        }
-        return result
       }
     }
   }
@@ -72,5 +71,25 @@ extension ModelController {
       reader.tablesRead.formUnion(reader.syncedModels)
       return try reader.heads(of: reader.syncedModels)
     }
+  }
+}
+
+extension WriteContext {
+  /// Runs `body` with the noting of edits turned off, or on again.
+  func notingEdits<T>(_ isOn: Bool, _ body: () throws -> T) throws -> T {
+    func setNoting(_ isOn: Bool) throws {
+      for case let recorder as EditRecorder in observers { recorder.isPaused = !isOn }
+      // If the app has triggers of its own, Roster's stay on too. They skip their notes while this
+      // setting exists.
+      guard reader.hasAppTriggers else { return }
+      try connection.run(
+        isOn
+          ? "DELETE FROM \(SyncTables.settings) WHERE name = 'isMerging'"
+          : "INSERT INTO \(SyncTables.settings) VALUES ('isMerging', 1)")
+    }
+    try setNoting(isOn)
+    let result: T = try body()
+    try setNoting(!isOn)
+    return result
   }
 }

@@ -31,7 +31,7 @@ extension SyncCapture {
     }
   }
 
-  /// Checks the upgraded layouts. If a model has new properties, its rows are noted as `doubted`,
+  /// Checks the upgraded layouts. If a model has new properties, its rows are put in doubt,
   /// so that sync looks at each again. Its records may hold values for those properties already, or
   /// it may have to send the values that the upgrade filled in.
   func didUpgrade(to layouts: [String: TableLayout], on connection: Connection) throws {
@@ -40,7 +40,7 @@ extension SyncCapture {
       try now.checkSyncable()
       guard now.syncedColumns.count > table.syncedColumns.count else { continue }
       try connection.run(
-        "\(SyncTables.sqlDoubt) \(SyncTables.records) WHERE \(SyncTables.sqlIsOfModel)",
+        "\(SyncTables.sqlDoubt()) \(SyncTables.records) WHERE \(SyncTables.sqlIsOfModel)",
         [.text(table.name)])
     }
   }
@@ -64,31 +64,29 @@ extension SyncCapture {
   /// Notes each value that the migrations have changed, and each row that they have added or
   /// removed.
   ///
-  /// A changed value is noted at time 0. In a merge it then beats the value that it was made from,
-  /// but loses to any later edit.
+  /// A changed value is nobody's edit, and gives way to any.
   private func noteDifferences(in table: Table, on connection: Connection) throws {
     let id: String = table.sqlColumns[table.id]
     let before: String = copy(of: table)
-    func note(_ property: String, at time: String, _ rows: String) throws {
-      try connection.execute(
-        """
-        INSERT INTO \(SyncTables.edits) SELECT \(table.sqlSyncName(of: "a")), \(property), \(time), 1, NULL \
-        FROM \(rows) \(SyncTables.sqlAddingUp)
-        """)
-    }
+    let isAbsent = "a.\(id) ISNULL"
     for column in table.syncedColumns {
       let name: String = table.sqlColumns[column]
-      try note(
-        table.columns[column].name.literal, at: "0",
-        "\(table.sqlName) AS a JOIN \(before) AS b USING (\(id)) WHERE a.\(name) IS NOT b.\(name)")
+      try connection.execute(
+        """
+        \(SyncTables.sqlNote) SELECT \(table.sqlSyncName(of: "b")), \(table.columns[column].name.literal), \
+        0, b.\(name), NULL FROM \(before) AS b LEFT JOIN \(table.sqlName) AS a ON a.\(id) = b.\(id) \
+        WHERE \(isAbsent) OR a.\(name) IS NOT b.\(name) ON CONFLICT DO UPDATE SET meant = NULL
+        """)
     }
     let events: [(SyncTables.RowEvent, from: String, notIn: String)] = [
       (.enrolled, table.sqlName, before), (.removed, before, table.sqlName),
     ]
     for (event, one, other) in events {
-      try note(
-        "\(event.rawValue)", at: "unixepoch() * 1000",
-        "\(one) AS a WHERE a.\(id) NOT IN (SELECT \(id) FROM \(other))")
+      try connection.execute(
+        """
+        \(SyncTables.sqlNote) SELECT \(table.sqlSyncName(of: "a")), \(event.rawValue), unixepoch() * 1000, \
+        NULL, NULL FROM \(one) AS a WHERE a.\(id) NOT IN (SELECT \(id) FROM \(other)) \(SyncTables.sqlOrLater)
+        """)
     }
   }
 

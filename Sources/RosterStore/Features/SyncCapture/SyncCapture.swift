@@ -8,23 +8,31 @@ struct SyncCapture: Feature {
   /// The tables of the models that are synced.
   let tables: [Table]
 
+  /// The names of those models, and of the ones among them that a synced model refers to.
+  let models: Set<String>
+  private let targets: Set<String>
+
   init(tables: [String: Table], on connection: Connection) throws {
     self.tables = try SyncTables.names(on: connection).compactMap { tables[$0] }
+    models = Set(self.tables.map(\.name))
+    targets = models.intersection(self.tables.flatMap(\.columns).compactMap(\.target))
   }
 
   func observer(of reader: ReadContext) -> (any RowObserver)? {
-    tables.isEmpty ? nil : EditRecorder(reader, models: Set(tables.map(\.name)))
+    tables.isEmpty ? nil : EditRecorder(reader, models: models, targets: targets)
   }
 
   var schemaObjects: [SchemaObject] { tables.flatMap(\.syncTriggers) }
 
-  /// Drops the values of deleted rows, which are kept so that undoing a delete counts as no edit.
+  /// Drops the values of deleted rows whose delete the server has. Where the server keeps them, a
+  /// record with no version gets them back if they are needed. Bases and conflicts stay, since a
+  /// change that has yet to be sent cannot be merged without its base.
   func forgetOldValues(in reader: ReadContext) throws {
     guard !tables.isEmpty else { return }
     try reader.connection.execute(
       """
-      UPDATE \(SyncTables.edits) SET old = NULL WHERE old NOTNULL;
-      UPDATE \(SyncTables.records) SET kept = NULL WHERE kept NOTNULL
+      UPDATE \(SyncTables.records) SET remains = NULL, version = CASE WHEN expires ISNULL THEN version END
+      WHERE remains NOTNULL AND NOT pending AND aside ISNULL
       """)
   }
 
@@ -42,6 +50,6 @@ struct SyncCapture: Feature {
 extension ReadContext {
   /// The names of the models that are synced.
   var syncedModels: Set<String> {
-    Set(features.compactMap { $0 as? SyncCapture }.flatMap(\.tables).map(\.name))
+    features.lazy.compactMap { $0 as? SyncCapture }.first?.models ?? []
   }
 }

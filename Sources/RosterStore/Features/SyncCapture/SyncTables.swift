@@ -4,51 +4,91 @@ package enum SyncTables {
   /// Something that has happened to a whole row. It is stored in the `property` column of `edits`,
   /// where an edit has the property's name. The raw values are part of the file format.
   package enum RowEvent: Int64 {
-    /// Nothing was written, but sync has to look at the row again: it may have to be set aside, or
-    /// come back. The index in `create` has this raw value as a literal.
-    case doubted = 0
-    /// The row was there when its model began to be synced.
-    case enrolled
+    /// The row was there when its model began to be synced, or a migration added it.
+    case enrolled = 1
     case added, removed
+    /// An undo has put it back.
+    case restored
+  }
+
+  /// Why sync has to look at a row that nobody has written. The raw values are part of the file
+  /// format.
+  package enum Doubt: Int64, Sendable {
+    /// A row that it refers to has come or gone, or the app has changed.
+    case surroundings = 0
+    /// The delete whose cascade took it has been called off.
+    case calledBack
+    /// Its values have been kept long enough since its delete.
+    case expired
+    /// It is deleted, unless a row that stays refers to it. Only a device that has caught up with
+    /// the server can tell.
+    case undecided
+    /// It is undecided, and this synchronizer does not sync the rows that refer to it.
+    case postponed
   }
 
   /// The names of the synced models.
   package static let models: String = "\(TableLayout.prefix)synced"
   /// Sync's own settings, by name.
   package static let settings: String = "\(TableLayout.prefix)sync"
-  /// The writes that sync has yet to look at: one entry for each row and property, or `RowEvent`.
+  /// The writes that sync has yet to look at: one note for each row and property, or `RowEvent`.
   package static let edits: String = "\(TableLayout.prefix)edits"
   /// Each row's record, and whether it has yet to be sent or is set aside.
   package static let records: String = "\(TableLayout.prefix)records"
+  /// The rows that have a `Doubt`.
+  package static let doubts: String = "\(TableLayout.prefix)doubts"
+  /// The references that the tables do not show, because the row or its `target` is deleted. They
+  /// are how a row is found when its target comes back.
+  package static let waiting: String = "\(TableLayout.prefix)waiting"
+  /// The versions of rows that did not stand whole.
+  package static let conflicts: String = "\(TableLayout.prefix)conflicts"
 
-  /// The end of an insert into `edits`. If the property has an entry already, that entry's count
-  /// goes up and its time moves forward, even if the clock has not. `old` is left alone, so it
-  /// keeps the values that the first removal found.
-  static let sqlAddingUp: String =
-    "ON CONFLICT (name, property) DO UPDATE SET time = max(excluded.time, time + 1), count = count + 1"
+  /// The key that marks a removed row's packed values if a cascade removed it. No property has it.
+  package static let cascadeMark: String = ""
 
-  /// The start of a statement that notes rows as `doubted`. Append a table that has a `name`
-  /// column, and any condition.
-  package static let sqlDoubt: String =
-    "INSERT OR IGNORE INTO \(edits) SELECT name, \(RowEvent.doubted.rawValue), 0, 0, NULL FROM"
+  /// The start of a statement that notes writes. Append the name, the property, the time, the value
+  /// before the write, and `meant`: see `EditRecorder`. A time of 0 says that no person wrote it.
+  static let sqlNote: String = "INSERT INTO \(edits) (name, property, time, old, meant)"
+  /// The end of that statement for a person's write. If there is a note already, its time moves
+  /// forward even if the clock has not. It keeps the old value that the first write found.
+  static let sqlOrLater: String =
+    "ON CONFLICT DO UPDATE SET time = max(excluded.time, time + 1), meant = NULL"
+
+  /// The start of a statement that notes a doubt. Append a table that has a `name` column, and any
+  /// condition.
+  package static func sqlDoubt(_ doubt: Doubt = .surroundings) -> String {
+    "INSERT OR IGNORE INTO \(doubts) SELECT \(doubt.rawValue), name FROM"
+  }
+
   /// Tests whether `name` belongs to the model `?1`. It is a range, so that an index can serve it:
   /// `0` is the character that follows `/`.
   package static let sqlIsOfModel: String = "name >= ?1 || '/' AND name < ?1 || '0'"
 
+  /// Makes the tables that the file lacks. `edits` and `records` have rowids because their values
+  /// may be large, and SQLite reads a whole row of any other table to compare its key.
   static func create(on connection: Connection) throws {
-    guard try !connection.hasTable(models) else { return }
+    guard try !connection.hasTable(conflicts) else { return }
     try connection.execute(
       """
-      CREATE TABLE \(models) (name TEXT PRIMARY KEY) WITHOUT ROWID;
-      CREATE TABLE \(settings) (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
-      CREATE TABLE \(edits) (name TEXT, property, time INTEGER, count INTEGER, old BLOB,
-        PRIMARY KEY (name, property)) WITHOUT ROWID;
-      CREATE INDEX \(edits)_doubted ON \(edits) (name) WHERE property = 0;
-      CREATE TABLE \(records) (name TEXT UNIQUE, record BLOB, version BLOB, isPending INTEGER,
-        aside INTEGER, awaits TEXT, cause TEXT, kept BLOB, refusal TEXT);
-      CREATE INDEX \(records)_pending ON \(records) (name) WHERE isPending;
-      CREATE INDEX \(records)_aside ON \(records) (awaits) WHERE aside NOTNULL;
+      CREATE TABLE IF NOT EXISTS \(models) (name TEXT PRIMARY KEY) WITHOUT ROWID;
+      CREATE TABLE IF NOT EXISTS \(settings) (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
+      CREATE TABLE \(edits) (number INTEGER PRIMARY KEY, name TEXT, property, time INTEGER,
+        isOldUnknown INTEGER, meant, old, UNIQUE (name, property));
+      CREATE TABLE \(records) (name TEXT UNIQUE, version BLOB, pending INTEGER, isAhead INTEGER,
+        isShown INTEGER, aside INTEGER, cause TEXT, refusal TEXT, expires INTEGER, sentSum INTEGER,
+        shared BLOB, sent BLOB, changed BLOB, added BLOB, remains BLOB, held BLOB);
+      CREATE INDEX \(records)_pending ON \(records) (pending, name) WHERE pending;
+      CREATE INDEX \(records)_aside ON \(records) (name) WHERE aside NOTNULL;
       CREATE INDEX \(records)_refused ON \(records) (name) WHERE refusal NOTNULL;
+      CREATE INDEX \(records)_held ON \(records) (name) WHERE held NOTNULL;
+      CREATE INDEX \(records)_expiring ON \(records) (expires) WHERE expires NOTNULL;
+      CREATE TABLE \(doubts) (doubt INTEGER, name TEXT, PRIMARY KEY (doubt, name)) WITHOUT ROWID;
+      CREATE TABLE \(waiting) (name TEXT, target TEXT, isFinal INTEGER, PRIMARY KEY (name, target))
+        WITHOUT ROWID;
+      CREATE INDEX \(waiting)_target ON \(waiting) (target);
+      CREATE TABLE \(conflicts) (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, time INTEGER,
+        properties TEXT, row BLOB);
+      CREATE INDEX \(conflicts)_name ON \(conflicts) (name);
       """)
   }
 
@@ -57,65 +97,25 @@ package enum SyncTables {
     guard try connection.hasTable(models) else { return [] }
     return Set(try connection.rows("SELECT name FROM \(models)").compactMap { $0[0].text })
   }
-}
 
-extension Table {
-  /// The columns that are sent. Each device works out summaries by itself.
-  var syncedColumns: [Int] { columns.indices.filter { $0 != id && !computed.contains($0) } }
-
-  func syncName(of id: RowID) -> String { "\(name)/\(id.stored.text ?? "")" }
-
-  /// `syncName(of:)` as an SQL expression. `row` is a table's alias, or `OLD` or `NEW`.
-  func sqlSyncName(of row: String) -> String {
-    let id = "\(row).\(sqlColumns[id])"
-    return "\((name + "/").literal) || \(idKind == .uuid ? "upper(\(id))" : id)"
+  /// Forgets the service's state, and which versions the server has. Every record is then pending,
+  /// until a fetch shows that the server has it.
+  package static func forgetServer(on connection: Connection) throws {
+    try connection.execute(
+      """
+      DELETE FROM \(settings) WHERE name = 'state';
+      UPDATE \(records) SET version = NULL, pending = 1, refusal = NULL
+      """)
   }
 
-  /// Throws unless two devices can write this model without knowing of each other.
-  func checkSyncable() throws {
-    let problem: String? =
-      if hasIntegerID {
-        "its id is an integer, and two devices would choose the same. Use a UUID or a String"
-      } else if !layout.uniqueKeys.isEmpty {
-        "it has a unique key, which two devices could give to two rows. Make the id from the key"
-      } else {
-        name.utf8.contains(UInt8(ascii: "/")) ? "its name has a slash" : nil
-      }
-    if let problem { throw RosterError(.invalidModel, "\(name) cannot be synced: \(problem).") }
-  }
-
-  /// The triggers that note the writes of outside writers. `EditRecorder` notes Roster's own.
-  var syncTriggers: [SchemaObject] {
-    // The time is in milliseconds since 1970, which began on Julian day 2440587.5.
-    func note(_ property: String, of row: String, if test: String = "1") -> String {
-      """
-      INSERT INTO \(SyncTables.edits) SELECT \(sqlSyncName(of: row)), \(property), \
-      CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER), 1, NULL WHERE \(test) \
-      \(SyncTables.sqlAddingUp);
-      """
+  /// Says that the row with this name is a new one, and not the deleted one come back. So the rows
+  /// that went with the old one stay gone, and so do the references to it.
+  package static func endWaiting(for target: String, on connection: Connection) throws {
+    let name: [SQLValue] = [.text(target)]
+    guard try connection.first("SELECT 1 FROM \(waiting) WHERE target = ?", name) != nil else {
+      return
     }
-    let added = "\(SyncTables.RowEvent.added.rawValue)"
-    let removed = "\(SyncTables.RowEvent.removed.rawValue)"
-    let hasNewID = "\(sqlSyncName(of: "OLD")) IS NOT \(sqlSyncName(of: "NEW"))"
-    let edits: [String] = syncedColumns.map {
-      note(
-        columns[$0].name.literal, of: "NEW",
-        if: "OLD.\(sqlColumns[$0]) IS NOT NEW.\(sqlColumns[$0])")
-    }
-    let bodies: [(event: String, statements: [String])] = [
-      ("insert", [note(added, of: "NEW")]), ("delete", [note(removed, of: "OLD")]),
-      (
-        "update",
-        edits + [note(removed, of: "OLD", if: hasNewID), note(added, of: "NEW", if: hasNewID)]
-      ),
-    ]
-    return bodies.map { event, statements in
-      SchemaObject(
-        "TRIGGER", layout.objectName("sync_\(event)"),
-        """
-        AFTER \(event.uppercased()) ON \(sqlName) WHEN NOT EXISTS (SELECT 1 FROM \(SyncTables.settings) \
-        WHERE name = 'isMerging') BEGIN \(statements.joined(separator: " ")) END
-        """)
-    }
+    try connection.run("UPDATE \(waiting) SET isFinal = 1 WHERE target = ?", name)
+    try connection.run("\(sqlDoubt()) \(waiting) WHERE target = ?", name)
   }
 }

@@ -3,94 +3,109 @@
 package final class SyncedTable {
   package typealias Values = [String: SQLValue]
 
-  private let table: Table
-  private let writer: WriteContext
-  private let properties: [(name: String, column: Int)]
-  /// This model's cascading references to synced models. Deleting their target deletes the row.
-  private let cascades: [(name: String, target: Table)]
-  /// The cascading references of synced models to this one.
-  private let dependants: [(table: Table, column: Int)]
+  let table: Table
+  let writer: WriteContext
+  let rules: MergeRules
+  /// The names of all the models that the store syncs.
+  let synced: Set<String>
+  /// The column of each property that the store keeps for sync, the `local` ones included.
+  let columns: [String: Int]
+  /// The properties that are sent.
+  package let sharedProperties: [String]
+
+  /// The references that this model's shared properties hold to synced models.
+  lazy var references: [(name: String, column: Int, target: Table)] = sharedProperties.compactMap {
+    guard let column = columns[$0], let target = table.columns[column].target,
+      synced.contains(target)
+    else { return nil }
+    return (name: $0, column: column, target: writer.reader.tables[target] ?? table)
+  }
+
+  /// The references to this model, from any in the file.
+  lazy var referrers: [SyncReferrer] = writer.referrers(of: table).map { table, column in
+    let isLocal: Bool = writer.reader.catalog.mergeRules(of: table.name).localColumns.contains(
+      column)
+    return SyncReferrer(
+      table: table, column: column, isShared: synced.contains(table.name) && !isLocal)
+  }
 
   /// The default values that are the same in every `init()`. One such as `UUID()` is left out.
   package private(set) lazy var constantDefaults: Values = {
     guard let coding = table.coding, let fresh = try? initialValues() else { return [:] }
     return named(fresh).filter { name, value in
-      table.column(named: name).map { coding.defaults[$0] } == value
+      columns[name].map { coding.fields[$0].codec.isSame(coding.defaults[$0], value) } ?? false
     }
   }()
 
   init(_ table: Table, among synced: Set<String>, in writer: WriteContext) {
+    let rules: MergeRules = writer.reader.catalog.mergeRules(of: table.name)
     self.table = table
     self.writer = writer
-    let reader: ReadContext = writer.reader
-    properties = table.syncedColumns.map { (table.columns[$0].name, $0) }
-    cascades = table.columns.filter { $0.onDelete == .cascade && !$0.isList }.compactMap { column in
-      guard let target = column.target, synced.contains(target) else { return nil }
-      return reader.tables[target].map { (column.name, $0) }
-    }
-    dependants = writer.referrers(of: table).filter {
-      $0.table.columns[$0.column].onDelete == .cascade
-        && synced.contains($0.table.name)
-    }
+    self.rules = rules
+    self.synced = synced
+    columns = Dictionary(
+      uniqueKeysWithValues: table.syncedColumns.map { (table.columns[$0].name, $0) })
+    sharedProperties = table.syncedColumns.filter { !rules.localColumns.contains($0) }
+      .map { table.columns[$0].name }
   }
 
-  package func has(property: String) -> Bool { properties.contains { $0.name == property } }
+  package var deleteWins: Bool { rules.deleteWins }
+
+  package func shares(_ property: String) -> Bool {
+    columns[property].map { !rules.localColumns.contains($0) } ?? false
+  }
+
   package func hasRow(_ id: String) throws -> Bool { try key(ofRowNamed: id) != nil }
   package func values(of id: String) throws -> Values? { try row(id).map { named($0.values) } }
 
-  /// The names of the rows whose deletion would cascade to a row with these values.
-  package func parents(of values: Values) -> [String] {
-    cascades.compactMap { name, target in
-      values[name].flatMap { $0.isNull ? nil : target.syncName(of: RowID($0, as: target.idKind)) }
+  /// Makes a record's values into a row that this version of the app can read, or throws a `Misfit`.
+  ///
+  /// `last` is the row as this device last had it. It gives the `local` properties, those that the
+  /// record lacks, and those whose new value this version cannot read. What is still missing, even
+  /// inside a struct, comes from `init()`.
+  package func fitted(_ values: Values, id: String, last: Values?) throws -> Values {
+    var row: [SQLValue] = table.columns.map { _ in .null }
+    var missing: [Int] = []
+    for (name, column) in columns {
+      let value: SQLValue? =
+        (rules.localColumns.contains(column) ? nil : values[name]) ?? last?[name]
+      row[column] = value ?? .null
+      if value?.isNull != false, value == nil || !table.columns[column].isOptional {
+        missing.append(column)
+      }
     }
-  }
-
-  /// The names of the rows to which deleting this one would cascade directly.
-  package func children(of id: String) throws -> [String] {
-    try dependants.flatMap { child, column in
-      try TableQuery(child, in: writer.reader).rows(whose: column, refersTo: [.text(id)]).compactMap
-      {
-        try writer.connection.row(child.sqlSelectByRow(only: [child.id]), [.integer($0)])
-      }.map { child.syncName(of: child.id(of: $0.values)) }
-    }
-  }
-
-  /// Makes a record's values into a row that this version of the app can read. A missing property,
-  /// even inside a struct, takes its value from `init()`. Throws a `Misfit` if the model still
-  /// cannot read the row.
-  package func fitted(_ values: Values, id: String) throws -> Values {
-    var row: [SQLValue] = table.columns.map { values[$0.name] ?? .null }
     row[table.id] = .text(id)
-    guard table.id(of: row).stored == row[table.id] else {
-      throw Misfit("its id is misspelt")
-    }
+    guard table.id(of: row).stored == row[table.id] else { throw Misfit("its id is misspelt") }
     table.clearComputed(in: &row)
     table.canonicalize(&row)
     guard let coding = table.coding else { return named(row) }
-    let missing: [Int] = properties.filter { name, column in
-      values[name].map { $0.isNull && !table.columns[column].isOptional } ?? true
-    }.map(\.column)
     if !missing.isEmpty {
       let initial: [SQLValue] = try initialValues()
       for column in missing { row[column] = initial[column] }
     }
     if (try? coding.checkReadable(row)) != nil { return named(row) }
-    // A nested value may lack a property that this version has added. Fill those in too.
-    for (index, field) in coding.fields.enumerated()
-    where !row[index].isNull && (try? field.codec.decode(row[index])) == nil {
-      let rules = FillingDecoder.Rules(initialValue: coding.type.initialValue(of:))
-      let filled: Any? = try? field.codec.trace(row[index], rules: rules) {
-        coding.type.initialValue(for: field)
-      }.value
-      guard let filled else {
+    for (column, field) in coding.fields.enumerated() {
+      guard let value = readable(row[column], in: column) ?? last?[field.name] else {
         throw Misfit("this version of the app cannot read its \(field.name)")
       }
-      row[index] = try field.codec.encode(filled)
+      row[column] = value
     }
     guard (try? coding.checkReadable(row)) != nil else {
       throw Misfit("its init(from:) rejects it")
     }
     return named(row)
+  }
+
+  /// The value, with any nested property that it lacks filled in. Nil if it cannot be read even so.
+  func readable(_ value: SQLValue, in column: Int) -> SQLValue? {
+    guard let coding = table.coding, !value.isNull else { return value }
+    let field: Field = coding.fields[column]
+    guard (try? field.codec.decode(value)) == nil else { return value }
+    let rules = FillingDecoder.Rules(initialValue: coding.type.initialValue(of:))
+    let filled: Any? = try? field.codec.trace(value, rules: rules) {
+      coding.type.initialValue(for: field)
+    }.value
+    return filled.flatMap { try? field.codec.encode($0) }
   }
 
   /// Adds or replaces a row, with values that `fitted` has returned. Throws a `Misfit` if an app's
@@ -101,7 +116,7 @@ package final class SyncedTable {
     do {
       try writer.withoutCheckingReferences {
         if !isNew, let row = try row(id) {
-          try writer.replace(row, with: new, columns: properties.map(\.column), in: table)
+          try writer.replace(row, with: new, columns: table.syncedColumns, in: table)
         } else {
           try table.prepare(&new)
           try writer.insert(checked: new, into: table)
@@ -114,6 +129,7 @@ package final class SyncedTable {
     }
   }
 
+  /// Takes the row out of its table, and applies no delete rule.
   package func remove(_ id: String) throws {
     guard let key = try key(ofRowNamed: id) else { return }
     _ = try writer.remove(row: key, from: table)
@@ -122,23 +138,22 @@ package final class SyncedTable {
   /// The row's integer key. The id is looked up as the record spells it, and is not converted to
   /// its canonical form, so that a misspelt record does not reach another record's row.
   private func key(ofRowNamed id: String) throws -> Int64? {
-    try writer.connection.integer(table.sqlSelectKeyByID, [.text(id)])
+    isMisspelt(id) ? nil : try writer.connection.integer(table.sqlSelectKeyByID, [.text(id)])
   }
 
   private func row(_ id: String) throws -> Row? {
-    // A UUID column ignores case, but a row's name is always in capitals. A name in lower case
-    // belongs to another record, and must not find this row.
-    guard table.idKind != .uuid || !id.utf8.contains(where: { $0 >= UInt8(ascii: "a") }) else {
-      return nil
-    }
-    return try writer.connection.row(table.sqlSelectByID, [.text(id)])
+    isMisspelt(id) ? nil : try writer.connection.row(table.sqlSelectByID, [.text(id)])
+  }
+
+  /// A UUID column ignores case, but a row's name is always in capitals. A name in lower case
+  /// belongs to another record, and must not find this row.
+  func isMisspelt(_ id: String) -> Bool {
+    table.idKind == .uuid && id.utf8.contains { $0 >= UInt8(ascii: "a") }
   }
 
   private func initialValues() throws -> [SQLValue] {
     try table.coding.map { try $0.encode($0.type.init()) } ?? []
   }
 
-  private func named(_ row: [SQLValue]) -> Values {
-    Dictionary(uniqueKeysWithValues: properties.lazy.map { ($0.name, row[$0.column]) })
-  }
+  func named(_ row: [SQLValue]) -> Values { columns.mapValues { row[$0] } }
 }

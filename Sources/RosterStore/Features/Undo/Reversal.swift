@@ -179,7 +179,7 @@ struct Reversal {
 
   private func write() throws {
     for (table, row) in removals.values.sorted(by: { $0.row.number < $1.row.number }) {
-      _ = try writer.remove(row: row.number, from: table)
+      _ = try writer.remove(row: row.number, from: table, cause: cause(ofRemoving: row, in: table))
     }
     // In the order of their old keys, so that rows which need new keys keep their order.
     let keys: [Int64] = plannedRows.map(\.state.key)
@@ -193,14 +193,40 @@ struct Reversal {
       if plannedRow.moves {
         _ = try writer.remove(row: row.number, from: table)
       } else if !columns.isEmpty {
-        edits.append(
-          RowChange(table: table, row: row.number, old: row.values, new: values, columns: columns))
+        var change = RowChange(
+          table: table, row: row.number, old: row.values, new: values, columns: columns)
+        change.cause = try cause(of: change)
+        edits.append(change)
       }
     }
     try writer.replace(edits)
     for plannedRow in inOrder where plannedRow.current == nil || plannedRow.moves {
       try restore(plannedRow)
     }
+  }
+
+  /// A redo of a delete removes the cascade's rows itself, and says so as the rule did.
+  private func cause(ofRemoving row: Row, in table: Table) throws -> WriteCause {
+    for column in table.ownReferences where table.columns[column].onDelete == .cascade {
+      let target: Table = try reader.target(of: column, in: table)
+      let parent: RowID? = table.targets(of: row.values, in: column).first
+      if let parent, removals[RowName(parent, in: target)] != nil { return .deleteRule(target) }
+    }
+    return .app
+  }
+
+  /// Likewise for an edit that only lets go of rows which are removed.
+  private func cause(of change: RowChange) throws -> WriteCause {
+    var cause: WriteCause = .app
+    for column in change.columns ?? [] {
+      guard change.table.columns[column].onDelete == .nullify else { return .app }
+      let target: Table = try reader.target(of: column, in: change.table)
+      let (added, removed) = change.targets(in: column)
+      let followsRule: Bool = removed.allSatisfy { removals[RowName($0, in: target)] != nil }
+      guard added.isEmpty, !removed.isEmpty, followsRule else { return .app }
+      cause = .deleteRule(target)
+    }
+    return cause
   }
 
   private func restore(_ plannedRow: PlannedRow) throws {
@@ -213,11 +239,11 @@ struct Reversal {
     }
     table.clearComputed(in: &values)
     do {
-      try writer.insert(checked: values, into: table, key: state.key)
+      try writer.insert(checked: values, into: table, key: state.key, cause: .undo)
     } catch let error as RosterError where error.code == .duplicate {
       // Another row may have taken the integer key, so try a new one. If the clash was over a
       // unique key, this throws too.
-      try writer.insert(checked: values, into: table)
+      try writer.insert(checked: values, into: table, cause: .undo)
     }
     // Put back the values in the columns that an app's own SQL has added, where those still exist.
     guard !state.appValues.isEmpty else { return }

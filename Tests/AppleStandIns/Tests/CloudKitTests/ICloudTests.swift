@@ -21,7 +21,8 @@ import Testing
     let simulation = Simulation(seed: 9000 + seed)
     let cloud = CKDatabase(link: simulation.link)
     try await simulation.run(
-      service: { ICloud(container: CKContainer(cloud)) }, saves: { await cloud.saveCount })
+      service: { ICloud(container: CKContainer(cloud)) }, saves: { await cloud.saveCount },
+      loseData: { _ in await cloud.deleteZone(byUser: false) })
   }
 
   @Test func manyRowsLargeRowsAndLongIDsStayWithinTheLimits() async throws {

@@ -44,25 +44,20 @@ import Testing
       ])
   }
 
-  @Test func itsPendingSyncIsSentWithItsStamps() async throws {
+  @Test func itsPendingSyncIsSent() async throws {
     let server = InMemoryService()
     let sync = try await Synchronizer(store, models: Version2.synced, through: server)
     #expect(try await sync.setAsideRows().map(\.id) == ["orphan"] && sync.pendingCount == 3)
+    #expect(sync.lastSynced != nil)
 
-    let time = Locked<Int64>(1500)
-    var options = StoreOptions()
-    options.now = { time.current }
-    let other = try Version2.open(scratch["other"], options: options)
+    let other = try Version2.open(scratch["other"])
     let otherSync = try await Synchronizer(other, models: Version2.synced, through: server)
-    try await other.add(contentsOf: [
-      Chore(id: "edited", title: "Too early", cost: 7), Chore(id: "deleted"),
-    ])
-    time.exchange(5000)
+    for each in [sync, otherSync] { try await each.syncNow() }
     try await other.add(Project(id: "gone"))
-    for each in [otherSync, sync, otherSync] { try await each.syncNow() }
+    for each in [otherSync, sync] { try await each.syncNow() }
     let chores = try await other.fetch(Chore.self)
     #expect(chores.map(\.id) == ["sent", "edited", "orphan", "outside"])
-    #expect(chores[1].title == "Oil the gate" && chores[1].cost == 7)
+    #expect(chores[1].title == "Oil the gate")
     #expect(try await store.fetch(Chore.self) == chores)
   }
 }

@@ -1,0 +1,95 @@
+import RosterStore
+
+/// One row as devices exchange it.
+struct Record: Equatable, Sendable {
+  /// From the weakest delete to the strongest. The raw values are part of the file format.
+  enum RowState: Int64, Comparable {
+    /// There is no record.
+    case absent
+    case alive
+    /// It went only by a cascade, so it stays for as long as all of its parents do.
+    case cascaded
+    case deleted
+
+    static func < (left: RowState, right: RowState) -> Bool { left.rawValue < right.rawValue }
+  }
+
+  struct Field: Equatable, Sendable {
+    /// When a person last wrote it: in milliseconds, or one more than the stamp before if that is
+    /// greater. So an edit is later than all that its device had seen, whatever its clock says. What
+    /// a migration or a delete rule writes leaves the stamp as it is.
+    var stamp: Int64
+    /// A digest of the value that the row was added with, once that has been edited.
+    var origin: Int64 = Field.unedited
+    /// Nil where it is not known, as in most deleted rows. In the store it is also nil for a value
+    /// that stands in the row.
+    var value: SQLValue?
+
+    static let unedited: Int64 = 0
+    static let unknownOrigin: Int64 = 1
+
+    var isEdited: Bool { origin != Field.unedited }
+  }
+
+  var state: RowState = .absent
+  /// Whether the server keeps a deleted row's values, so that the delete can be called off.
+  var keepsValues: Bool = false
+  /// The stamp of the add. It changes if the id is deleted and added anew.
+  var addedAt: Int64 = 0
+  /// The number of each device's last save that is part of this record.
+  var saves: [Int64: Int64] = [:]
+  var fields: [String: Field] = [:]
+
+  var isAlive: Bool { state == .alive }
+  var isDeleted: Bool { state > .alive }
+  var values: SyncedTable.Values { fields.compactMapValues(\.value) }
+  var hasAllValues: Bool { fields.values.allSatisfy { $0.value != nil } }
+
+  /// Whether this record has had everything that the other has.
+  func includes(_ other: Record) -> Bool {
+    guard other.saves.allSatisfy({ saves[$0] ?? 0 >= $1 }) else { return false }
+    // The first form of record numbers no saves, and only its stamps show that two have forked.
+    guard saves[Record.form1Device] == other.saves[Record.form1Device] else { return true }
+    return other.fields.allSatisfy { $1.value == nil || fields[$0]?.stamp ?? .max >= $1.stamp }
+  }
+
+  /// Gives each field that has no value the one in `values`.
+  mutating func fill(from values: SyncedTable.Values) {
+    for index in fields.indices where fields.values[index].value == nil {
+      fields.values[index].value = values[fields.keys[index]]
+    }
+  }
+
+  /// The record as it is sent: without a deleted row's values, unless the server is to keep them.
+  var asSent: Record {
+    guard isDeleted, !keepsValues || !hasAllValues else { return self }
+    var bare: Record = self
+    bare.state = .deleted
+    bare.keepsValues = false
+    bare.fields = fields.mapValues {
+      Field(stamp: $0.stamp, origin: $0.isEdited ? Field.unknownOrigin : Field.unedited)
+    }
+    return bare
+  }
+}
+
+extension SyncedTable {
+  /// What `Record.Field.origin` keeps of a value.
+  func digest(of value: SQLValue?, in property: String) -> Int64 {
+    guard let value else { return Record.Field.unknownOrigin }
+    var packer = Packer()
+    packer.put(canonical(value, of: property))
+    return Int64(checksum(of: packer.bytes[...]) >> 32) + 2
+  }
+}
+
+extension String {
+  /// The two parts of a row's name.
+  var modelAndID: (model: String, id: String) {
+    let slash: Index = utf8.firstIndex(of: UInt8(ascii: "/")) ?? endIndex
+    return (
+      String(decoding: utf8[..<slash], as: UTF8.self),
+      String(decoding: utf8[slash...].dropFirst(), as: UTF8.self)
+    )
+  }
+}

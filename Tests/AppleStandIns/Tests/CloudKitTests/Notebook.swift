@@ -1,0 +1,1 @@
+../../../RosterSyncTests/Simulation/Notebook.swift

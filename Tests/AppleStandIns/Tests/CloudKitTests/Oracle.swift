@@ -1,1 +1,0 @@
-../../../RosterSyncTests/Simulation/Oracle.swift

@@ -1,0 +1,91 @@
+import Foundation
+import Roster
+import TestSupport
+import Testing
+
+@testable import RosterSync
+
+/// Replies are lost, stores are copied, and servers lose data.
+@MainActor @Suite(.timeLimit(.minutes(5))) struct ExactlyOnceTests {
+  typealias Note = Desk.Note
+
+  /// Sends what is pending, and never hears the reply. If `arrives` is false, neither does the server.
+  private func sendUnanswered(from device: Device, to server: InMemoryService, arrives: Bool = true)
+    async throws
+  {
+    let service = Scripted { ledger in
+      let records = try await ledger.pending(limit: 9, bytes: 9999)
+      if arrives { await server.save(records) }
+    }
+    try await Synchronizer(device.store, models: Desk.models, through: service).syncNow()
+  }
+
+  @Test(arguments: [true, false]) func anIncrementCountsOnceWhateverBecameOfItsSave(arrives: Bool)
+    async throws
+  {
+    let two = try await TwoDevices(Meeting.inMemory[1])
+    try await two.a.edit { $0.likes += 1 }
+    try await sendUnanswered(from: two.a, to: two.memory, arrives: arrives)
+    try await two.a.edit { $0.likes += 10 }
+    try await sendUnanswered(from: two.a, to: two.memory, arrives: false)
+    try await two.b.edit { $0.likes += 1 }
+    try await two.meet()
+    #expect(try await two.note().likes == 12)
+  }
+
+  @Test func anUndoOfASaveWithNoReplyReachesTheOthers() async throws {
+    let two = try await TwoDevices(Meeting.inMemory[1])
+    try await two.a.edit { $0.title = "Oops" }
+    try await sendUnanswered(from: two.a, to: two.memory)
+    try await two.a.history.undo()
+    try await two.meet()
+    #expect(try await two.note().title == "")
+  }
+
+  @Test(arguments: [true, false]) func aCopiedStoreIsAnotherDevice(isPutBack: Bool) async throws {
+    let two = try await TwoDevices(Meeting.inMemory[0], note: Note(body: "one\n"))
+    let scratch = try Scratch()
+    try await two.a.store.backUp(to: scratch["store"])
+    try await two.a.edit { ($0.likes, $0.body) = (1, "one\ntwo\n") }
+    try await two.meet()
+    if isPutBack { try restore(two.a.url, from: scratch["store"]) }
+    let copy = isPutBack ? two.a : try await Device(two.memory, Desk.models, in: scratch)
+    // With the server's history gone, only the ids tell the copy's save from the original's.
+    await two.memory.wipe()
+    try await copy.store.update(Note.self, id: "note") { $0.body += "three\n" }
+    try await syncAll(copy, two.b)
+    try await two.meet()
+    let note = try await two.note()
+    #expect(
+      note.body.split(separator: "\n").sorted() == ["one", "three", "two"] && note.likes == 1)
+  }
+
+  @Test(arguments: Meeting.inMemory) func aRestoredServerTakesNothingAway(meeting: Meeting)
+    async throws
+  {
+    let two = try await TwoDevices(meeting, note: Note(body: "one\n"))
+    let saves = await two.memory.saveCount
+    try await two.a.edit { ($0.likes, $0.body, $0.title) = (3, "one\ntwo\n", "A") }
+    try await two.a.sync.syncNow()
+    await two.memory.restore(toSave: saves)
+    try await two.b.edit { ($0.likes, $0.body) = (2, "one\nthree\n") }
+    try await two.meet()
+    let note = try await two.note()
+    #expect(
+      note.body == "one\ntwo\nthree\n" && note.likes == (meeting.isAFirst ? 5 : 3)
+        && note.title == "A")
+  }
+
+  @Test func aDamagedCopyIsNeverMergedAndIsSentAgain() async throws {
+    let two = try await TwoDevices(Meeting.inMemory[0], note: Note(title: "Good"))
+    var copy = try #require(await two.memory.copies.first { $0.name == "Note/note" })
+    copy.payload.replace(Data("Good".utf8), with: Data("Evil".utf8))
+    await two.memory.save([copy])
+    let fresh = try await two.newDevice()
+    try await fresh.sync.syncNow()
+    #expect(try await fresh.sync.setAsideRows().map(\.reason) == [.refused])
+    try await syncAll(two.a, fresh)
+    #expect(
+      try await fresh.all(Note.self).map(\.title) == ["Good"] && fresh.sync.setAsideCount == 0)
+  }
+}
