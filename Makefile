@@ -66,7 +66,7 @@ app:
 	@Scripts/app.sh $(ARGS)
 
 sync-demo:
-	@Scripts/couchdb.sh Scripts/sync-demo.sh
+	@Scripts/sync-demo.sh
 
 bench: sqlite
 	Scripts/couchdb.sh $(BENCHMARK) $(or $(ARGS),--chart Documentation/benchmark.svg)

@@ -3,7 +3,7 @@ import Foundation
 let usage = """
   Usage: Benchmark [--rows 10000,100000,1000000] [--ids Int,UUID] [--chart FILE]
     [--parts size,open,read,search,edit,refetch,full,shapes,add,chat,feeds,badges,undo,photos,
-      widget,busy,growth,typing,languages,sync]
+      widget,busy,growth,typing,languages,sync,merge]
   """
 let arguments = Array(CommandLine.arguments.dropFirst())
 
@@ -51,7 +51,11 @@ do {
   if parts.isEmpty || parts.contains("sync") {
     try await Syncing(size: sizes[sizes.count - 1]).run()
   }
-  if !parts.isEmpty, parts.allSatisfy((Apps.parts + ["typing", "languages", "sync"]).contains) {
+  if parts.isEmpty || parts.contains("merge") {
+    try await Merging(size: sizes[sizes.count - 1]).run()
+  }
+  let ownParts: [String] = Apps.parts + ["typing", "languages", "sync", "merge"]
+  if !parts.isEmpty, parts.allSatisfy(ownParts.contains) {
     exit(0)
   }
   var results: [(idKind: String, figures: [Figures])] = []

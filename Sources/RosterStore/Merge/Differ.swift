@@ -16,7 +16,7 @@ final class Differ {
   /// What hashing an element costs, in steps of that search.
   private static let hashingCost: Int = 20
 
-  private var stepsLeft: Int = 40_000_000
+  private var stepsLeft: Int = 25_000_000
 
   /// The differences in order. Between any two stands at least one element that both arrays have.
   func hunks<T: Hashable>(from old: [T], to new: [T]) -> [Hunk] {

@@ -164,11 +164,11 @@
       try await app.showsInOrder(expected)
     }
 
-    @MainActor func testAnEditInOneWindowAppearsInAnotherThatSyncsWithIt() async throws {
+    @MainActor func testTwoWindowsThatSyncMergeTheirEditsAndOfferAConflict() async throws {
       let server = ProcessInfo.processInfo.environment["ROSTER_COUCHDB"]
       try XCTSkipIf(server == nil, "There is no CouchDB.")
       let (scratch, database) = (try Scratch(), "\(server ?? "")/roster")
-      let first = try RunningApp(
+      var first = try RunningApp(
         "--store", scratch["first"].path, "--sync", database, "--rows", "3")
       defer { first.stop() }
       try await first.shows("3 entries", "1 unread in Bridges")
@@ -177,8 +177,29 @@
       try await second.click("Field notes on bridges")
       try await second.click("Mark as Read")
       try await first.shows("3 entries", not: ["1 unread in Bridges"])
-      try await second.click("Delete")
-      try await first.shows("2 entries", not: ["Field notes"])
+      first.stop()
+      try shell(
+        scratch["first"],
+        "UPDATE Entry SET title = 'Offline', notes = replace(notes, 'About', 'Only') WHERE isRead AND folder = 'Bridges'"
+      )
+      try await second.click("Edit")
+      try await second.shows("Edit Entry")
+      try second.type("Online")
+      for key in ["Tab", "Tab", "Tab", "ctrl+End", "Return"] { try second.press(key) }
+      try second.type("With pictures.")
+      try await second.click("Save")
+      try await second.click("Back")
+      try await second.shows("Synced", "Online")
+      first = try RunningApp("--store", scratch["first"].path, "--sync", database)
+      try await first.shows("Synced, 1 conflict")
+      try await first.click("Online")
+      try await first.shows(
+        "Only 4 minutes.\nSaved for a quiet evening.\nWith pictures.", "This was changed", "Keep")
+      try await first.click("Use the other")
+      try await first.shows("Offline", not: ["Keep"])
+      try await second.shows("Offline  en.wikipedia.org", "Only 4 minutes.")
+      try await first.click("Delete")
+      try await second.shows("2 entries")
     }
 
     @MainActor func testRowsFillsTheStore() async throws {

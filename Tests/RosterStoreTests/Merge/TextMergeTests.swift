@@ -60,6 +60,17 @@ struct TextMergeTests {
     #expect(result == (replaced.replacing("line 2000 ", with: "Line 2000 "), false))
   }
 
+  @Test func editsFarApartInOneLongLineBothStand() {
+    let base = (0..<2000).map { "w\($0)" }.joined(separator: " ")
+    let (first, second) = (
+      base.replacing(" w7 ", with: " "), base.replacing(" w900 ", with: " x y ")
+    )
+    let both = first.replacing(" w900 ", with: " x y ")
+    #expect(
+      merged(base, first, second) == (both, false) && merged(base, second, first) == (both, false))
+    #expect(merged(base, first, both) == (both, false))
+  }
+
   @Test func pastTheBoundBothVersionsStay() {
     var random = SeededRandom(seed: 1)
     let texts = (0..<3).map { _ in

@@ -47,11 +47,20 @@ enum Notebook {
 
   static let models: [any Model.Type] = [Folder.self, Note.self, Tag.self]
 
+  /// What each device adds as the app first starts.
+  static func addDefaultRows(to store: ModelController) async throws {
+    try await store.add(Folder(id: "f1000", title: "Inbox"))
+    try await store.add(
+      Note(id: "n1000", title: "Welcome", likes: 1, folder: Reference(id: "f1000")))
+  }
+
   /// All of one device's rows.
   struct Contents: Equatable {
     var folders: [Folder] = []
     var notes: [Note] = []
     var tags: [Tag] = []
+
+    init() {}
 
     init(in store: StoreTransaction) throws {
       folders = try store.fetch(Folder.self).sorted { $0.id < $1.id }

@@ -27,7 +27,7 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
   /// The marks that each device has written or removed since it last had nothing pending.
   private var unsent: [Set<Mark>] = []
   private var referee = Referee()
-  private var isFaulty = true
+  private var isFaulty = false
   private var syncing: Set<Int> = []
   private var offline: Set<Int> = []
   private var makeService: () throws -> any SyncService = { InMemoryService() }
@@ -64,6 +64,10 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
       devices.append(try await Device(service(), Notebook.models, at: 1_800_000_000_000 + skew))
       unsent.append([])
     }
+    for device in devices { try await Notebook.addDefaultRows(to: device.store) }
+    referee.note(from: Notebook.Contents(), to: try await contents(of: 0))
+    try await sync(0)
+    isFaulty = true
     for step in 0..<160 {
       try await act()
       if seed % 4 == 1, step % 50 == 49 { try await copyStore() }
@@ -79,7 +83,7 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
       for index in devices.indices { try await sync(index) }
     }
     let written = try await saves()
-    devices.append(try await Device(service(), Notebook.models))
+    devices.append(try await Device(service(), Notebook.models, seed: Notebook.addDefaultRows))
     for device in devices { try await device.sync.syncNow() }
     #expect(try await saves() == written, "Seed \(seed): another round has written")
 

@@ -25,6 +25,13 @@ struct ControllerDocComments {
     #expect(product?.price == edited.price)
     #expect(product?.isFavorite == true)
 
+    do {
+      var edited = kettle
+      edited.price = 25
+      try await models.save(edited, changedFrom: kettle)
+    }
+    #expect(try await models.fetch(Product.self, id: kettle.id)?.isFavorite == true)
+
     try await models.delete(Product.self, id: kettle.id)
     #expect(try await models.total(Product.self) == 0)
     try await models.close()

@@ -38,6 +38,19 @@ import Testing
     await #expect(throws: ReviewError.self) { try await models.add(Review(stars: 6)) }
   }
 
+  @Test func aStaleRowIsMerged() async throws {
+    let models = try await ModelController(.temporary, models: [Cookbook.self, Recipe.self])
+    let (soup, book) = try await (models.add(Recipe.self), models.add(Cookbook.self))
+    try await models.update(Recipe.self, id: soup.id) { $0.cookbook = Reference(book) }
+    var edited = soup
+    edited.name = "Pea soup"
+    try await models.save(edited, changedFrom: soup)
+    #expect(
+      try await models.fetch(Recipe.self) == [
+        Recipe(id: soup.id, name: "Pea soup", cookbook: Reference(book))
+      ])
+  }
+
   @Test func aFormSavesWhatItPreviewed() async throws {
     let models = try await ModelController(.temporary, models: [Cookbook.self, Recipe.self])
     let soup = try await models.add(Recipe.self)

@@ -69,6 +69,8 @@ struct TextMerge {
       let second: ArraySlice<TextPiece> = region.later.map { later.lines[$0] } ?? []
       if region.earlier == nil || region.later == nil || region.base.isEmpty {
         append(differ.union(ofLines: first, second)[...])
+      } else if let parts = TextMerge.spliced(base[region.base], first, second) {
+        for part in parts { output += part }
       } else {
         let words = WordMerge(base: base[region.base], earlier: first, later: second, with: differ)
         output += words.output
@@ -76,6 +78,34 @@ struct TextMerge {
       }
     }
     append(base[copied...])
+  }
+
+  /// A shortcut for one very long line, which would take long to split into words. If one side's
+  /// changes all stand before the other's, with a space between, these are the parts of the result.
+  private static func spliced(
+    _ base: ArraySlice<TextPiece>, _ first: ArraySlice<TextPiece>, _ second: ArraySlice<TextPiece>
+  ) -> [Slice<UnsafeRawBufferPointer>]? {
+    let lines: [UnsafeRawBufferPointer] = [base, first, second].compactMap {
+      $0.count == 1 ? $0.first?.bytes : nil
+    }
+    guard lines.count == 3, case let old = lines[0], old.count > 4096 else { return nil }
+    for (front, back) in [(lines[1], lines[2]), (lines[2], lines[1])] {
+      var keptAtEnd: Int = 0
+      while keptAtEnd < min(old.count, front.count),
+        old[old.count - 1 - keptAtEnd] == front[front.count - 1 - keptAtEnd]
+      { keptAtEnd += 1 }
+      var keptAtStart: Int = 0
+      while keptAtStart < min(old.count, back.count), old[keptAtStart] == back[keptAtStart] {
+        keptAtStart += 1
+      }
+      let gapStart: Int = old.count - keptAtEnd
+      // Well apart, so that one change that both have made is not taken for two.
+      guard keptAtStart > gapStart + 1024, old[gapStart..<keptAtStart].contains(0x20) else {
+        continue
+      }
+      return [front[..<(front.count - keptAtEnd)], back[gapStart...]]
+    }
+    return nil
   }
 
   private mutating func append(_ lines: ArraySlice<TextPiece>) {

@@ -4,6 +4,7 @@ import Roster
 
 /// One entry, kept current whoever changes it.
 @MainActor @Observable public final class DetailModel {
+  public let conflict: ConflictModel
   private let library: Library
   private let row: FetchedRow<Entry>
   /// What the list showed, which stands in until the row has loaded.
@@ -13,6 +14,7 @@ import Roster
   init(_ entry: Entry, in library: Library) {
     row = FetchedRow(Entry.self, id: entry.id, in: library.models)
     opened = entry
+    conflict = ConflictModel(of: entry.id, in: library)
     self.library = library
   }
 

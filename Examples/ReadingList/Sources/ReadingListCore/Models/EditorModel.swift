@@ -2,7 +2,7 @@ import Foundation
 import Observation
 import Roster
 
-/// A form over a draft: nothing is stored before Save, and then only what was changed.
+/// A form over a draft: nothing is stored before Save, which merges what was changed.
 @MainActor @Observable public final class EditorModel {
   /// One line of the form.
   public enum Field: String, CaseIterable, Sendable {
@@ -39,6 +39,11 @@ import Roster
   public subscript(field: Field) -> String {
     get { draft.value[keyPath: field.property] }
     set { draft.value[keyPath: field.property] = newValue.trimmingCharacters(in: .whitespaces) }
+  }
+
+  /// What a field is to show, or nil if what it shows already means the same.
+  public func text(of field: Field, unless shown: String) -> String? {
+    [shown, shown.trimmingCharacters(in: .whitespaces)].contains(self[field]) ? nil : self[field]
   }
 
   public var canSave: Bool { !isSaving && !self[.title].isEmpty && !self[.folder].isEmpty }

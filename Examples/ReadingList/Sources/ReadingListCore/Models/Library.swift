@@ -14,6 +14,7 @@ import RosterSync
   /// Any later change takes it away, so that its Undo cannot undo something else.
   public internal(set) var notice: Notice?
   let models: ModelController
+  private(set) var sync: Synchronizer?
   private var syncTracker: Tracker?
 
   init(_ models: ModelController) {
@@ -25,8 +26,22 @@ import RosterSync
   public func redo() { attempt(history.redo) }
   public func report(_ error: any Error) { notice = Notice(text: "\(error)", offersUndo: false) }
 
+  /// Nil for a list that is not synced.
+  public var syncState: String? {
+    guard let sync else { return nil }
+    let conflicts: String =
+      sync.conflictCount == 0
+      ? "" : sync.conflictCount == 1 ? ", 1 conflict" : ", \(sync.conflictCount) conflicts"
+    if sync.error != nil { return "Offline, \(sync.pendingCount) to send\(conflicts)" }
+    return (sync.isSyncing || sync.pendingCount > 0 ? "Syncing…" : "Synced") + conflicts
+  }
+
+  /// Does not wait for the next try. A failure shows in `syncState`.
+  public func syncNow() { Task { try? await sync?.syncNow() } }
+
   func sync(through server: CouchDB) async throws {
     let sync = try await Synchronizer(models, models: [Entry.self, Folder.self], through: server)
+    self.sync = sync
     sync.start()
     // It tries again by itself while it is offline, so only a stop is news.
     syncTracker = Tracker { [weak self] in
@@ -48,7 +63,7 @@ import RosterSync
     }
   }
 
-  private func attempt(_ work: @escaping @MainActor () async throws -> Void) {
+  func attempt(_ work: @escaping @MainActor () async throws -> Void) {
     notice = nil
     Task {
       do { try await work() } catch { report(error) }

@@ -55,6 +55,9 @@ import Roster
       return Status(.failed, "Cannot Show the List", "\(error)")
     }
     if current.isLoading { return Status(.loading(nil), "Loading") }
+    if let sync = library.sync, sync.lastSynced == nil, sync.error == nil {
+      return Status(.loading(nil), "Fetching Your List")
+    }
     if !searchTerm.allSatisfy(\.isWhitespace) {
       return Status(.noResults, "No Results", "Nothing here matches “\(searchTerm)”.")
     }

@@ -5,8 +5,10 @@ final class DetailController: GTKScreen {
   private var tracker: Tracker?
 
   init(_ model: DetailModel, _ actions: DetailActions) {
+    let conflict = ConflictView(model.conflict)
     let view = DetailView(
-      onRead: actions.read, onToggleRead: model.toggleRead, onToggleQueued: model.toggleQueued)
+      below: conflict.widget, onRead: actions.read, onToggleRead: model.toggleRead,
+      onToggleQueued: model.toggleQueued)
     super.init(title: "Entry", content: view.widget)
     addToHeader(end: [
       .iconButton("document-edit", "Edit", actions.edit),
@@ -14,6 +16,9 @@ final class DetailController: GTKScreen {
     ])
     widget.onKey("<Control>e", actions.edit)
     widget.onKey("Delete", actions.delete)
-    tracker = Tracker { view.show(model.entry, problem: model.problem) }
+    tracker = Tracker {
+      view.show(model.entry, problem: model.problem)
+      conflict.show(model.conflict.text)
+    }
   }
 }

@@ -11,7 +11,7 @@ final class EditorController: GTKScreen {
     makeSheet(cancel: actions.cancel, confirm: save)
     tracker = Tracker {
       save.setEnabled(model.canSave)
-      view.problem.setText(model.problem)
+      view.show(model)
     }
   }
 }

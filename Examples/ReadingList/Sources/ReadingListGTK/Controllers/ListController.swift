@@ -15,12 +15,14 @@ final class ListController: GTKScreen {
     let tabs = Widget.switcher(ListModel.Tab.allCases) { model.tab = $0 }
     let view = ListView(list, folders: folders, tabs: tabs) { model.searchTerm = $0 }
     super.init(title: "Reading List", content: view.widget)
-    addToHeader(start: [.iconButton("list-add", "Add", actions.add)])
+    let sync = Widget.button("", model.library.syncNow).styled("flat")
+    addToHeader(start: [.iconButton("list-add", "Add", actions.add)], end: [sync])
     widget.onKey("<Control>n", actions.add)
     widget.onKey("<Control>f", view.search.focus)
     tracker = Tracker { [list] in
       list.onMove = model.mover
       view.show(model.status, footer: model.footer)
+      sync.setLabel(model.library.syncState)
     }
   }
 }

@@ -12,13 +12,16 @@ import RosterGTK
   private let toggle: Widget
   private let queue: Widget
 
-  init(onRead: @escaping Action, onToggleRead: @escaping Action, onToggleQueued: @escaping Action) {
+  init(
+    below banner: Widget, onRead: @escaping Action, onToggleRead: @escaping Action,
+    onToggleQueued: @escaping Action
+  ) {
     read = .button("Read", onRead).styled("pill", "suggested-action")
     toggle = .button("", onToggleRead).styled("pill")
     queue = .button("", onToggleQueued).styled("pill")
     let heading = Widget.column(spacing: 6, [folder, title, address])
     let page = Widget.column(
-      spacing: 24, [heading, notes, .row(spacing: 12, [read, toggle, queue]), problem])
+      spacing: 24, [banner, heading, notes, .row(spacing: 12, [read, toggle, queue]), problem])
     let clamp = Widget(adw_clamp_new())
     adw_clamp_set_child(clamp.opaque, page.padded(24, vertically: 36).pointer)
     gtk_scrolled_window_set_child(widget.opaque, clamp.pointer)

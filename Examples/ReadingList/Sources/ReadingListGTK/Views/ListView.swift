@@ -47,7 +47,7 @@ struct EntryRow: GTKRow {
   func show(_ entry: Entry) {
     title.setText(entry.attributedTitle)
     // Rows of one height keep the scroll bar steady, so this label stays even when it is empty.
-    gtk_label_set_text(notes.opaque, entry.notes)
+    gtk_label_set_text(notes.opaque, entry.notes.replacing("\n", with: " "))
   }
 }
 

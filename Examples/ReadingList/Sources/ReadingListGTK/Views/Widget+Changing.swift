@@ -39,6 +39,12 @@ extension Widget {
     setVisible(text?.isEmpty == false)
   }
 
+  /// Sets a button's label, and hides the button if there is none.
+  func setLabel(_ text: String?) {
+    gtk_button_set_label(cast(), text ?? "")
+    setVisible(text != nil)
+  }
+
   func setText(_ text: AttributedString) {
     let runs: [String] = text.runs.map { run in
       let plain = String(text[run.range].characters).escapedForMarkup

@@ -30,6 +30,19 @@ extension Widget {
     return label
   }
 
+  /// A text of several lines to edit.
+  static func textArea(named name: String) -> Widget {
+    let area = Widget(gtk_text_view_new()).styled("card")
+    area.setName(name)
+    gtk_text_view_set_wrap_mode(area.cast(), GTK_WRAP_WORD_CHAR)
+    gtk_text_view_set_accepts_tab(area.cast(), 0)
+    gtk_text_view_set_left_margin(area.cast(), 12)
+    gtk_text_view_set_right_margin(area.cast(), 12)
+    gtk_text_view_set_top_margin(area.cast(), 10)
+    gtk_widget_set_size_request(area.pointer, -1, 110)
+    return area
+  }
+
   static func button(_ title: String, _ action: @escaping Action) -> Widget {
     let button = Widget(gtk_button_new_with_label(title))
     button.on("clicked", action)

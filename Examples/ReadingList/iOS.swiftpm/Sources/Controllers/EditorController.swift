@@ -8,8 +8,8 @@ final class EditorController: UIViewController {
     self.init(nibName: nil, bundle: nil)
     let form = FormView(frame: .zero)
     let save = UIBarButtonItem.button(.save, actions.confirm)
-    for field in EditorModel.Field.allCases {
-      form.addField(field.rawValue, text: model[field]) { model[field] = $0 }
+    let lines: [(EditorModel.Field, UITextField)] = EditorModel.Field.allCases.map { field in
+      (field, form.addField(field.rawValue) { model[field] = $0 })
     }
     view = form
     title = model.heading
@@ -18,6 +18,9 @@ final class EditorController: UIViewController {
     tracker = Tracker {
       save.isEnabled = model.canSave
       form.problem.text = model.problem
+      for (field, line) in lines {
+        if let text = model.text(of: field, unless: line.text ?? "") { line.text = text }
+      }
     }
   }
 }

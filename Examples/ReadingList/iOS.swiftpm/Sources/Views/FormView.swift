@@ -34,12 +34,12 @@ class FormView: ConfiguredView {
       UIButton(configuration: .bordered(), primaryAction: UIAction(title: title) { _ in action() }))
   }
 
-  func addField(_ name: String, text: String, onEdit: @escaping @MainActor (String) -> Void) {
+  func addField(_ name: String, onEdit: @escaping @MainActor (String) -> Void) -> UITextField {
     let field = UITextField(frame: .zero)
     field.borderStyle = .roundedRect
     field.placeholder = name
-    field.text = text
     field.addAction(.calling(field) { onEdit($0.text ?? "") }, for: .editingChanged)
     column.addArrangedSubview(field)
+    return field
   }
 }
