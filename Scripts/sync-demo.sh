@@ -10,6 +10,11 @@ app=$(build --show-bin-path)/reading-list
 work=$(mktemp -d)
 trap 'kill $(jobs -p) 2>/dev/null || true; wait; rm -rf "$work"' EXIT
 
+# The client refuses plain http that would go through a proxy.
+no_proxy=${no_proxy:-${NO_PROXY:-}}
+[ "$no_proxy" = '*' ] || no_proxy=${no_proxy:+$no_proxy,}127.0.0.1,localhost
+export no_proxy
+
 ROSTER_COUCHDB_PASSWORD=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
 export ROSTER_COUCHDB_PASSWORD
 port=$((20000 + RANDOM % 10000))

@@ -17,7 +17,6 @@ public struct SyncConflict<M: Model>: Identifiable, Sendable {
 }
 
 extension Settlement {
-  private static let conflictLimit: Int = 10
 
   func saveConflicts() throws {
     let key: SQLValue = .text(name)
@@ -25,22 +24,12 @@ extension Settlement {
       try connection.run(
         "DELETE FROM \(SyncTables.conflicts) WHERE name = ? AND properties = '[]'", [key])
     }
-    guard !conflicts.isEmpty else { return }
     for conflict in conflicts {
       // The `local` properties are this device's in either version.
       let values: SyncedTable.Values = (lastRow ?? [:]).merging(conflict.values) { $1 }
-      try connection.run(
-        "INSERT INTO \(SyncTables.conflicts) VALUES (NULL, ?, ?, ?, ?)",
-        [
-          key, .integer(merger.now), .list(conflict.properties.map(SQLValue.text)),
-          .blob(values.packed),
-        ])
+      try SyncTables.addConflict(
+        of: name, in: conflict.properties, overruled: values, at: merger.now, on: connection)
     }
-    try connection.run(
-      """
-      DELETE FROM \(SyncTables.conflicts) WHERE id IN (SELECT id FROM \(SyncTables.conflicts) \
-      WHERE name = ? ORDER BY id DESC LIMIT -1 OFFSET \(Settlement.conflictLimit))
-      """, [key])
   }
 }
 
@@ -48,12 +37,12 @@ extension Merger {
   /// Newest first. A reference to a row that has been deleted since is left out, so that the
   /// overruled row can be saved.
   func conflicts<M: Model>(of type: M.Type) throws -> [SyncConflict<M>] {
-    guard let table = tables[M.modelName] else { return [] }
+    guard let key = scope.key(of: M.modelName), let table = tables[key] else { return [] }
     let sql = """
       SELECT id, name, time, properties, row FROM \(SyncTables.conflicts) \
       WHERE \(SyncTables.sqlIsOfModel) ORDER BY id DESC
       """
-    return try connection.rows(sql, [.text(M.modelName)]).map { stored in
+    return try connection.rows(sql, [.text(key)]).map { stored in
       var values = try SyncedTable.Values(packed: stored[4].blob ?? [])
       let gone: [String] = try table.looseTargets(of: values).filter { try !isShown($0) }
       values = table.releasing(Set(gone), from: values)

@@ -11,7 +11,8 @@ public struct SyncError: Error, Sendable, CustomStringConvertible, LocalizedErro
 
     /// The server cannot be reached, or has failed. A synchronizer tries again.
     public static var unavailable: Code { Code() }
-    /// The server does not accept the credentials, or nobody is signed in. A synchronizer stops.
+    /// The server does not accept the credentials, or nobody is signed in. A synchronizer stops,
+    /// unless the error has a `retryAfter`.
     public static var unauthorized: Code { Code() }
     /// The store was last synced with another account. A synchronizer stops until `adoptAccount()`.
     public static var accountChanged: Code { Code() }
@@ -23,11 +24,15 @@ public struct SyncError: Error, Sendable, CustomStringConvertible, LocalizedErro
   public let code: Code
   /// The cause, and what to do about it.
   public let description: String
+  /// How long a started synchronizer waits before it tries again, if the server has said so. With
+  /// this, it tries again whatever the code.
+  public let retryAfter: Duration?
   /// The same as `description`.
   public var errorDescription: String? { description }
 
   /// Makes an error, for a service of your own to throw.
-  public init(_ code: Code, _ description: String) {
+  public init(_ code: Code, _ description: String, retryAfter: Duration? = nil) {
+    self.retryAfter = retryAfter
     self.code = code
     self.description = description
   }

@@ -7,11 +7,21 @@ extension SyncLedger {
 
   /// Runs a round. A delete that arrives while records are being sent can be decided only after
   /// another fetch, so the service may be run a few times.
-  func runRound(with service: any SyncService) async throws {
+  ///
+  /// - Parameters:
+  ///   - retriesRefused: Whether to send again what the server has refused.
+  ///   - sparesNewWrites: Whether what is written during the round waits for the next.
+  func runRound(with service: any SyncService, retriesRefused: Bool, sparesNewWrites: Bool)
+    async throws
+  {
     try await lock.holding {
+      try await checkMarker()
+      if retriesRefused { try await write { try $0.connection.retryRefused() } }
+      let cutoff: Int64? = sparesNewWrites ? controller.now : nil
       try await renewIdentityIfCopied()
       for _ in 0..<4 {
-        let ledger = SyncLedger(controller: controller, scope: scope, didWrite: didWrite)
+        var ledger = SyncLedger(controller: controller, scope: scope, didWrite: didWrite)
+        ledger.cutoff = cutoff
         try await service.sync(ledger)
         guard ledger.hasAskedForPending.current, try await hasDoubts(upTo: .undecided) else {
           break
@@ -21,7 +31,15 @@ extension SyncLedger {
     }
   }
 
-  var lock: RoundLock { RoundLock(for: controller.fileURL) }
+  var lock: RoundLock { RoundLock(for: controller) }
+
+  /// Throws if the store was synced by db2a876, and the app does not say which migrations it had.
+  func checkMarker() async throws {
+    guard scope.enrolment.history.lacksMarker else { return }
+    if try await controller.readSync({ try !$0.setting("hasForm1").isNull }) {
+      try scope.checkMarker()
+    }
+  }
 
   /// Decides the deletes, and lets old values expire. Call it when the store has caught up.
   func decideDeletes() async throws {

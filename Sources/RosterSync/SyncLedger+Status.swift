@@ -8,6 +8,9 @@ extension SyncLedger {
     let setAside: Int
     let conflicts: Int
     let lastSynced: Date?
+    let needsUpdate: Bool
+    /// Whether a row is not sent because the server has refused it.
+    let hasRefused: Bool
     /// Whether a round may have something to do. A refused row counts as pending, but is not sent.
     let hasWork: Bool
   }
@@ -33,6 +36,10 @@ extension SyncLedger {
         setAside: try count(Self.sqlSetAside),
         conflicts: try count("SELECT 1 FROM \(SyncTables.conflicts) WHERE 1 \(inScope)"),
         lastSynced: try connection.setting("lastSynced").integer.map(Date.init(milliseconds:)),
+        needsUpdate: try count(
+          "SELECT 1 FROM \(SyncTables.records) WHERE held NOTNULL AND needsUpdate \(inScope) LIMIT 1"
+        ) > 0,
+        hasRefused: try count("SELECT 1 FROM \(Connection.sqlRefused) LIMIT 1") > 0,
         hasWork: try connection.hasDoubts(upTo: .undecided, in: scope)
           || !connection.unsent(in: scope, limit: 1).names.isEmpty)
     }
@@ -42,7 +49,8 @@ extension SyncLedger {
     try await controller.readSync { connection in
       try connection.rows("\(Self.sqlSetAside) LIMIT ?", [.integer(Int64(max(limit, 0)))]).map {
         row in
-        let (model, id): (String, String) = (row[0].text ?? "").modelAndID
+        let (key, id): (String, String) = (row[0].text ?? "").modelAndID
+        let model: String = scope.enrolment.names[key] ?? key
         return SetAsideRow(
           model: model, id: id, reason: SetAsideRow.Reason(stored: row[1].integer ?? 0),
           description: "The \(model) with id \(id.prefix(200)) is set aside: \(row[2].text ?? "").")
@@ -53,17 +61,17 @@ extension SyncLedger {
   /// Tries again the rows that were refused, held or not shown, since this may be a newer version of
   /// the app.
   func reconsider() async throws {
+    // Without the marker nothing is migrated, and each round says why.
+    guard (try? await checkMarker()) != nil else { return }
     try await write { merger in
       let connection: Connection = merger.connection
+      try connection.retryRefused()
       let postponed = "\(SyncTables.doubts) WHERE doubt = \(SyncTables.Doubt.postponed.rawValue)"
       try connection.execute(
-        """
-        UPDATE \(SyncTables.records) INDEXED BY \(SyncTables.records)_refused SET refusal = NULL
-        WHERE refusal NOTNULL AND pending;
-        \(SyncTables.sqlDoubt(.undecided)) \(postponed); DELETE FROM \(postponed)
-        """)
-      for model in merger.tables.keys {
-        for column in ["aside", "held"] {
+        "\(SyncTables.sqlDoubt(.undecided)) \(postponed); DELETE FROM \(postponed)")
+      for (model, table) in merger.tables where !merger.scope.leavesOut("\(model)/") {
+        try merger.noteChangedDefaults(of: table, key: model)
+        for column in ["cause", "held"] {
           try connection.run(
             """
             \(SyncTables.sqlDoubt()) \(SyncTables.records) INDEXED BY \(SyncTables.records)_\(column) \
@@ -76,7 +84,39 @@ extension SyncLedger {
   }
 }
 
+extension Merger {
+  /// A record leaves out a new property while it has its default value. If the app's default has
+  /// changed, the rows that have the old one now have to say so.
+  fileprivate func noteChangedDefaults(of table: SyncedTable, key: String) throws {
+    let setting = "defaults \(key)"
+    let old = try SyncedTable.Values(packed: connection.setting(setting).blob ?? [])
+    let new: SyncedTable.Values = table.constantDefaults
+    let hasChanged: Bool = old.contains { table.shares($0) && !table.isSame($1, new[$0], in: $0) }
+    if hasChanged {
+      try connection.run(
+        "\(SyncTables.sqlDoubt()) \(SyncTables.records) WHERE \(SyncTables.sqlIsOfModel)",
+        [.text(key)])
+    }
+    // So do those whose structs were filled from the old one.
+    if old.contains(where: { table.shares($0) && table.hasOtherStructDefault(than: $1, in: $0) }) {
+      try SyncTables.sendAgain(key, on: connection)
+    }
+    if hasChanged || Set(old.keys) != Set(new.keys) {
+      try connection.set(setting, to: .blob(new.packed))
+    }
+  }
+}
+
 extension Connection {
+  fileprivate static let sqlRefused: String = """
+    \(SyncTables.records) INDEXED BY \(SyncTables.records)_refused WHERE refusal NOTNULL AND pending AND held ISNULL
+    """
+
+  func retryRefused() throws {
+    try run(
+      "UPDATE \(SyncTables.records) SET refusal = NULL WHERE name IN (SELECT name FROM \(Connection.sqlRefused))"
+    )
+  }
   func hasDoubts(upTo doubt: SyncTables.Doubt, in scope: SyncScope) throws -> Bool {
     let sql = "SELECT 1 FROM \(SyncTables.doubts) WHERE doubt <= ? \(scope.sqlAndIsInScope) LIMIT 1"
     return try first(sql, [.integer(doubt.rawValue)]) != nil

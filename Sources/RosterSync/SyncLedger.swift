@@ -7,6 +7,8 @@ public struct SyncLedger: Sendable {
   /// Tells the synchronizer that its counts may have changed.
   let didWrite: @Sendable () -> Void
   let scope: SyncScope
+  /// If set, the writes after this time are left for the next round.
+  var cutoff: Int64?
   /// A service asks once it has fetched all that the server has. Each round has a ledger of its own.
   let hasAskedForPending: Locked<Bool> = .init(false)
 
@@ -23,12 +25,14 @@ public struct SyncLedger: Sendable {
 
   /// Binds the store to an account, once the server has answered. Throws `accountChanged` if it is
   /// bound to another. Call it first in each round.
-  public func use(account: String) async throws {
+  ///
+  /// If your service used to name the same account differently, pass that name as `formerly`.
+  public func use(account: String, formerly: String? = nil) async throws {
     let bound: String? = try await controller.readSync { try $0.setting("account").text }
-    guard let bound else {
+    guard bound != account else { return }
+    guard let bound, bound != formerly else {
       return try await write { try $0.connection.set("account", to: .text(account)) }
     }
-    guard bound != account else { return }
     throw SyncError(
       .accountChanged,
       """
@@ -58,22 +62,25 @@ public struct SyncLedger: Sendable {
   ///
   /// In each round, call it only once you have fetched all that the server has. Deletes are decided
   /// at the first call, when no move that would save a row can be still on its way.
-  public func pending(limit: Int, bytes: Int) async throws -> [SyncRecord] {
-    try await pending(limit: limit, bytes: bytes, after: "")
-  }
-
-  /// The pending records whose names sort after `name`. Records come in the order of their names,
-  /// so a service can use this to skip those that it is already sending.
-  func pending(limit: Int, bytes: Int, after name: String) async throws -> [SyncRecord] {
+  ///
+  /// Records come in the order of their names. To read on while some are being sent, pass the last
+  /// one's name as `after`. An empty result then says only that this pass has ended.
+  public func pending(limit: Int, bytes: Int, after name: String = "") async throws -> [SyncRecord]
+  {
     if !hasAskedForPending.exchange(true) { try await decideDeletes() }
     while true {
       try await settleDoubts()
       let hasUnsent: Bool = try await controller.readSync { [scope] in
-        try !$0.unsent(in: scope, limit: 1, after: name).names.isEmpty
+        try !$0.unsent(
+          in: scope, limit: 1, after: name, sparing: cutoff.map { ($0, controller.now) }
+        ).names.isEmpty
       }
       guard hasUnsent else { return [] }
       let (records, identity): ([SyncRecord], DeviceIdentity) = try await write {
-        (try $0.takePending(limit: max(limit, 1), bytes: bytes, after: name), try $0.identity())
+        (
+          try $0.takePending(limit: max(limit, 1), bytes: bytes, after: name, sparing: cutoff),
+          try $0.identity()
+        )
       }
       identity.note(in: lock)
       if !records.isEmpty { return records }
@@ -81,7 +88,7 @@ public struct SyncLedger: Sendable {
   }
 
   /// Reports a record that the server will not take, or that cannot be fetched. It is left out of
-  /// `pending` until it is edited, or another synchronizer is made.
+  /// `pending` until it is edited, or a later round tries it again.
   public func refuse(_ name: String, because cause: String) async throws {
     try await write { try $0.refuse(name, because: cause) }
   }
@@ -92,9 +99,9 @@ public struct SyncLedger: Sendable {
     try await write { try SyncTables.forgetServer(on: $0.connection) }
   }
 
-  /// The names whose version in this store is not the given one. A name with a nil version is
-  /// always included.
-  func outdated(among versions: [(name: String, version: Data?)]) async throws -> [String] {
+  /// The names whose version in this store is not the given one, so that the others need not be
+  /// fetched. A name with a nil version is always included.
+  public func outdated(among versions: [(name: String, version: Data?)]) async throws -> [String] {
     try await controller.readSync { connection in
       let sql = "SELECT version FROM \(SyncTables.records) WHERE name = ?"
       return try versions.filter { name, version in
@@ -107,7 +114,7 @@ public struct SyncLedger: Sendable {
   func write<T: Sendable>(_ body: @escaping @Sendable (Merger) throws -> T) async throws -> T {
     try Task.checkCancellation()
     defer { didWrite() }
-    return try await controller.merge { [scope, controller] in
+    return try await controller.merge(for: scope.enrolment) { [scope, controller] in
       try body(Merger($0, tables: $1, scope: scope, now: controller.now))
     }
   }

@@ -14,6 +14,8 @@ import Observation
   /// When a round last ended well on this store. While it is nil, an empty list may only mean that
   /// the first fetch has not ended.
   public private(set) var lastSynced: Date?
+  /// Whether another device has changes that only a newer version of the app can show.
+  public private(set) var needsUpdate: Bool = false
   /// Whether a round of this synchronizer is under way.
   public var isSyncing: Bool { roundCount > 0 }
   /// Why the last round failed. Nil if it succeeded.
@@ -30,6 +32,9 @@ import Observation
   @ObservationIgnored private var watchers: [Task<Void, Never>] = []
   /// The loop's wait for the server. Cancelling it starts the next round.
   @ObservationIgnored private var waiting: Task<Void, any Error>?
+  @ObservationIgnored private var pacing: Pacing = .init()
+  /// What the last count found.
+  @ObservationIgnored private var counts: SyncLedger.Counts?
   /// How many calls of `count()` have begun.
   @ObservationIgnored private var countings: Int = 0
   /// The number of the call whose result is shown.
@@ -52,8 +57,7 @@ import Observation
     _ controller: ModelController, models: [any Model.Type], through service: some SyncService
   ) async throws {
     let (changes, change) = AsyncStream<Void>.makeStream(bufferingPolicy: .bufferingNewest(1))
-    let synced: Set<String> = try await controller.enroll(models)
-    let scope = SyncScope(leftOut: synced.subtracting(models.map { $0.modelName }))
+    let scope = SyncScope(of: models.map { $0.modelName }, in: try await controller.enroll(models))
     ledger = SyncLedger(controller: controller, scope: scope) { change.yield() }
     self.service = service
     try await ledger.reconsider()
@@ -85,12 +89,16 @@ import Observation
 
   /// Runs one round: fetches what is new and sends what is pending. If a round is under way in any
   /// process, this first waits for it to end.
-  public func syncNow() async throws {
+  public func syncNow() async throws { try await runRound(sparingNewWrites: false) }
+
+  private func runRound(sparingNewWrites: Bool) async throws {
     roundCount += 1
     defer { roundCount -= 1 }
     var failure: (any Error)?
     do {
-      try await ledger.runRound(with: service)
+      let retries: Bool = pacing.mayRetry(hasRefused: counts?.hasRefused == true)
+      try await ledger.runRound(
+        with: service, retriesRefused: retries, sparesNewWrites: sparingNewWrites)
     } catch {
       failure = error
     }
@@ -108,7 +116,8 @@ import Observation
   /// ```
   ///
   /// A failure sets `error`. If it may pass by itself, as when the server cannot be reached, the
-  /// synchronizer tries again after a pause of up to a minute. Otherwise it stops.
+  /// synchronizer tries again after a pause of up to a minute, or as long as the server asks.
+  /// Otherwise it stops. While the controller is suspended, it waits.
   ///
   /// A running synchronizer keeps itself alive until it stops. Calling this again does nothing.
   public func start() {
@@ -155,7 +164,7 @@ import Observation
   ///
   /// To use one after all, write its values to the row, and dismiss it.
   public func conflicts<M: Model>(of type: M.Type) async throws -> [SyncConflict<M>] {
-    try await ledger.controller.merge { [ledger] in
+    try await ledger.controller.merge(for: ledger.scope.enrolment) { [ledger] in
       try Merger($0, tables: $1, scope: ledger.scope, now: 0).conflicts(of: type)
     }
   }
@@ -169,21 +178,34 @@ import Observation
   }
 
   private func run() async {
-    var failures: Int = 0
     while !Task.isCancelled {
       do {
-        try await syncNow()
+        if counts?.hasWork == true {
+          try await Task.sleep(until: pacing.nextSend)
+          pacing.willSend()
+        }
+        try await runRound(sparingNewWrites: true)
         try await waitForWork()
-        failures = 0
+        pacing.didSucceed()
+      } catch let error as RosterError where error.code == .suspended {
+        await waitWhileSuspended()
       } catch {
         guard !Task.isCancelled else { return }
         self.error = error
         guard error.mayPassByItself else { return }
-        // From a second up to a minute, and spread out so that devices do not return all at once.
-        let seconds = Double(min(1 << min(failures, 6), 60))
-        try? await Task.sleep(for: .seconds(seconds * .random(in: 0.75...1)))
-        failures += 1
+        try? await Task.sleep(for: pacing.pause(after: error))
       }
+    }
+  }
+
+  private func waitWhileSuspended() async {
+    _ = try? await awaitSuccess { [controller = ledger.controller] in
+      do { try controller.checkOpen() } catch let error as RosterError
+        where error.code == .suspended
+      {
+        return Task.isCancelled
+      }
+      return true
     }
   }
 
@@ -211,6 +233,8 @@ import Observation
     // A count that began later may have ended first.
     guard number > shownCounting else { return }
     shownCounting = number
+    self.counts = counts
+    if needsUpdate != counts.needsUpdate { needsUpdate = counts.needsUpdate }
     if pendingCount != counts.pending { pendingCount = counts.pending }
     if setAsideCount != counts.setAside { setAsideCount = counts.setAside }
     if conflictCount != counts.conflicts { conflictCount = counts.conflicts }
@@ -220,7 +244,9 @@ import Observation
 
 extension Error {
   fileprivate var mayPassByItself: Bool {
-    if let error = self as? SyncError { return error.code == .unavailable }
-    return ![.closed, .damaged, .newerStore].contains((self as? RosterError)?.code)
+    if let error = self as? SyncError {
+      return error.code == .unavailable || error.retryAfter != nil
+    }
+    return ![.closed, .damaged, .newerStore, .needsMigration].contains((self as? RosterError)?.code)
   }
 }

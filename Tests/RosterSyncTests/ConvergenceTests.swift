@@ -7,7 +7,18 @@ import Testing
   @Test(arguments: Simulation.seeds(4, or: "ROSTER_MEMORY_SEEDS")) func inMemory(seed: Int)
     async throws
   {
-    let simulation = Simulation(seed: seed)
+    try await runInMemory(Simulation(seed: seed))
+  }
+
+  @Test(arguments: Simulation.seeds(4, or: "ROSTER_RELEASE_SEEDS")) func acrossFourReleases(
+    seed: Int
+  )
+    async throws
+  {
+    try await runInMemory(Simulation(seed: seed, releases: Release.four))
+  }
+
+  private func runInMemory(_ simulation: Simulation) async throws {
     let (server, losses) = (InMemoryService(), Locked(0))
     try await simulation.run(
       service: { UnreliableService(server: server, link: simulation.link, losses: losses) },

@@ -203,10 +203,11 @@ extension Database {
     _ location: StoreLocation, models: [any Model.Type], migrations: [Migration],
     options: StoreOptions
   ) throws {
+    let upgrader = Upgrader(migrations: migrations)
     let catalog = try Catalog(
-      models: models, migrationNames: migrations.map(\.name), features: registeredFeatures,
+      models: models, migrationNames: upgrader.migrations.map(\.name), features: registeredFeatures,
       options: options)
-    try self.init(location, catalog: catalog, upgrader: Upgrader(migrations: migrations))
+    try self.init(location, catalog: catalog, upgrader: upgrader)
   }
 }
 

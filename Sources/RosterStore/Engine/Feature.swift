@@ -26,8 +26,10 @@ protocol Feature: Sendable {
   func observer(of reader: ReadContext) -> (any RowObserver)?
   /// Drops every copy that it keeps of a value that has been deleted or replaced.
   func forgetOldValues(in reader: ReadContext) throws
-  /// Throws if the store at `path` must not be replaced by a backup.
-  func checkMayRestore(_ path: String) throws
+  /// Whether a backup must not replace the file, and is passed to `merge` instead.
+  var mergesBackups: Bool { get }
+  /// Writes a backup's contents to the store. The backup has been upgraded to this program's models.
+  func merge(_ backup: ReadContext, with writer: WriteContext) throws
 
   // MARK: Upgrading
 
@@ -39,21 +41,15 @@ protocol Feature: Sendable {
   var schemaObjects: [SchemaObject] { get }
   /// Called after an upgrade has made `schemaObjects` again. Any row may have changed meanwhile.
   func didRecreateObjects(on connection: Connection) throws
-  /// Called before the app's named migrations, if any are due.
-  ///
-  /// This method and the next two are called on the value that was made before the upgrade began.
-  func willMigrate(on connection: Connection) throws
-  /// Called after the named migrations, if any were due, and before the automatic changes.
-  func didMigrate(_ models: [String: MigratedModel], on connection: Connection) throws
-  /// Called after all changes to the tables.
-  func didUpgrade(to layouts: [String: TableLayout], on connection: Connection) throws
-}
-
-/// One model, as the app's named migrations have left it.
-struct MigratedModel {
-  let layout: TableLayout
-  /// The columns that a `transform` or an `add` has written.
-  let writtenColumns: Set<String>
+  /// Runs one of the app's named migrations by calling `change`, with anything that the feature has
+  /// to do before and after.
+  static func run(
+    _ migration: Migration, isBeforeMarker: Bool, on schema: inout StoredSchema,
+    _ change: (inout StoredSchema) throws -> Void) throws
+  /// Called after all changes to the tables. `before` are the layouts that the named migrations
+  /// left, and `filled` the models whose nested values have been given a new property.
+  static func didUpgrade(
+    from before: [String: TableLayout], filling filled: Set<String>, in reader: ReadContext) throws
 }
 
 extension Feature {
@@ -63,12 +59,18 @@ extension Feature {
   func speedUp(_ condition: Condition, in query: TableQuery) -> Condition { condition }
   func observer(of reader: ReadContext) -> (any RowObserver)? { nil }
   func forgetOldValues(in reader: ReadContext) {}
-  func checkMayRestore(_ path: String) {}
+  var mergesBackups: Bool { false }
+  func merge(_ backup: ReadContext, with writer: WriteContext) {}
   static func upgrade(fromFormat version: Int64, with catalog: Catalog, on connection: Connection) {
   }
   var schemaObjects: [SchemaObject] { [] }
   func didRecreateObjects(on connection: Connection) {}
-  func willMigrate(on connection: Connection) {}
-  func didMigrate(_ models: [String: MigratedModel], on connection: Connection) {}
-  func didUpgrade(to layouts: [String: TableLayout], on connection: Connection) {}
+  static func didUpgrade(
+    from before: [String: TableLayout], filling filled: Set<String>, in reader: ReadContext
+  ) {}
+
+  static func run(
+    _ migration: Migration, isBeforeMarker: Bool, on schema: inout StoredSchema,
+    _ change: (inout StoredSchema) throws -> Void
+  ) throws { try change(&schema) }
 }

@@ -30,7 +30,8 @@ struct DeleteJudge: Sendable {
       try remove(root, with: merger)
       return true
     }
-    if merger.scope.leavesOut(name) {
+    // If the server's copy of a child has not been merged, nothing says whether it stays.
+    if try merger.scope.leavesOut(name) || merger.isHeld(name) {
       try merger.note(.postponed, for: root)
       try end(root, with: merger)
     } else if try keepsItsParents(name, with: merger) {

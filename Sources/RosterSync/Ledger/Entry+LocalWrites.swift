@@ -34,9 +34,12 @@ extension Entry {
   }
 
   /// Makes `current` a new row, with the values that it was added with and the edits since.
-  mutating func takeInAdd(_ notes: LocalWrites, of row: SyncedTable.Values, in table: SyncedTable) {
+  mutating func takeInAdd(
+    _ notes: LocalWrites, of row: SyncedTable.Values, place: Int64, in table: SyncedTable
+  ) {
     let time: Int64 = max(notes.addedAt ?? notes.restoredAt ?? 0, 1)
-    current = Record(state: .alive, addedAt: time, saves: shared.saves)
+    current = Record(state: .alive, addedAt: time, place: max(place, 0), saves: shared.saves)
+    for stage in table.stages { current.migrations[stage.id] = stage.doesMoreThanFill }
     firstValues = [:]
     current.fields.reserveCapacity(row.count)
     for name in table.sharedProperties {
@@ -64,6 +67,20 @@ extension Entry {
     current.fill(from: restored)
     current.fields = current.fields.filter { $1.value != nil }
     takeInEdits(notes, from: restored, to: row, in: table)
+    current.state = .alive
+    current.keepsValues = false
+  }
+
+  /// For a row of a backup that has been restored. Each value is an edit, even where it is the base's,
+  /// since the user wants it in place of whatever other devices have made of it.
+  mutating func takeInBackup(at time: Int64, in table: SyncedTable) {
+    for (name, field) in current.fields where table.shares(name) {
+      current.fields[name]?.stamp = max(time, field.stamp + 1)
+      if !field.isEdited { current.fields[name]?.origin = Record.Field.unknownOrigin }
+      firstValues?[name] = nil
+      shared.fields[name]?.value = nil
+    }
+    current.addedAt = max(time, current.addedAt + 1)
     current.state = .alive
     current.keepsValues = false
   }

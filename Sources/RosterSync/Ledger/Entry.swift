@@ -39,7 +39,10 @@ struct Entry {
   var expires: Int64?
   /// The server's payload, if it came to a synchronizer that could not merge it.
   var held: [UInt8]?
+  /// Whether it is held because only a newer app can merge it.
+  var needsUpdate: Bool = false
   var aside: SetAsideRow.Reason?
+  /// Why it is set aside, or is shown with an older value.
   var cause: String?
   /// Why it is not sent, or the server's copy was not taken.
   var refusal: String?
@@ -47,9 +50,9 @@ struct Entry {
 
   private static let columns: String = """
     (version, isAhead, isShown, aside, cause, refusal, expires, sentSum, shared, sent, changed, added, \
-    remains, held, pending)
+    remains, held, needsUpdate, pending)
     """
-  private static let parameters: String = (2...16).map { "?\($0)" }.joined(separator: ", ")
+  private static let parameters: String = (2...17).map { "?\($0)" }.joined(separator: ", ")
   private static let sqlSelect: String =
     "SELECT \(columns.dropFirst().dropLast()) FROM \(SyncTables.records) WHERE name = ?"
   private static let sqlUpdate: String =
@@ -71,6 +74,7 @@ struct Entry {
     expires = row[6].integer
     sentSum = row[7].integer
     held = row[13].blob
+    needsUpdate = row[14] == .integer(1)
     hasForm1Edits = row[10].blob == []
     do {
       shared = try row[8].blob.map(Record.init) ?? Record()
@@ -88,6 +92,9 @@ struct Entry {
   /// Fills in the values that stood in the row when this was saved.
   mutating func fill(from row: SyncedTable.Values) {
     if isShown { fillValues(from: row) }
+    shared.unknownFields = []
+    sent?.unknownFields = []
+    current.unknownFields = []
     guard hasForm1Edits, current.state != .absent else { return }
     hasForm1Edits = false
     separateForm1Edits()
@@ -118,6 +125,7 @@ struct Entry {
       bytes(shared.state == .absent ? nil : shared), bytes(sent),
       bytes(current == latest ? nil : current), firstValues.map { .blob($0.packed) },
       row == nil ? remains.map { .blob($0.packed) } : nil, held.map(SQLValue.blob),
+      SQLValue(needsUpdate),
       .integer(turn.rawValue),
     ]
     try connection.run(isStored ? Entry.sqlUpdate : Entry.sqlInsert, values.map { $0 ?? .null })

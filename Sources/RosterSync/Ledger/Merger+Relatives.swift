@@ -12,12 +12,18 @@ extension Merger {
     try Entry(name, on: connection).current.isDeleted || hasNotes(name)
   }
 
+  func isHeld(_ name: String) throws -> Bool {
+    let sql =
+      "SELECT 1 FROM \(SyncTables.records) INDEXED BY \(SyncTables.records)_held WHERE held NOTNULL AND name = ?"
+    return try connection.first(sql, [.text(name)]) != nil
+  }
+
   func hasNotes(_ name: String) throws -> Bool {
     try connection.first("SELECT 1 FROM \(SyncTables.edits) WHERE name = ?", [.text(name)]) != nil
   }
 
   /// A row among these parents, which are not shown, or above them, that cannot be brought back: it
-  /// is unreadable, or deleted with its values gone. One that has yet to arrive is not lost.
+  /// is unreadable, a newer app's, or deleted with its values gone. One that has yet to arrive is not lost.
   func lostAncestor(among parents: [String], of name: String) throws -> String? {
     var seen: Set<String> = [name]
     var waiting: [String] = parents
@@ -26,7 +32,10 @@ extension Merger {
         continue
       }
       let entry = try Entry(parent, on: connection)
-      if entry.aside == .unreadable || (entry.current.isDeleted && !entry.canBeRevived) {
+      let isOnlyHeld: Bool = entry.held != nil && entry.current.state == .absent
+      if entry.aside == .unreadable || isOnlyHeld
+        || (entry.current.isDeleted && !entry.canBeRevived)
+      {
         return parent
       }
       waiting += tables[parent.modelAndID.model]?.parents(of: entry.current.values) ?? []

@@ -7,9 +7,11 @@ extension Merger {
 
   /// The records to save next. It may find none though some are left, if the rows that it has looked
   /// at had nothing to send yet.
-  func takePending(limit: Int, bytes: Int, after start: String) throws -> [SyncRecord] {
+  func takePending(limit: Int, bytes: Int, after start: String, sparing cutoff: Int64?) throws
+    -> [SyncRecord]
+  {
     let unsent: (names: [String], turn: Entry.Turn) = try connection.unsent(
-      in: scope, limit: limit, after: start)
+      in: scope, limit: limit, after: start, sparing: cutoff.map { ($0, now) })
     var identity: DeviceIdentity = try identity()
     identity.countSave()
     try setIdentity(identity)
@@ -69,12 +71,20 @@ extension Connection {
   /// The rows that have something to send, or may have, in the order of their names.
   ///
   /// Deletes come only once the server has all else. Of those, a row's waits for its children's.
-  func unsent(in scope: SyncScope, limit: Int, after start: String = "") throws
+  /// Writes made after the first time in `sparing`, and up to the second, are left for the next round.
+  func unsent(
+    in scope: SyncScope, limit: Int, after start: String = "", sparing: (Int64, Int64)? = nil
+  ) throws
     -> (names: [String], turn: Entry.Turn)
   {
-    func names(_ sql: String, after start: String, limit: Int) throws -> [String] {
-      try rows("\(sql) ORDER BY 1 LIMIT ?2", [.text(start), .integer(Int64(limit))])
-        .compactMap { $0[0].text }
+    func names(_ sql: String, after start: String, limit: Int, sparing: (Int64, Int64)? = nil)
+      throws -> [String]
+    {
+      let times: [SQLValue] = [.integer(sparing?.0 ?? 0), .integer(sparing?.1 ?? 0)]
+      return try rows(
+        "\(sql) ORDER BY 1 LIMIT ?4", [.text(start)] + times + [.integer(Int64(limit))]
+      )
+      .compactMap { $0[0].text }
     }
     func sqlPending(_ turn: Entry.Turn) -> String {
       """
@@ -83,10 +93,11 @@ extension Connection {
       """
     }
     let sqlFirst = """
-      \(sqlPending(.first)) UNION SELECT name FROM \(SyncTables.edits) WHERE name > ?1 \(scope.sqlAndIsInScope)
+      \(sqlPending(.first)) UNION SELECT name FROM \(SyncTables.edits) WHERE name > ?1 \
+      AND NOT (time > ?2 AND time <= ?3) \(scope.sqlAndIsInScope)
       """
-    let first: [String] = try names(sqlFirst, after: start, limit: limit)
-    guard first.isEmpty, try start.isEmpty || names(sqlFirst, after: "", limit: 1).isEmpty else {
+    let first: [String] = try names(sqlFirst, after: start, limit: limit, sparing: sparing)
+    guard first.isEmpty, try names(sqlFirst, after: "", limit: 1).isEmpty else {
       return (first, .first)
     }
     let sqlWithoutChildren = """
@@ -95,7 +106,11 @@ extension Connection {
       """
     let leaves: [String] = try names(sqlWithoutChildren, after: start, limit: limit)
     guard leaves.isEmpty, start.isEmpty else { return (leaves, .last) }
-    // What is left refers to each other in a ring.
-    return (try names(sqlPending(.last), after: "", limit: limit), .last)
+    // What is left refers to each other in a ring, or waits for a child that cannot be sent yet.
+    let sqlInRing = """
+      \(sqlPending(.last)) AND NOT EXISTS (SELECT 1 FROM \(SyncTables.waiting) AS w \
+      JOIN \(SyncTables.records) AS c USING (name) WHERE w.target = r.name AND c.pending AND c.held NOTNULL)
+      """
+    return (try names(sqlInRing, after: "", limit: limit), .last)
   }
 }

@@ -3,7 +3,7 @@ import RosterStore
 /// Brings rows, their records and the server's copies together, inside one write.
 final class Merger {
   let connection: Connection
-  /// The tables of all the models that the store syncs.
+  /// The tables of all the models that the store syncs, by key.
   let tables: [String: SyncedTable]
   let scope: SyncScope
   /// Milliseconds since 1970.
@@ -86,25 +86,6 @@ final class Merger {
       return true
     }
     return false
-  }
-}
-
-/// Which of a store's synced models one synchronizer takes care of.
-struct SyncScope: Sendable {
-  /// The models that the store syncs, and the synchronizer does not name. It neither sends nor merges
-  /// their records, and keeps those that come for one that does.
-  let leftOut: Set<String>
-
-  /// The end of a `WHERE` clause, which passes over the rows of those models.
-  var sqlAndIsInScope: String {
-    leftOut.sorted().map {
-      "AND NOT (name >= \(($0 + "/").literal) AND name < \(($0 + "0").literal))"
-    }
-    .joined(separator: " ")
-  }
-
-  func leavesOut(_ name: String) -> Bool {
-    !leftOut.isEmpty && leftOut.contains(name.modelAndID.model)
   }
 }
 

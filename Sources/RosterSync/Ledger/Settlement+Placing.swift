@@ -79,7 +79,17 @@ extension Settlement {
     if !hiddenTargets.isEmpty { values = table.releasing(Set(hiddenTargets), from: values) }
     if let row, table.sharedProperties.allSatisfy({ values[$0] ?? row[$0] == row[$0] }) { return }
     do {
-      let fitted: SyncedTable.Values = try table.fitted(values, id: id, last: lastRow)
+      let (fitted, outdated) = try table.fitted(
+        values, id: id, last: lastRow, rank: entry.current.rank(id: id))
+      if !outdated.isEmpty { entry.cause = "this version of the app cannot read \(outdated)" }
+      // A struct's new property is no news, unless another device might fill it in differently.
+      for (name, value) in values
+      where fitted[name] != value && table.shares(name) && !outdated.contains(name) {
+        entry.current.fields[name]?.value = fitted[name]
+        if !value.isNull, !table.fillsStructsAtRandom, entry.shared.fields[name]?.value == value {
+          entry.shared.fields[name]?.value = fitted[name]
+        }
+      }
       if fitted != row { try table.write(fitted, id: id, isNew: row == nil) }
       row = fitted
       entry.addFilledValues(from: fitted, in: table)

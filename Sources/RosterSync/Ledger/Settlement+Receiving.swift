@@ -6,6 +6,7 @@ extension Merger {
 
   /// Takes the server's copy of a record: one that was fetched, accepted, or in a save's way.
   func receive(_ record: SyncRecord) throws {
+    guard !scope.hasDropped(record.name) else { return }
     let name: SQLValue = .text(record.name)
     guard let version = record.version.map({ SQLValue.blob(Array($0)) }) else {
       return try connection.run(
@@ -20,6 +21,7 @@ extension Merger {
     guard let copy = payload.record else {
       return try pass(over: payload, of: record.name, version)
     }
+    if payload.isOfForm1 { try scope.checkMarker() }
     guard !scope.leavesOut(record.name) else {
       try note(.surroundings, for: record.name)
       return try connection.run(
@@ -29,7 +31,7 @@ extension Merger {
         """, [name, version, .blob(payload.bytes)])
     }
     try settle(record.name) { settlement in
-      settlement.entry.refusal = nil
+      if settlement.entry.held == nil { settlement.entry.refusal = nil }
       guard version != settlement.entry.version else { return }
       settlement.entry.version = version
       try settlement.merge(copy, from: payload)
@@ -85,17 +87,17 @@ extension Merger {
 extension Settlement {
   mutating func mergeHeldCopy() throws {
     guard table != nil, let payload = entry.held.map({ Payload($0, named: name) }) else { return }
-    entry.held = nil
     if let copy = payload.record { try merge(copy, from: payload) }
   }
 
   /// Makes the server's copy the base, and keeps this device's changes on top of it.
-  fileprivate mutating func merge(_ copy: Record, from payload: Payload) throws {
+  fileprivate mutating func merge(_ received: Record, from payload: Payload) throws {
+    if entry.held.take() != nil { entry.refusal = nil }
+    guard let (copy, varies) = migrated(received, from: payload) else { return }
     try learnFateOfSave(from: copy)
     let base: Record = entry.shared
     let isCopyBehind: Bool = !copy.includes(base)
-    entry.isAhead = isCopyBehind
-    entry.held = nil
+    entry.isAhead = isCopyBehind || varies
     // A server that has been restored from a backup has nothing to teach this device.
     if isCopyBehind, base.includes(copy) { return }
     guard table != nil || !isCopyBehind else {

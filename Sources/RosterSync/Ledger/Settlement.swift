@@ -61,6 +61,7 @@ struct Settlement {
     let before: SyncedTable.Values = notes.undone(in: row)
     entry.fill(from: before)
     guard let table else { return }
+    migrateEntry(beside: before, in: table)
     guard let after = notes.lastValues(of: row) else {
       // A row that has gone in a way that left no note is no order to delete it everywhere. Its
       // values have gone with it, so nothing is left to send either.
@@ -84,6 +85,10 @@ struct Settlement {
     } else {
       try takeInAdd(of: after, in: table)
     }
+    if let time = notes.reinstatedAt {
+      entry.takeInBackup(at: time, in: table)
+      isRevived = true
+    }
     if row == nil, let removal = notes.removal { try takeIn(removal, in: table) }
     endFinalWaits(shown: row ?? [:], in: table)
   }
@@ -97,7 +102,7 @@ struct Settlement {
   /// The store may have a record with this id already: a deleted one, or one that it could not show.
   private mutating func takeInAdd(of values: SyncedTable.Values, in table: SyncedTable) throws {
     let old: Record = entry.current
-    entry.takeInAdd(notes, of: values, in: table)
+    entry.takeInAdd(notes, of: values, place: try table.key(ofRowNamed: id) ?? 0, in: table)
     guard old.state != .absent else { return }
     let isDeletedHere: Bool = old.isDeleted && !entry.shared.isDeleted
     try join(with: old, isFirstRound: !isDeletedHere && merger.isFirstRound())
@@ -168,10 +173,11 @@ struct Settlement {
       }
       entry.remains = wasPending ? unknown : nil
       entry.shared = entry.shared.asSent
+      entry.shared.fill(from: entry.remains ?? [:])
       entry.current = entry.shared
     }
     if entry.remains?.isEmpty == true { entry.remains = nil }
-    if entry.current.state != .absent || entry.refusal != nil {
+    if entry.current.state != .absent || entry.refusal != nil || entry.held != nil {
       try entry.save(beside: row, on: connection)
     } else if entry.isStored {
       try connection.run("DELETE FROM \(SyncTables.records) WHERE name = ?", [.text(name)])

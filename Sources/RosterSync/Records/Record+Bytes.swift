@@ -17,6 +17,11 @@ extension Record {
   private init(form2 unpacker: inout Unpacker) throws {
     guard let state = RowState(rawValue: try unpacker.count()) else { throw Unpacker.Malformed() }
     self.init(state: state, keepsValues: try unpacker.count() == 1, addedAt: try unpacker.count())
+    place = try unpacker.count()
+    for _ in 0..<(try unpacker.count()) {
+      let migration: Int64 = try unpacker.count()
+      migrations[migration >> 1] = migration & 1 == 1
+    }
     for _ in 0..<(try unpacker.count()) {
       let device: Int64 = try unpacker.count()
       saves[device] = try unpacker.count()
@@ -25,16 +30,23 @@ extension Record {
       let name: String = try unpacker.text()
       // Most stamps are the add's, and the difference then takes one byte.
       let stamp: Int64 = try unpacker.count() ^ addedAt
-      fields[name] = Field(stamp: stamp, origin: try unpacker.count(), value: try unpacker.value())
+      let origin: Int64 = try unpacker.count()
+      fields[name] = Field(stamp: stamp, origin: origin >> 1, value: try unpacker.value())
+      if origin & 1 == 1 { unknownFields.insert(name) }
     }
   }
 
   /// Leaves out each value that `row` has too.
   func bytes(beside row: SyncedTable.Values? = nil) -> [UInt8] {
     var packer = Packer()
-    for number in [Record.form, state.rawValue, keepsValues ? 1 : 0, addedAt, Int64(saves.count)] {
+    for number in [Record.form, state.rawValue, keepsValues ? 1 : 0, addedAt, place] {
       packer.put(number)
     }
+    packer.put(Int64(migrations.count))
+    for (id, doesMoreThanFill) in migrations.sorted(by: { $0.key < $1.key }) {
+      packer.put(id << 1 | (doesMoreThanFill ? 1 : 0))
+    }
+    packer.put(Int64(saves.count))
     for (device, number) in saves.sorted(by: <) {
       packer.put(device)
       packer.put(number)
@@ -43,8 +55,10 @@ extension Record {
     for (name, field) in fields.sorted(by: { $0.key < $1.key }) {
       packer.put(name)
       packer.put(field.stamp ^ addedAt)
-      packer.put(field.origin)
-      packer.put(row?[name] == field.value ? nil : field.value)
+      let shown: SQLValue? = row?[name]
+      let isUnknown: Bool = field.value == nil && shown != nil
+      packer.put(field.origin << 1 | (isUnknown ? 1 : 0))
+      packer.put(shown == field.value ? nil : field.value)
     }
     return packer.bytes
   }
@@ -70,7 +84,11 @@ struct Payload {
   var sum: Int64 { bytes.suffix(8).reversed().reduce(0) { $0 << 8 | Int64($1) } }
 
   /// Whether it is of today's form, and has been changed since it was made.
-  var isDamaged: Bool { hasChecksum && !isIntact }
+  var isDamaged: Bool {
+    if hasChecksum { return !isIntact }
+    // The byte that has changed may be the one that gives the form.
+    return Payload([UInt8(Record.form)] + bytes.dropFirst(), named: name).isIntact
+  }
 
   var isIntact: Bool {
     hasChecksum && UInt64(bitPattern: sum) == Payload.sum(of: bytes.dropLast(8), named: name)
@@ -84,30 +102,13 @@ struct Payload {
     return record
   }
 
+  var isOfForm1: Bool { bytes.first == 1 }
+
   private var hasChecksum: Bool { bytes.first.map(Int64.init) == Record.form }
 
   private static func sum(of body: ArraySlice<UInt8>, named name: String) -> UInt64 {
     checksum(of: body, after: checksum(of: ArraySlice(name.utf8)))
   }
-}
-
-/// A sum that shows an accidental change, and is the same on every machine. FileFormat.md defines it.
-func checksum(of bytes: ArraySlice<UInt8>, after start: UInt64 = 0) -> UInt64 {
-  var sum: UInt64 = start
-  func add(_ word: UInt64) {
-    sum = (sum ^ word) &* 0x9E37_79B9_7F4A_7C15
-    sum ^= sum >> 32
-  }
-  bytes.withUnsafeBytes { buffer in
-    var offset: Int = 0
-    while offset + 8 <= buffer.count {
-      add(UInt64(littleEndian: buffer.loadUnaligned(fromByteOffset: offset, as: UInt64.self)))
-      offset += 8
-    }
-    for byte in buffer[offset...] { add(UInt64(byte)) }
-  }
-  add(UInt64(bytes.count))
-  return sum
 }
 
 extension Unpacker {

@@ -14,31 +14,23 @@ struct Record: Equatable, Sendable {
     static func < (left: RowState, right: RowState) -> Bool { left.rawValue < right.rawValue }
   }
 
-  struct Field: Equatable, Sendable {
-    /// When a person last wrote it: in milliseconds, or one more than the stamp before if that is
-    /// greater. So an edit is later than all that its device had seen, whatever its clock says. What
-    /// a migration or a delete rule writes leaves the stamp as it is.
-    var stamp: Int64
-    /// A digest of the value that the row was added with, once that has been edited.
-    var origin: Int64 = Field.unedited
-    /// Nil where it is not known, as in most deleted rows. In the store it is also nil for a value
-    /// that stands in the row.
-    var value: SQLValue?
-
-    static let unedited: Int64 = 0
-    static let unknownOrigin: Int64 = 1
-
-    var isEdited: Bool { origin != Field.unedited }
-  }
+  /// In the store, a field's value is also nil if it stands in the row.
+  typealias Field = StampedValue
 
   var state: RowState = .absent
   /// Whether the server keeps a deleted row's values, so that the delete can be called off.
   var keepsValues: Bool = false
   /// The stamp of the add. It changes if the id is deleted and added anew.
   var addedAt: Int64 = 0
+  /// Its place among the rows of the device that added it.
+  var place: Int64 = 0
+  /// The migrations of its model that it has had, and whether each did more than fill.
+  var migrations: [Int64: Bool] = [:]
   /// The number of each device's last save that is part of this record.
   var saves: [Int64: Int64] = [:]
   var fields: [String: Field] = [:]
+  /// As read from the store: the fields whose value is unknown, and does not stand in the row.
+  var unknownFields: Set<String> = []
 
   var isAlive: Bool { state == .alive }
   var isDeleted: Bool { state > .alive }
@@ -56,7 +48,8 @@ struct Record: Equatable, Sendable {
   /// Gives each field that has no value the one in `values`.
   mutating func fill(from values: SyncedTable.Values) {
     for index in fields.indices where fields.values[index].value == nil {
-      fields.values[index].value = values[fields.keys[index]]
+      let name: String = fields.keys[index]
+      if !unknownFields.contains(name) { fields.values[index].value = values[name] }
     }
   }
 

@@ -107,6 +107,7 @@ struct RecordMerge {
     history: (_ name: String, _ mine: Record.Field, _ theirs: Record.Field) -> FieldHistory
   ) -> Record {
     var result: Record = theirs
+    result.migrations.merge(mine.migrations) { theirs, _ in theirs }
     var versions: [String: PropertyVersions] = [:]
     var edited: Set<String> = []
     for (name, myField) in mine.fields {

@@ -1,14 +1,13 @@
 import Foundation
-import RosterStore
 
 #if canImport(FoundationNetworking)
   import FoundationNetworking
 #endif
 
 /// Makes the requests to one CouchDB database. The credentials go to that address and nowhere else.
-final class CouchClient: Sendable {
+actor CouchClient {
   /// The secret, and the scheme of the `Authorization` header that carries it.
-  struct Credential: Sendable {
+  struct Credential: Equatable, Sendable {
     let scheme: String
     let secret: String
 
@@ -17,69 +16,97 @@ final class CouchClient: Sendable {
     }
   }
 
-  struct Reply {
-    let status: Int
-    let body: Data
-
-    func decoded<T: Decodable>(_ type: T.Type = T.self) throws -> T {
-      guard let value = try? JSONDecoder().decode(type, from: body) else {
-        throw SyncError(.unavailable, "The server's reply is not one of CouchDB's.")
-      }
-      return value
-    }
-  }
-
   private struct Complaint: Decodable { let reason: String }
 
-  /// With no slash at its end.
-  let address: String
-  private let credential: @Sendable (_ needsNew: Bool) async throws -> Credential
-  private let transport: any HTTPTransport
+  private struct DatabaseInfo: Decodable {
+    let name: String
 
-  init(
-    _ database: URL, over transport: any HTTPTransport = PrivateSession(),
-    credential: @escaping @Sendable (Bool) async throws -> Credential
-  ) throws {
-    address = try CouchClient.address(of: database)
-    self.credential = credential
-    self.transport = transport
+    enum CodingKeys: String, CodingKey { case name = "db_name" }
   }
 
+  let address: CouchAddress
+  private let credential: @Sendable (_ needsNew: Bool) async throws -> Credential
+  private let transport: any HTTPTransport
+  /// The last credential that the server accepted, and the database that it led to.
+  private var verified: (credential: Credential, database: String)?
+
+  init(
+    _ database: URL, over transport: (any HTTPTransport)? = nil,
+    credential: @escaping @Sendable (Bool) async throws -> Credential
+  ) throws {
+    address = try CouchAddress(database)
+    self.credential = credential
+    self.transport = transport ?? PrivateSession(usesProxy: !address.isPlain)
+  }
+
+  /// The name of the database that the present credential leads to. Behind a proxy, one address may
+  /// serve each user's own.
+  func databaseName() async throws -> String { try await verify(credential(false)).database }
+
   /// Throws unless the status is a success, or is one that is `expected`. `path` is escaped already.
+  /// With a `database`, the request is sent only with a credential that leads to that one.
   @discardableResult
-  func send(
-    _ method: String, _ path: String, body: (any Encodable)? = nil, expecting expected: [Int] = []
-  )
-    async throws -> Reply
-  {
-    guard let url = URL(string: "\(address)/\(path)") else {
-      throw SyncError(.badAddress, "\(address) is not the address of a database.")
+  nonisolated func send(
+    _ method: String, _ path: String, body: (any Encodable)? = nil, to database: String? = nil,
+    expecting expected: [Int] = []
+  ) async throws -> HTTPReply {
+    let encoder = JSONEncoder()
+    encoder.outputFormatting = .withoutEscapingSlashes
+    let data: Data? = try body.map { try encoder.encode($0) }
+    func attempt(with credential: Credential) async throws -> (HTTPReply, Credential) {
+      let signedIn: (credential: Credential, database: String) = try await verify(credential)
+      guard signedIn.database == database ?? signedIn.database else {
+        throw SyncError(.accountChanged, "Someone else has signed in to \(address) during a sync.")
+      }
+      return (try await perform(method, path, data, with: signedIn.credential), signedIn.credential)
     }
-    var request = URLRequest(url: url)
-    request.httpMethod = method
-    request.httpBody = try body.map { try JSONEncoder.nested.encode($0) }
-    request.allHTTPHeaderFields = [
-      "Content-Type": "application/json", "Accept": "application/json",
-    ]
-    var used: Credential = try await credential(false)
-    var reply: Reply = try await perform(request, with: used)
-    if reply.status == 401, case let renewed = try await credential(true),
-      renewed.secret != used.secret
-    {
+    var (reply, used): (HTTPReply, Credential) = try await attempt(with: credential(false))
+    // CouchDB answers 400 to a token whose key it no longer has. Verifying shows if that is the cause.
+    if reply.status == 401 || (reply.status == 400 && used.scheme == "Bearer") {
+      await forgetCredential()
+      (reply, used) = try await attempt(with: used)
+    }
+    try check(reply, to: used, expecting: expected)
+    return reply
+  }
+
+  private func forgetCredential() { verified = nil }
+
+  /// Asks the server which database a new credential leads to. One that it refuses is renewed once.
+  private func verify(_ given: Credential) async throws -> (
+    credential: Credential, database: String
+  ) {
+    if let verified, verified.credential == given { return verified }
+    var used: Credential = given
+    var reply: HTTPReply = try await perform("GET", "", nil, with: used)
+    func isRefused() -> Bool {
+      reply.status == 401 || (reply.status == 400 && used.scheme == "Bearer")
+    }
+    if isRefused(), case let renewed = try await credential(true), renewed != given {
       used = renewed
-      reply = try await perform(request, with: renewed)
+      reply = try await perform("GET", "", nil, with: used)
     }
-    guard !(200..<300).contains(reply.status) else { return reply }
+    if isRefused() { reply.status = 401 }
+    try check(reply, to: used, expecting: [])
+    let result: (Credential, String) = (used, try reply.decoded(DatabaseInfo.self).name)
+    verified = result
+    return result
+  }
+
+  private nonisolated func check(_ reply: HTTPReply, to used: Credential, expecting expected: [Int])
+    throws
+  {
+    guard !(200..<300).contains(reply.status) else { return }
     let reason: String = (try? reply.decoded(Complaint.self).reason) ?? "no reason is given"
-    // CouchDB answers 400 to a token that it cannot parse.
-    let isBadToken: Bool = reply.status == 400 && request.httpBody == nil && used.scheme == "Bearer"
     // A missing database is an error even for a caller that expects a 404 for a document.
-    guard !expected.contains(reply.status) || reason == "Database does not exist." else {
-      return reply
-    }
+    if expected.contains(reply.status), reason != "Database does not exist." { return }
     // A refusal's error leaves out the server's words, as they might repeat the credentials.
     switch reply.status {
-    case _ where isBadToken, 401, 403:
+    case 403 where reason.contains("temporarily locked"):
+      throw SyncError(
+        .unavailable, "\(address) has locked this user out for a while, after failed sign-ins.",
+        retryAfter: reply.wait ?? .seconds(300))
+    case 401, 403:
       throw SyncError(
         .unauthorized, "\(address) does not accept the credentials (HTTP \(reply.status)).")
     case 300..<400:
@@ -88,51 +115,55 @@ final class CouchClient: Sendable {
     default:
       let safe: String = used.secret.isEmpty ? reason : reason.replacing(used.secret, with: "…")
       throw SyncError(
-        .unavailable, "\(address) answered with HTTP \(reply.status): \(safe.prefix(200))")
+        .unavailable, "\(address) answered with HTTP \(reply.status): \(safe.prefix(200))",
+        retryAfter: reply.wait)
     }
   }
 
-  private func perform(_ plain: URLRequest, with credential: Credential) async throws -> Reply {
+  private nonisolated func perform(
+    _ method: String, _ path: String, _ body: Data?, with credential: Credential
+  )
+    async throws -> HTTPReply
+  {
+    guard let url = URL(string: "\(address)/\(path)") else {
+      throw SyncError(.badAddress, "\(address) is not the address of a database.")
+    }
     guard credential.secret.utf8.allSatisfy({ (0x21...0x7E).contains($0) }) else {
       throw SyncError(
         .unauthorized, "The token has a space or a character that a header cannot hold.")
     }
-    var request: URLRequest = plain
-    request.setValue(
-      "\(credential.scheme) \(credential.secret)", forHTTPHeaderField: "Authorization")
+    var request = URLRequest(url: url)
+    request.httpMethod = method
+    request.httpBody = body
+    request.allHTTPHeaderFields = [
+      "Content-Type": "application/json", "Accept": "application/json",
+      "Authorization": "\(credential.scheme) \(credential.secret)",
+    ]
     do {
-      let (status, body): (Int, Data) = try await transport.send(request)
-      return Reply(status: status, body: body)
+      return try await transport.send(request)
     } catch let error as URLError {
       try Task.checkCancellation()
       throw SyncError(.unavailable, "\(address) cannot be reached: \(error.localizedDescription)")
     }
   }
+}
 
-  private static func address(of database: URL) throws -> String {
-    guard var parts = URLComponents(url: database, resolvingAgainstBaseURL: true),
-      parts.user == nil,
-      parts.password == nil, parts.query == nil, parts.fragment == nil
-    else {
-      throw SyncError(
-        .badAddress,
-        "A database's address may hold no user, password or query. Pass credentials apart.")
+extension HTTPReply {
+  func decoded<T: Decodable>(_ type: T.Type = T.self) throws -> T {
+    guard let value = try? JSONDecoder().decode(type, from: body) else {
+      throw SyncError(.unavailable, "The server's reply is not one of CouchDB's.")
     }
-    while parts.percentEncodedPath.hasSuffix("/") { parts.percentEncodedPath.removeLast() }
-    parts.scheme = parts.scheme?.lowercased()
-    parts.encodedHost = parts.encodedHost?.lowercased()
-    let host: String = parts.encodedHost ?? ""
-    guard ["http", "https"].contains(parts.scheme), !host.isEmpty, !parts.path.isEmpty,
-      let address = parts.string
-    else {
-      throw SyncError(.badAddress, "A database's address has the form https://example.com/name.")
-    }
-    let isThisMachine: Bool = host.wholeMatch(of: #/localhost|127(\.\d{1,3}){3}|\[::1\]/#) != nil
-    guard parts.scheme == "https" || isThisMachine else {
-      throw SyncError(
-        .badAddress,
-        "\(address) is plain http, which would show the credentials to the network. Use https.")
-    }
-    return address
+    return value
+  }
+
+  /// How long the server asks to be left alone: it gives either seconds or a date.
+  fileprivate var wait: Duration? {
+    guard let retryAfter else { return nil }
+    let format = DateFormatter()
+    format.locale = Locale(identifier: "en_US_POSIX")
+    format.dateFormat = "EEE, dd MMM yyyy HH:mm:ss zzz"
+    let seconds: Double? =
+      UInt32(retryAfter).map(Double.init) ?? format.date(from: retryAfter)?.timeIntervalSinceNow
+    return seconds.map { .seconds(max($0, 0)) }
   }
 }

@@ -5,7 +5,7 @@ public struct CouchDB: SyncService {
   private let client: CouchClient
 
   /// Signs in with a user name and a password. Throws `badAddress` for plain http to any host but
-  /// this machine.
+  /// this machine, or through a proxy.
   public init(database: URL, user: String, password: String) throws {
     self.init(try CouchClient(database) { _ in .basic(user: user, password: password) })
   }
@@ -33,7 +33,7 @@ public struct CouchDB: SyncService {
 
   /// Returns when the database has changed, or after 25 seconds. A synchronizer calls this.
   public func waitForChanges(_ ledger: SyncLedger) async throws {
-    let since: String = try await CouchRound.CouchProgress(in: ledger).sequence.escaped
+    let since: String = try await CouchProgress(in: ledger).sequence.escaped
     // The timeout is short, so that a proxy does not give up on the request.
     try await client.send("GET", "_changes?feed=longpoll&timeout=25000&limit=1&since=\(since)")
   }

@@ -17,12 +17,15 @@ struct CouchDocument: Codable {
   let revision: String?
   let payload: Data?
   let attachments: [String: CouchAttachment]?
+  /// The other revisions that the server has accepted in place of this one.
+  private(set) var rivals: [String]?
 
   enum CodingKeys: String, CodingKey {
     case payload
     case id = "_id"
     case revision = "_rev"
     case attachments = "_attachments"
+    case rivals = "_conflicts"
   }
 
   init(_ record: SyncRecord) {
@@ -40,6 +43,7 @@ struct CouchDocument: Codable {
       keyedBy: CodingKeys.self)
     id = try container.decode(String.self, forKey: .id)
     revision = try container.decodeIfPresent(String.self, forKey: .revision)
+    rivals = try container.decodeIfPresent([String].self, forKey: .rivals)
     payload = try? container.decodeIfPresent(Data.self, forKey: .payload)
     attachments = try? container.decodeIfPresent(
       [String: CouchAttachment].self, forKey: .attachments)

@@ -14,11 +14,15 @@ struct TestDatabase {
 
   static let isAtHand = environment["ROSTER_COUCHDB"] != nil
 
+  static let server = environment["ROSTER_COUCHDB"] ?? ""
+  /// The address of the nginx in front of the server. `Scripts/couchdb.sh` lists its paths.
+  static let nginx = environment["ROSTER_NGINX"] ?? ""
+
   let url: URL
 
-  init() async throws {
-    url = try #require(
-      URL(string: "\(Self.environment["ROSTER_COUCHDB"] ?? "")/test-\(UUID())".lowercased()))
+  init(named name: String = "test-\(UUID())", on server: String = TestDatabase.server) async throws
+  {
+    url = try #require(URL(string: "\(server)/\(name)".lowercased()))
     try await send("PUT")
   }
 
@@ -31,6 +35,16 @@ struct TestDatabase {
       try CouchClient(url, over: UnreliableTransport(link: link)) { _ in
         .basic(user: "admin", password: password)
       })
+  }
+
+  func service(over transport: WatchedTransport) throws -> CouchDB {
+    CouchDB(
+      try CouchClient(url, over: transport) { _ in .basic(user: "admin", password: Self.password) })
+  }
+
+  func documentCount() async throws -> Int {
+    let info = try await send("GET")
+    return try #require(info["doc_count"] as? Int)
   }
 
   func saveCount() async throws -> Int {
@@ -64,5 +78,10 @@ extension Trait where Self == ConditionTrait {
   static var needsCouchDB: Self {
     .enabled(
       if: TestDatabase.isAtHand, "Run it through Scripts/couchdb.sh")
+  }
+
+  static var needsNginx: Self {
+    .enabled(
+      if: !TestDatabase.nginx.isEmpty, "Install nginx, and run it through Scripts/couchdb.sh")
   }
 }

@@ -25,6 +25,8 @@ enum Notebook {
     var scores: [String: Int] = [:]
   }
 
+  enum Mood: String, Codable { case calm, glad }
+
   struct Note: Model, Equatable {
     var id = ""
     var title = ""
@@ -34,6 +36,12 @@ enum Notebook {
     /// Each increment is another power of two, so the sum shows which it has, and one that is counted
     /// twice shows as a wrong one.
     var likes = 0
+    /// In cents.
+    var amount = 0
+    var mood = Mood.calm
+    /// Neither is ever edited, and the second is the first in capitals.
+    var author = ""
+    var signature = ""
     var rank = SortRank()
     var folder = Reference<Folder>(id: "")
     var tags: [Reference<Tag>] = []
@@ -45,27 +53,25 @@ enum Notebook {
 
   struct Tag: Model, Equatable { var id = "" }
 
-  static let models: [any Model.Type] = [Folder.self, Note.self, Tag.self]
-
-  /// What each device adds as the app first starts.
-  static func addDefaultRows(to store: ModelController) async throws {
-    try await store.add(Folder(id: "f1000", title: "Inbox"))
-    try await store.add(
-      Note(id: "n1000", title: "Welcome", likes: 1, folder: Reference(id: "f1000")))
+  enum Write {
+    case saveFolder(Folder)
+    case saveNote(Note)
+    case saveTag(Tag)
+    case deleteFolder(String)
+    case deleteNote(String)
+    case deleteTag(String)
   }
 
   /// All of one device's rows.
   struct Contents: Equatable {
-    var folders: [Folder] = []
-    var notes: [Note] = []
-    var tags: [Tag] = []
+    let folders: [Folder]
+    let notes: [Note]
+    let tags: [Tag]
 
-    init() {}
-
-    init(in store: StoreTransaction) throws {
-      folders = try store.fetch(Folder.self).sorted { $0.id < $1.id }
-      notes = try store.fetch(Note.self).sorted { $0.id < $1.id }
-      tags = try store.fetch(Tag.self).sorted { $0.id < $1.id }
+    init(folders: [Folder] = [], notes: [Note] = [], tags: [Tag] = []) {
+      self.folders = folders.sorted { $0.id < $1.id }
+      self.notes = notes.sorted { $0.id < $1.id }
+      self.tags = tags.sorted { $0.id < $1.id }
     }
 
     func has(_ id: String) -> Bool {
@@ -95,7 +101,8 @@ enum Notebook {
 }
 
 struct Mark: Hashable {
-  enum Kind { case row, word, element, tag, increment }
+  /// An addition is what the app's first version cannot show.
+  enum Kind { case row, word, element, addition, tag, increment }
 
   let row: String
   let kind: Kind
@@ -114,11 +121,13 @@ extension Notebook.Note {
   var plainValues: [String: String] {
     Dictionary(items.map { ("\(id) label \($0.id)", $0.label) }) { $1 }
       .merging(["\(id) title": title, "\(id) city": details.city]) { $1 }
+      .merging(["\(id) amount": amount == 0 ? "" : "\(amount)"]) { $1 }
   }
 
   var marks: [Mark] {
-    let elements = items.map { "\($0.id)" } + details.words.map { "\($0)" } + details.scores.keys
-    return [Mark(id, .row)]
+    let elements = items.map { "\($0.id)" } + details.words.map { "\($0)" }
+    let additions = Array(details.scores.keys) + (mood == .glad ? ["glad"] : [])
+    return [Mark(id, .row)] + additions.map { Mark(id, .addition, $0) }
       + body.split(whereSeparator: \.isWhitespace).map { Mark(id, .word, String($0)) }
       + elements.map { Mark(id, .element, $0) } + tags.map { Mark(id, .tag, $0.id) }
       + (0..<64).filter { likes >> $0 & 1 == 1 }.map { Mark(id, .increment, "\($0)") }

@@ -14,11 +14,16 @@ struct Person {
   /// The row and the id of the item that the last edit has relabelled.
   private(set) var editedItem: (row: String, id: Int)?
 
-  init(seed: Int) { random = SeededRandom(seed: seed) }
+  /// Half of a run's changes are of a few kinds, so that both sides often change one property.
+  private let favourites: Range<Int>
+
+  init(seed: Int) {
+    random = SeededRandom(seed: seed)
+    favourites = random.pick([0..<7, 7..<12, 12..<16, 16..<25])
+  }
 
   /// Most edits go to the first few notes, so that they meet.
-  mutating func edit(_ store: StoreTransaction) throws {
-    let all = try Notebook.Contents(in: store)
+  mutating func edit(_ all: Notebook.Contents) -> Notebook.Write {
     marks += 1
     editedItem = nil
     let folder = all.folders.randomElement(using: &random)
@@ -26,24 +31,27 @@ struct Person {
     let note = all.notes.prefix(random.pick([1, 2, 99])).randomElement(using: &random)
     let tag = all.tags.randomElement(using: &random)
     switch (random.below(40), folder, note) {
-    case (0, let folder?, _): try store.delete(folder)
-    case (1, _, let note?): try store.delete(note)
-    case (2, _, _): if let tag { try store.delete(tag) }
+    case (0, let folder?, _): return .deleteFolder(folder.id)
+    case (1, _, let note?): return .deleteNote(note.id)
+    case (2, _, _): return .deleteTag(tag?.id ?? "")
     case (3, var folder?, _):
       folder.title = "t\(marks)"
-      try store.save(folder)
+      return .saveFolder(folder)
     case (4, var folder?, _):
       folder.parent = random.below(3) == 0 ? nil : other.map { Reference($0) }
-      try store.save(folder)
+      return .saveFolder(folder)
     case (5, _, _), (_, nil, _):
       let parent = random.below(2) == 0 ? nil : folder.map { Reference($0) }
-      try store.add(Folder(id: "f\(1000 + marks)", title: "t\(marks)", parent: parent))
-    case (6, _, _): try store.add(Tag(id: "g\(1000 + marks)"))
+      return .saveFolder(Folder(id: "f\(1000 + marks)", title: "t\(marks)", parent: parent))
+    case (6, _, _): return .saveTag(Tag(id: "g\(1000 + marks)"))
     case (7...8, let folder?, _), (_, let folder?, nil):
-      try store.add(Note(id: "n\(1000 + marks)", title: "t\(marks)", folder: Reference(folder)))
+      return .saveNote(
+        Note(
+          id: "n\(1000 + marks)", title: "t\(marks)", amount: marks * 100, author: "a\(marks)",
+          signature: "A\(marks)", folder: Reference(folder)))
     case (_, let folder?, var note?):
       change(&note, folder: folder, tag: tag)
-      try store.save(note)
+      return .saveNote(note)
     }
   }
 
@@ -51,7 +59,7 @@ struct Person {
     var words = note.body.replacing("\n", with: " \n ").split(separator: " ").map(String.init)
     let place = random.below(words.count)
     let item = note.items.indices.randomElement(using: &random)
-    switch random.below(22) {
+    switch Int.random(in: random.pick([favourites, 0..<25]), using: &random) {
     case 0...2: words.insert("w\(marks)", at: place)
     case 3...4: words += ["w\(marks)", "\n"]
     case 5: if words[place] != "\n" { words.remove(at: place) }
@@ -74,6 +82,8 @@ struct Person {
       if increments < 30 { note.likes += 1 << (2 * increments) }
     case 19: note.folder = Reference(folder)
     case 20: note.rank = SortRank()
+    case 21...22: note.amount = marks * 100
+    case 23: note.mood = .glad
     default:
       note.cover = tag.map { Reference($0) }
       if let cover = note.cover, !note.tags.contains(cover) { note.tags.append(cover) }

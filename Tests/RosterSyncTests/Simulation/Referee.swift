@@ -21,6 +21,11 @@ struct Referee {
   private var clashingRows: Set<String> = []
   private var editedItems: Set<Mark> = []
   private var greatestLikes: [String: Int] = [:]
+  /// A backup's values replace other devices' edits whole, and those are kept as conflicts.
+  private var restoredRows: Set<String> = []
+  private var overruledMarks: Set<Mark> = []
+  /// Deleted or restored in the app's first version, which does not show their additions.
+  private var rowsDeletedUnseen: Set<String> = []
 
   /// Notes what one write has changed on one device.
   mutating func note(from before: Notebook.Contents, to after: Notebook.Contents) {
@@ -43,10 +48,15 @@ struct Referee {
     }
   }
 
-  mutating func note(overruled values: [String: String], properties: [String], of row: String) {
-    overruled.formUnion(values.map { [$0, $1] })
-    if properties.contains("body") { clashingRows.insert(row) }
+  mutating func note(_ conflict: Release.Overruled) {
+    overruled.formUnion(conflict.values.map { [$0, $1] })
+    overruledMarks.formUnion(conflict.marks)
+    if conflict.properties.contains("body") { clashingRows.insert(conflict.row) }
   }
+
+  mutating func note(restored rows: [String]) { restoredRows.formUnion(rows) }
+
+  mutating func note(deletedInFirstVersion rows: [String]) { rowsDeletedUnseen.formUnion(rows) }
 
   mutating func noteCopy(withUnsent marks: Set<Mark>) { copied.formUnion(marks) }
 
@@ -63,11 +73,8 @@ struct Referee {
     let counts = Dictionary(end.marks.map { ($0, 1) }, uniquingKeysWith: +)
     for mark in written.union(counts.keys) where isJudged(mark) {
       let count = counts[mark] ?? 0
-      let namesDeletedTag = mark.kind == .tag && deleted.contains(Mark(mark.text, .row))
       if !written.contains(mark) { faults.append("\(mark) was never written") }
-      if count == 0, !removed.contains(mark), !deleted.contains(mark), !namesDeletedTag {
-        faults.append("\(mark) is lost")
-      }
+      if count == 0, !mayBeGone(mark) { faults.append("\(mark) is lost") }
       let mayRepeat =
         hasLostData || copied.contains(mark)
         || (mark.kind == .word && clashingRows.contains(mark.row))
@@ -77,6 +84,12 @@ struct Referee {
       }
     }
     let values = end.plainValues
+    for (key, value) in values where !value.isEmpty && !typedValues.contains([key, value]) {
+      faults.append("\(key) is \(value), which nobody wrote")
+    }
+    for note in end.notes where note.signature != note.author.uppercased() {
+      faults.append("\(note.id) is signed \(note.signature)")
+    }
     for entry in plainValues.subtracting(overruled) where values[entry[0]] != entry[1] {
       faults.append("\(entry) was overwritten with no conflict")
     }
@@ -95,6 +108,13 @@ struct Referee {
   private func isJudged(_ mark: Mark) -> Bool {
     mark.kind != .increment
       || !(hasLostData || copied.contains { $0.row == mark.row && $0.kind == .increment })
+  }
+
+  private func mayBeGone(_ mark: Mark) -> Bool {
+    if removed.contains(mark) || deleted.contains(mark) { return true }
+    if restoredRows.contains(mark.row), overruledMarks.contains(mark) { return true }
+    if mark.kind == .tag { return deleted.contains(Mark(mark.text, .row)) }
+    return mark.kind == .addition && rowsDeletedUnseen.contains(mark.row)
   }
 
   /// An element that was edited outlives its removal, and a row may come back from an older copy.

@@ -9,7 +9,8 @@ import Testing
 typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async throws -> Void
 
 /// Three devices with clocks that disagree make random changes, over a network that fails. Stores
-/// are copied, and in some runs the server loses data.
+/// are copied, and in some runs the server loses data. If the app has several releases, devices are
+/// also updated, installed and restored, and sync from an extension.
 @MainActor final class Simulation {
   /// How many seeds to run: a few, unless `make stress` has asked for more.
   nonisolated static func seeds(_ few: Int, or setting: String) -> Range<Int> {
@@ -22,8 +23,12 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
 
   private let seed: Int
   private var random: SeededRandom
-  private let person: Locked<Person>
+  private var person: Person
+  private let releases: [Release]
   private var devices: [Device] = []
+  /// Which release each device runs.
+  private var versions: [Int] = []
+  private var backups: [Int: Scratch] = [:]
   /// The marks that each device has written or removed since it last had nothing pending.
   private var unsent: [Set<Mark>] = []
   private var referee = Referee()
@@ -32,10 +37,11 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
   private var offline: Set<Int> = []
   private var makeService: () throws -> any SyncService = { InMemoryService() }
 
-  init(seed: Int) {
+  init(seed: Int, releases: [Release] = [.plain]) {
     self.seed = seed
+    self.releases = releases
     random = SeededRandom(seed: seed)
-    person = Locked(Person(seed: ~seed))
+    person = Person(seed: ~seed)
   }
 
   /// Loses or repeats some requests, loses some replies, and lets things happen in between.
@@ -59,17 +65,13 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
     loseData: (_ seed: Int) async throws -> Void
   ) async throws {
     makeService = service
-    for _ in 0..<3 {
-      let skew = random.pick([0, 0, 3, -40, 500, -86_400_000, 31_000_000_000] as [Int64])
-      devices.append(try await Device(service(), Notebook.models, at: 1_800_000_000_000 + skew))
-      unsent.append([])
-    }
-    for device in devices { try await Notebook.addDefaultRows(to: device.store) }
+    for _ in 0..<3 { try await install(0) }
     referee.note(from: Notebook.Contents(), to: try await contents(of: 0))
     try await sync(0)
     isFaulty = true
     for step in 0..<160 {
       try await act()
+      if releases.count > 1, random.below(8) == 0 { try await maintainDevice() }
       if seed % 4 == 1, step % 50 == 49 { try await copyStore() }
       if seed % 4 == 3, step % 60 == 59 {
         referee.hasLostData = true
@@ -79,11 +81,14 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
     }
 
     isFaulty = false
+    for index in devices.indices where releases.count > 1 {
+      try await open(index, version: releases.count - 1)
+    }
     for _ in 0..<4 {
       for index in devices.indices { try await sync(index) }
     }
     let written = try await saves()
-    devices.append(try await Device(service(), Notebook.models, seed: Notebook.addDefaultRows))
+    try await install(releases.count - 1)
     for device in devices { try await device.sync.syncNow() }
     #expect(try await saves() == written, "Seed \(seed): another round has written")
 
@@ -92,6 +97,7 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
     for (index, device) in devices.enumerated() {
       #expect(try await contents(of: index) == end, "Seed \(seed): device \(index) differs")
       #expect(device.sync.pendingCount == 0 && device.sync.setAsideCount == 0, "Seed \(seed)")
+      #expect(!device.sync.needsUpdate, "Seed \(seed)")
     }
     for folder in end.folders {
       #expect(folder.noteCount == end.notes.count { $0.folder.id == folder.id }, "Seed \(seed)")
@@ -111,8 +117,10 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
   private func roll() -> Int { isFaulty ? random.below(24) : -1 }
 
   private func contents(of index: Int) async throws -> Notebook.Contents {
-    try await devices[index].store.read { try Notebook.Contents(in: $0) }
+    try await devices[index].store.read(release(of: index).read)
   }
+
+  private func release(of index: Int) -> Release { releases[versions[index]] }
 
   private func act() async throws {
     let index = random.below(devices.count)
@@ -152,35 +160,112 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
   }
 
   private func collectConflicts(of index: Int) async throws {
-    for conflict in try await devices[index].sync.conflicts(of: Notebook.Note.self) {
-      let note = conflict.overruled
-      referee.note(overruled: note.plainValues, properties: conflict.properties, of: note.id)
-    }
-    for conflict in try await devices[index].sync.conflicts(of: Notebook.Folder.self) {
-      referee.note(overruled: conflict.overruled.plainValues, properties: [], of: "")
+    for conflict in try await release(of: index).conflicts(devices[index].sync) {
+      referee.note(conflict)
     }
   }
 
   private func change(_ index: Int) async throws {
     let device = devices[index]
-    // A delete takes its row's conflicts along.
-    if syncing.contains(index) { try await collectConflicts(of: index) }
-    let before = try await contents(of: index)
-    do {
+    try await write("writes", on: index) { before in
       switch random.below(12) {
       case 0...1: try await device.history.undo()
       case 2: try await device.history.redo()
       default:
-        try await device.history.record("Change") { [person] in
-          try await device.store.write { store in try person.withLock { try $0.edit(store) } }
+        let (edit, release) = (person.edit(before), release(of: index))
+        try await device.history.record("Change") {
+          try await device.store.write { try release.write(edit, $0) }
         }
-        if let item = person.current.editedItem { referee.noteEdit(ofItem: item.id, in: item.row) }
+        if let item = person.editedItem { referee.noteEdit(ofItem: item.id, in: item.row) }
       }
-    } catch let error as RosterError where error.code == .missingReference {}
+    }
+  }
+
+  /// Lets the referee see what a person's action changes.
+  private func write(
+    _ event: String, on index: Int, _ body: (Notebook.Contents) async throws -> Void
+  ) async throws {
+    // A delete takes its row's conflicts along.
+    if syncing.contains(index) { try await collectConflicts(of: index) }
+    let before = try await contents(of: index)
+    do { try await body(before) } catch let error as RosterError
+      where error.code == .missingReference
+    {}
     let after = try await contents(of: index)
     referee.note(from: before, to: after)
+    if releases.count > 1, versions[index] == 0 {
+      referee.note(deletedInFirstVersion: before.notes.map(\.id).filter { !after.has($0) })
+    }
     unsent[index].formUnion(Set(before.marks).symmetricDifference(after.marks))
-    try await tell("writes", on: index)
+    try await tell(event, on: index)
+  }
+}
+
+/// What happens to a device between its edits and rounds.
+extension Simulation {
+  private func maintainDevice() async throws {
+    let index = random.below(devices.count)
+    let device = devices[index]
+    switch (random.below(10), backups[index]) {
+    case (0...2, _):
+      let step = random.pick([1, 1, 1, 2, 3])
+      try await open(index, version: min(versions[index] + step, releases.count - 1))
+    case (3, _) where devices.count < 5: try await install(random.below(releases.count))
+    case (4...5, _): try await syncFromExtension(index)
+    case (6...7, let backup?):
+      try await write("restores", on: index) { _ in
+        try await device.store.restore(from: backup["store"])
+      }
+      referee.note(restored: try await contents(of: index).notes.map(\.id))
+      try await collectConflicts(of: index)
+    case (8, let backup?) where device.sync.pendingCount == 0 && unsent[index].isEmpty:
+      backups[index] = nil
+      try await open(index, version: versions[index], in: backup)
+    default:
+      let backup = try Scratch()
+      try await device.store.backUp(to: backup["store"])
+      referee.noteCopy(withUnsent: unsent[index])
+      backups[index] = backup
+      try await tell("is backed up", on: index)
+    }
+  }
+
+  private func install(_ version: Int) async throws {
+    let skew = random.pick([0, 0, 3, -40, 500, -86_400_000, 31_000_000_000] as [Int64])
+    let release = releases[version]
+    let device = try await Device(
+      makeService(), release.models, migrations: release.migrations, at: 1_800_000_000_000 + skew)
+    try await release.addDefaultRows(to: device.store)
+    devices.append(device)
+    versions.append(version)
+    unsent.append([])
+  }
+
+  /// Launches the app again: with its own store, or with files that were copied back.
+  private func open(_ index: Int, version: Int, in files: Scratch? = nil) async throws {
+    let (old, release) = (devices[index], releases[version])
+    try await old.store.close()
+    versions[index] = version
+    devices[index] = try await Device(
+      makeService(), release.models, migrations: release.migrations, in: files ?? old.scratch,
+      at: old.time)
+    try await collectConflicts(of: index)
+    try await tell(
+      "opens \(files == nil ? "its store" : "a copy") in version \(version)", on: index)
+  }
+
+  private func syncFromExtension(_ index: Int) async throws {
+    let (device, release) = (devices[index], release(of: index))
+    let widget = try await Device(
+      makeService(), [Notebook.Tag.self], migrations: release.migrations, in: device.scratch,
+      at: device.time)
+    syncing.insert(index)
+    do { try await widget.sync.syncNow() } catch let error as SyncError
+      where error.code == .unavailable
+    {}
+    syncing.remove(index)
+    try await widget.store.close()
+    try await tell("syncs from an extension", on: index)
   }
 
   /// A copy of one store becomes another device.
@@ -191,7 +276,11 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
     referee.noteCopy(withUnsent: unsent[index])
     unsent.append(unsent[index])
     try await tell("is copied", on: index)
+    let release = release(of: index)
+    versions.append(versions[index])
     devices.append(
-      try await Device(makeService(), Notebook.models, in: scratch, at: devices[index].time))
+      try await Device(
+        makeService(), release.models, migrations: release.migrations, in: scratch,
+        at: devices[index].time))
   }
 }

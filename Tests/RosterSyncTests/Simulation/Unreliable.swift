@@ -12,8 +12,8 @@ struct UnreliableTransport: HTTPTransport {
   let link: Link
   let session = PrivateSession()
 
-  func send(_ request: URLRequest) async throws -> (status: Int, body: Data) {
-    let reply = Locked((status: 0, body: Data()))
+  func send(_ request: URLRequest) async throws -> HTTPReply {
+    let reply = Locked(HTTPReply())
     try await link { reply.exchange(try await session.send(request)) }
     return reply.current
   }

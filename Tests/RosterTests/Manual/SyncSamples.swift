@@ -1,6 +1,7 @@
 import Foundation
 import Roster
 import RosterSync
+import TestSupport
 import Testing
 
 @MainActor struct SyncSamples {
@@ -101,6 +102,30 @@ import Testing
       try await account.token(renewing: needsNew)
     }
     return server
+  }
+
+  @Test func aRestoreReachesEveryDevice() async throws {
+    let scratch = try Scratch()
+    let url = scratch["backup"]
+    let server = InMemoryService()
+    let (models, sync) = try await launch(through: server)
+    try await sync.syncNow()
+    try await models.backUp(to: url)
+    try await models.delete(Category.self, id: "rent")
+    try await models.save(Category(id: "food", name: "Groceries"))
+    try await models.add(Category(id: "toys", name: "Toys"))
+    try await sync.syncNow()
+    let (laptop, second) = try await launch(through: server)
+    try await second.syncNow()
+
+    try await models.restore(from: url)
+    try await sync.syncNow()
+
+    try await second.syncNow()
+    let names: [String] = try await laptop.fetch(Category.self).map(\.name)
+    #expect(names.sorted() == ["Food", "Rent", "Toys"])
+    #expect(try await sync.conflicts(of: Category.self).map(\.overruled.name) == ["Groceries"])
+    withExtendedLifetime(scratch) {}
   }
 
   @Test func twoStoresSyncInMemory() async throws {

@@ -1,6 +1,5 @@
 import Foundation
 import Roster
-import RosterSync
 import RosterTesting
 import TestSupport
 import Testing
@@ -96,13 +95,5 @@ import Testing
     }
     #expect(try await store.total(Note.self) == 2)
     #expect(try files(in: "") == before && files(in: "live").count == 3)
-  }
-
-  @Test func aSyncedStoreIsRefused() async throws {
-    _ = try await Synchronizer(store, models: [Note.self], through: InMemoryService())
-    let error = await #expect(throws: RosterError.self) {
-      try await store.restore(from: scratch["backup"])
-    }
-    #expect(error?.description.contains("synced") == true)
   }
 }

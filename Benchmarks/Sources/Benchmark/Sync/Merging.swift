@@ -27,6 +27,7 @@ import RosterSync
     try await measureMove(of: count / 20, as: "few")
     try await measureMove(of: count / 2, as: "many")
     try await measureCascade(of: count)
+    try await OldRows(count: count, figures: figures).measure()
     func row(_ label: String, _ name: String, against base: String, most: Double) -> [String] {
       let ratio: Double = figures[name] / figures[base]
       return [
@@ -52,6 +53,9 @@ import RosterSync
           "The longest wait of a write while a cascade of \(count.formatted()) rows arrives",
           figures["wait", 1], most: 0.5),
         row("The same for another connection's write", figures["other wait", 1], most: 0.5),
+        row(
+          "Fetch \(count.formatted()) rows that are two migrations old, against current ones",
+          "old rows", against: "current rows", most: 2),
       ])
   }
 

@@ -12,6 +12,8 @@ final class Database: Sendable {
   let catchUpQueue: ReaderQueue = .init()
   let subscriptions: Subscriptions = .init()
   let regionWatcher: RegionWatcher
+  /// Each is called as the store is suspended or closed, to end some longer work that uses it.
+  let stopHandlers: Locked<[UUID: @Sendable () -> Void]> = .init([:])
   private let isTemporary: Bool
   private let status: Locked<StoreStatus> = .init(.open)
 
@@ -30,6 +32,8 @@ final class Database: Sendable {
 
   var catalog: Catalog { file.catalog }
   var isOpen: Bool { status.current == .open }
+
+  func checkOpen() throws { if let error = status.current.error { throw error } }
 
   // MARK: Reading
 
@@ -132,6 +136,7 @@ final class Database: Sendable {
   /// running reads have ended, and no connection is left.
   func stop(forGood: Bool, done: @escaping @Sendable () -> Void) {
     status.withLock { if $0 != .closed { $0 = forGood ? .closed : .suspended } }
+    for handler in stopHandlers.current.values { handler() }
     readers.drain(thenOn: writer.queue) { [self] in
       // `resume` may have been called while the reads were ending.
       if !isOpen { writer.disconnect(forGood: forGood) }

@@ -89,15 +89,19 @@ final class DraftFile {
 /// A store in a draft, open and ready to be copied over another.
 final class StagedStore {
   /// Nil once it has been closed, which has to happen before the draft's files go.
-  private var connection: Connection?
+  private var context: ReadContext?
   private let draft: DraftFile
 
-  init(connection: Connection, draft: DraftFile) {
-    self.connection = connection
+  init(context: ReadContext, draft: DraftFile) {
+    self.context = context
     self.draft = draft
   }
 
-  deinit { connection = nil }
+  deinit { context = nil }
 
-  func copy(over target: Connection) throws { try connection.map(target.replaceContents) }
+  func read(_ body: (ReadContext) throws -> Void) rethrows { try context.map(body) }
+
+  func copy(over target: Connection) throws {
+    try read { try target.replaceContents(with: $0.connection) }
+  }
 }

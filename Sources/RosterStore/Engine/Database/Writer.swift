@@ -157,14 +157,18 @@ final class Writer: @unchecked Sendable {
   }
 
   /// Replaces the store's whole contents, in one transaction, with the store that `stage` prepares.
+  /// A feature may have it merged instead.
   func replaceStore(with stage: (_ live: ReadContext) throws -> StagedStore) throws {
     try checkMayWrite()
     let context: ReadContext = try connected()
     context.connection.lockWait = file.lockWait
     do {
       try context.connection.transaction(writing: false, context.verify)
-      for feature in context.features { try feature.checkMayRestore(file.url.path) }
-      try stage(context).copy(over: context.connection)
+      let staged: StagedStore = try stage(context)
+      if let feature = context.features.first(where: \.mergesBackups) {
+        return try staged.read { backup in try write { try feature.merge(backup, with: $0) } }
+      }
+      try staged.copy(over: context.connection)
     } catch {
       recover(from: error.rosterCode, on: context.connection)
       throw error

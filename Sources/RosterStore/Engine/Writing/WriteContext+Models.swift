@@ -43,15 +43,18 @@ extension WriteContext {
         "The id of the \(table.name) \(old.id) cannot change. Delete it and add another.")
     }
     try coding.validate(model)
-    let after: [SQLValue] = try coding.encode(model)
+    var after: [SQLValue] = try coding.encode(model)
     // If the model as it was read cannot be encoded, the edit may be what mends it, so fall back on
     // the stored values. Otherwise compare two encodings, so that only real edits count.
     let before: [SQLValue] = (try? coding.encode(old)) ?? row.values
     let edited: [Int] = after.indices.filter {
       !table.computed.contains($0) && !coding.fields[$0].codec.isSame(before[$0], after[$0])
     }
-    for column in edited where before[column] != row.values[column] {
-      try checkKnown(row.values[column], column: column, in: target)
+    for column in edited where before[column] != row.values[column] && table.traced.contains(column)
+    {
+      guard observers.contains(where: { $0.needsUnreadProperties(in: table) }) else { break }
+      let codec: Codec = coding.fields[column].codec
+      after[column] = codec.keepingUnreadProperties(of: row.values[column], in: after[column])
     }
     let current: Row = changeCount == countBefore ? row : try reread(row, in: table, edited: edited)
     let change: RowChange? = try change(of: current, to: after, columns: edited, in: table)
@@ -60,18 +63,6 @@ extension WriteContext {
     // closure wrote through the transaction.
     guard current.values != row.values || !table.computed.isEmpty else { return (model, change) }
     return (try coding.decode(change?.new ?? current.values), change)
-  }
-
-  /// Lets the observers refuse to replace a value that has a property which this program does not
-  /// know.
-  private func checkKnown(_ stored: SQLValue, column: Int, in model: ModelTable) throws {
-    guard model.table.traced.contains(column),
-      let trace = try? model.coding.fields[column].codec.trace(stored).trace,
-      trace.contains(.unread)
-    else { return }
-    for observer in observers {
-      try observer.willDropUnreadProperty(in: trace, column: column, of: model.table)
-    }
   }
 
   /// Reads the row again, after an edit whose closure has itself written through the transaction.

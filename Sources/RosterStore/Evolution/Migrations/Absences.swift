@@ -57,7 +57,7 @@ struct Absences {
       switch step {
       case .rename(let old, let new): unknown.subtract([old.model, old.renamed(new).model])
       case .drop(let name): unknown.remove(name.model)
-      case .write, .execute: break
+      case .transform, .add, .fetch, .execute: break
       }
     }
     guard let name = unknown.min() else { return }
@@ -77,7 +77,8 @@ extension MigrationStep {
     case .rename(let old, let new):
       isMeant(old.model) && old.property != nil && [old.own, new].contains(property)
     case .drop(let name): isMeant(name.model) && name.property == property
-    case .write(let type, let model):
+    case .fetch: false
+    case .transform(_, let type, let model), .add(let type, let model):
       isMeant(model) && (try? ModelCoding(type))?.fields.contains { $0.name == property } == true
     case .execute(let sql):
       sql.split { !$0.isLetter && !$0.isNumber && $0 != "_" }.contains { $0 == property }

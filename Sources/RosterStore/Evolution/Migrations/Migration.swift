@@ -2,6 +2,14 @@
 public struct Migration: Sendable {
   let name: String
   let steps: @Sendable (Migrator) throws -> Void
+  private(set) var isMarker: Bool = false
+
+  /// Marks a place among an app's migrations, for the features. It is neither run nor recorded.
+  static var marker: Migration {
+    var marker = Migration("") { _ in }
+    marker.isMarker = true
+    return marker
+  }
 
   /// Creates a migration, to pass to a ``ModelController`` when you open the store.
   ///
@@ -17,7 +25,7 @@ public struct Migration: Sendable {
   ///   - name: Identifies the migration, and must be unique among the app's migrations. The store
   ///     records it, so it must never change once the app has shipped.
   ///   - steps: Makes the changes. Roster may also call it with a migrator that has no rows, to
-  ///     learn its steps, so it should have no other effects.
+  ///     learn its steps, and for each older row that sync receives, so it should have no other effects.
   public init(_ name: String, _ steps: @escaping @Sendable (Migrator) throws -> Void) {
     self.name = name
     self.steps = steps

@@ -35,7 +35,7 @@ struct MigrationReplay {
       try rename(name, to: spare)
       guard let property = name.property, try exists(Name(model: name.model)) else { return }
       try connection.execute("ALTER TABLE \(name.model.quoted) ADD COLUMN \(property.quoted)")
-    case .write, .execute: break
+    case .transform, .add, .fetch, .execute: break
     }
   }
 
@@ -51,7 +51,7 @@ struct MigrationReplay {
             ?? "DROP TABLE \(name.model.quoted)")
       }
       try rename(name.renamed(spare), to: name.own)
-    case .write: break
+    case .transform, .add, .fetch: break
     case .execute(let script):
       for statement in Connection.statements(in: script) { try attempt(statement) }
     }

@@ -14,13 +14,14 @@ enum MigrationStep {
 
   case rename(Name, to: String)
   case drop(Name)
-  /// A `transform` or an `add`, with its `New`.
-  case write(any Model.Type, model: String)
+  case transform(old: any Model.Type, new: any Model.Type, model: String)
+  case add(any Model.Type, model: String)
+  case fetch
   case execute(String)
 
-  /// Whether both write one type to one model, as the adds of a loop do.
+  /// Whether both add one type to one model, as the adds of a loop do.
   func repeats(_ last: MigrationStep?) -> Bool {
-    guard case .write(let type, let model) = self, case .write(let lastType, model)? = last else {
+    guard case .add(let type, let model) = self, case .add(let lastType, model)? = last else {
       return false
     }
     return type == lastType

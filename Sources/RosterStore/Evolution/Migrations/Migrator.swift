@@ -1,3 +1,10 @@
+/// Takes a migration's steps on rows that are in no table.
+protocol RowMigrator: AnyObject {
+  /// Called for every step, a transform included.
+  func take(_ step: MigrationStep) throws
+  func transform<Old: Model, New: Model>(_ model: String, _ change: (Old) throws -> New) throws
+}
+
 /// The steps of a migration. Valid only in its closure.
 ///
 /// A step on a model or a property that the store does not have does nothing, since a user may
@@ -14,6 +21,9 @@ public final class Migrator {
   /// Whether there is no store to change, and the steps are only noted.
   private let isDryRun: Bool
 
+  /// Takes the steps of a dry run, if they are to be taken on some rows.
+  private var rows: (any RowMigrator)?
+
   private init(_ schema: StoredSchema?) {
     self.schema = schema
     isDryRun = schema == nil
@@ -27,7 +37,19 @@ public final class Migrator {
     return migrator.steps.take() ?? []
   }
 
+  static func run(_ migration: Migration, with rows: any RowMigrator) throws {
+    let migrator = Migrator(nil)
+    migrator.rows = rows
+    defer {
+      migrator.rows = nil
+      migrator.steps = nil
+    }
+    try migration.steps(migrator)
+  }
+
   static func run(_ migration: Migration, on schema: inout StoredSchema) throws {
+    schema.changedBySQL = []
+    schema.withNewIDs = []
     let migrator = Migrator(schema)
     defer { migrator.schema = nil }
     do {
@@ -105,19 +127,22 @@ public final class Migrator {
   public func transform<Old: Model, New: Model>(_ model: String, _ change: (Old) throws -> New)
     throws
   {
-    try step(.write(New.self, model: model)) { try $0.transform(model, change) }
+    try step(.transform(old: Old.self, new: New.self, model: model)) {
+      try $0.transform(model, change)
+    }
+    try rows?.transform(model, change)
   }
 
   /// Every row of `model`, read as `Old`. None where the store lacks the model.
   public func fetch<Old: Model>(_ type: Old.Type, from model: String) throws -> [Old] {
     var rows: [Old] = []
-    try step { rows = try $0.fetch(type, from: model) }
+    try step(.fetch) { rows = try $0.fetch(type, from: model) }
     return rows
   }
 
   /// Adds a row. A table or a column that the store lacks is made first.
   public func add<New: Model>(_ row: New, to model: String) throws {
-    try step(.write(New.self, model: model)) { try $0.add(row, to: model) }
+    try step(.add(New.self, model: model)) { try $0.add(row, to: model) }
   }
 
   /// Runs SQL statements, as an outside writer would: no delete rule applies. A new store gets the
@@ -129,6 +154,7 @@ public final class Migrator {
     _ note: MigrationStep? = nil, _ body: (inout StoredSchema) throws -> Void
   ) throws {
     if let note, !note.repeats(steps?.last) { steps?.append(note) }
+    if let note { try rows?.take(note) }
     if isDryRun, steps != nil { return }
     if let failure { throw failure }
     guard let before = schema else {

@@ -72,6 +72,7 @@ extension StoredSchema {
         continue
       }
       models[target]?.changedIDs = nil
+      withNewIDs.insert(target)
       let newIDs: [RowID: RowID] = Dictionary(ids.origins.map { ($1, $0) }) { id, _ in id }
       func follow(_ id: SQLValue) -> SQLValue? {
         newIDs[RowID(id, as: ids.oldKind)]?.stored ?? (kind == ids.oldKind ? id : nil)

@@ -5,6 +5,9 @@ struct StoredSchema {
   var absences: Absences = .init()
   /// Whether a named migration has run in this upgrade.
   var hasMigrated: Bool = false
+  /// The models that the latest migration's SQL has written, and those whose ids it has changed.
+  var changedBySQL: Set<String> = []
+  var withNewIDs: Set<String> = []
   /// The codings of the structs that migrations declare, cached by type.
   var codings: [ObjectIdentifier: ModelCoding] = [:]
 
@@ -95,6 +98,7 @@ struct StoredSchema {
     try connection.run(script: sql) { changes in
       for (name, updated) in changes where models[name] != nil {
         try detach(name)
+        changedBySQL.insert(name)
         for column in updated { try ColumnFacts(column, of: name, on: connection).forgetCases() }
       }
     }

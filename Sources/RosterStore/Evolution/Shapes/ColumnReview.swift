@@ -52,14 +52,16 @@ struct ColumnReview {
   private var old: KnownForm { conversion.old }
   private var field: Field { conversion.field }
 
-  /// Brings the facts up to date, and reads every value if it has to.
-  func run() throws {
+  /// Brings the facts up to date, and reads every value if it has to. Returns whether it filled any.
+  func run() throws -> Bool {
     guard !mayReadDifferently else { return try readEveryValue() }
     try facts.replaceListsOfCases(with: today.filter(\.isListOfCases))
+    return false
   }
 
-  /// Reads every value, fills in new properties, and notes the facts afresh.
-  func readEveryValue() throws {
+  /// Reads every value, fills in new properties, and notes the facts afresh. Returns whether it
+  /// filled any.
+  func readEveryValue() throws -> Bool {
     let history = History(connection: connection, model: table.name, property: field.name)
     let nils = FilledNils(connection: connection)
     // Not nil if this program is an older build, which may open the store only if it changes no
@@ -99,13 +101,17 @@ struct ColumnReview {
       default: break
       }
     }
-    if let returnsTo { return try history.goBack(to: returnsTo) }
+    if let returnsTo {
+      try history.goBack(to: returnsTo)
+      return false
+    }
     // Record the old signature, so that the build that had it is recognized as older from now on.
     let signature: ModelSignature = old.signature
     let isChanged: Bool =
       try conversion.gaps == nil && !signature.isEmpty
       && KnownForm(facts.all()).signature != signature
     if didFill || isChanged { try history.leave(signature, didFill: didFill) }
+    return didFill
   }
 
   /// For a file that cannot be written. Throws `obstacle` if a value would have to be filled.

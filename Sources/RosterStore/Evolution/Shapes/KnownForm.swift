@@ -57,10 +57,11 @@ struct KnownForm {
     place.contains { edges[$0]?[.key(key)] != nil }
   }
 
-  /// Whether no value of the old type, of any case, could lack this key.
+  /// Whether no value of the old type, of any case, could lack this key. One that it passed over
+  /// came from a newer app, and older values lack it.
   func isRequired(_ key: String, in place: ShapeSet) -> Bool {
     let objects: ShapeSet = place.filter { shapes(under: .itself, of: $0).contains(.object) }
-    return !objects.isEmpty && !self.place(of: key, in: place).contains(.null)
+    return !objects.isEmpty && self.place(of: key, in: place).isDisjoint(with: [.null, .unread])
       && objects.allSatisfy { edges[$0]?[.key(key)] != nil }
   }
 

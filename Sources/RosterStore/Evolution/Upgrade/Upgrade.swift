@@ -17,6 +17,8 @@
 struct Upgrade {
   let reader: ReadContext
   let migrations: [Migration]
+  /// How many of them stand before `Migration.marker`.
+  var markerPlace: Int?
 
   var connection: Connection { reader.connection }
   var catalog: Catalog { reader.catalog }
@@ -37,16 +39,18 @@ struct Upgrade {
         try changesTables() || reviews().contains(where: \.mayReadDifferently)
       if recreatesObjects { try dropObjects(of: features) }
       let formerKeys: [String: Set<String>] = try formerKeys()
-      var schema: StoredSchema = try runMigrations(watchedBy: hasMigrationsToRun() ? features : [])
+      var schema: StoredSchema = try runMigrations()
+      let migrated: [String: TableLayout] = schema.models.mapValues(\.layout)
       try refuseLosses(in: &schema)
-      try reviewValues(in: schema)
+      let filled: Set<String> = try reviewValues(in: schema)
       try addTables(to: schema, replaying: isNew ? migrations : [])
       let upgrades: [TableUpgrade] = try upgradeTables(in: &schema, formerKeys: formerKeys)
       // Builds that lack the migration can no longer open the store, so none will want the filled
       // nils back.
       if schema.hasMigrated { try FilledNils(connection: connection).clear() }
-      let layouts: [String: TableLayout] = try catalog.layouts(on: connection)
-      for feature in features { try feature.didUpgrade(to: layouts, on: connection) }
+      for feature in catalog.features {
+        try feature.didUpgrade(from: migrated, filling: filled, in: reader)
+      }
       if recreatesObjects { try createObjects(of: storedFeatures()) }
       // Connections, this one included, read the layouts again only when `schema_version` changes.
       // Creating a table makes sure that it does.
@@ -93,8 +97,7 @@ struct Upgrade {
 
   /// Upgrades the file's format, and runs the named migrations that are due. A new store only
   /// records their names, since it has no rows for them to change.
-  private func runMigrations(watchedBy features: [any Feature]) throws -> StoredSchema {
-    for feature in features { try feature.willMigrate(on: connection) }
+  private func runMigrations() throws -> StoredSchema {
     let isNew: Bool = try FileFormat.version(of: connection) == 0
     try FileFormat.upgrade(on: connection, catalog: catalog)
     var schema = StoredSchema(try catalog.layouts(on: connection), on: connection)
@@ -106,8 +109,12 @@ struct Upgrade {
       try schema.reconcileLayout(of: table.name)
     }
     let done: Set<String> = try catalog.migrationsRun(on: connection)
-    for migration in migrations where !done.contains(migration.name) {
-      if !isNew { try Migrator.run(migration, on: &schema) }
+    for (place, migration) in migrations.enumerated() where !done.contains(migration.name) {
+      if !isNew {
+        try run(
+          migration, isBeforeMarker: place < markerPlace ?? 0, on: &schema,
+          inside: catalog.features[...])
+      }
       try connection.run("INSERT INTO \(FileTables.migrations) VALUES (?)", [.text(migration.name)])
       try History.clear(on: connection)
       schema.hasMigrated = true
@@ -115,11 +122,18 @@ struct Upgrade {
     try schema.absences.check(
       listed: catalog.tables.map(\.layout), stored: schema.models.mapValues(\.layout),
       earlier: migrations.filter { done.contains($0.name) })
-    let migrated: [String: MigratedModel] = schema.models.mapValues {
-      MigratedModel(layout: $0.layout, writtenColumns: Set($0.rewrites.keys))
-    }
-    for feature in features { try feature.didMigrate(migrated, on: connection) }
     return schema
+  }
+
+  /// Runs a migration, with each of the features around it.
+  private func run(
+    _ migration: Migration, isBeforeMarker: Bool, on schema: inout StoredSchema,
+    inside features: ArraySlice<any Feature.Type>
+  ) throws {
+    guard let feature = features.first else { return try Migrator.run(migration, on: &schema) }
+    try feature.run(migration, isBeforeMarker: isBeforeMarker, on: &schema) {
+      try run(migration, isBeforeMarker: isBeforeMarker, on: &$0, inside: features.dropFirst())
+    }
   }
 
   /// Throws one error that lists every difference between the layouts that needs a migration. It
@@ -188,7 +202,10 @@ struct Upgrade {
   /// Reviews each column that the file has, and starts the facts of each new one. If a table has
   /// been detached, its structs and enums are read in full, since an app's SQL or a transform may
   /// have written anything.
-  private func reviewValues(in schema: StoredSchema) throws {
+  ///
+  /// - Returns: The models in which some nested value has been given a new property.
+  private func reviewValues(in schema: StoredSchema) throws -> Set<String> {
+    var filled: Set<String> = []
     for model in catalog.models {
       let table: Table = model.table
       let stored: StoredModel? = schema.models[table.name]
@@ -201,13 +218,12 @@ struct Upgrade {
         }
         let review = try ColumnReview(column, of: model, on: connection)
         let mayBeRewritten: Bool = stored?.attached == nil && table.traced.contains(column)
-        if mayBeRewritten {
-          try review.readEveryValue()
-        } else if review.isNeeded {
-          try review.run()
-        }
+        let didFill: Bool =
+          try mayBeRewritten ? review.readEveryValue() : review.isNeeded && review.run()
+        if didFill { filled.insert(table.name) }
       }
     }
+    return filled
   }
 
   /// Makes the tables that the file lacks.

@@ -3,10 +3,18 @@
 /// A store opens without its upgrade if the program only reads, if the upgrade can wait for the
 /// first write, or if the file cannot be written and can be read as it is.
 struct Upgrader: StoreUpgrader {
+  /// Without the marker.
   let migrations: [Migration]
+  /// How many of them stand before `Migration.marker`. Nil if there is none.
+  let markerPlace: Int?
+
+  init(migrations: [Migration]) {
+    self.migrations = migrations.filter { !$0.isMarker }
+    markerPlace = migrations.firstIndex(where: \.isMarker)
+  }
 
   func prepare(_ context: ReadContext) throws -> Bool {
-    let upgrade = Upgrade(reader: context, migrations: migrations)
+    let upgrade = Upgrade(reader: context, migrations: migrations, markerPlace: markerPlace)
     if context.catalog.onlyReads {
       try upgrade.checkSpecimens()
       return true
@@ -22,6 +30,6 @@ struct Upgrader: StoreUpgrader {
   }
 
   func upgrade(_ context: ReadContext) throws {
-    try Upgrade(reader: context, migrations: migrations).run()
+    try Upgrade(reader: context, migrations: migrations, markerPlace: markerPlace).run()
   }
 }

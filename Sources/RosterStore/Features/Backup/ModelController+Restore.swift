@@ -1,7 +1,7 @@
 import Foundation
 
 extension ModelController {
-  /// Replaces all that the open store holds with a backup, or throws and changes nothing.
+  /// Takes the open store back to a backup, or throws and changes nothing.
   ///
   /// ```swift
   /// try await models.restore(from: url)
@@ -10,9 +10,13 @@ extension ModelController {
   /// The backup's file is only read. If an earlier version of the app made it, its rows are
   /// migrated on the way in. Open lists load again.
   ///
+  /// In a synced store, the backup's rows count as edits that are made now, so they return on every
+  /// device. Synced rows that are newer than the backup stay, and a newer value that gives way is
+  /// kept as a conflict.
+  ///
   /// - Throws: `notFound` if there is no such file. `damaged` if the backup is. `notAStore` if it
-  ///   is not a store, or has none of this store's models. `misuse` if it is the store's own file,
-  ///   or if the store is synced. What opening it would throw, such as `newerStore` or
+  ///   is not a store, or has none of this store's models. `misuse` if it is the store's own file.
+  ///   What opening it would throw, such as `newerStore` or
   ///   `needsMigration`.
   public func restore(from backup: URL) async throws {
     try await database.onWriter { [file = database.file] writer in
@@ -44,7 +48,7 @@ extension StoreFile {
           "\(backup.path) is the backup of another store: it has none of this one's models.")
       }
       try restartLogs(of: copy, after: live)
-      return StagedStore(connection: copy.connection, draft: draft)
+      return StagedStore(context: copy, draft: draft)
     } catch let error as RosterError {
       // The app knows nothing of the draft, so name the file that the error is really about.
       let culprit: String = error.code == .diskFull ? url.path : backup.path

@@ -8,8 +8,8 @@ final class EditRecorder: RowObserver {
   /// Set while sync writes what other devices have done.
   var isPaused: Bool = false
   private let reader: ReadContext
-  /// The names of the synced models.
-  private let models: Set<String>
+  /// The synced models, by name.
+  private let models: [String: SyncedModel]
   /// Those of them that a synced model refers to.
   private let targets: Set<String>
   private lazy var time: SQLValue = .integer(max(reader.catalog.options.now(), 1))
@@ -26,7 +26,7 @@ final class EditRecorder: RowObserver {
     ON CONFLICT DO UPDATE SET time = excluded.time, meant = excluded.old
     """
 
-  init(_ reader: ReadContext, models: Set<String>, targets: Set<String>) {
+  init(_ reader: ReadContext, models: [String: SyncedModel], targets: Set<String>) {
     self.reader = reader
     self.models = models
     self.targets = targets
@@ -34,41 +34,37 @@ final class EditRecorder: RowObserver {
 
   private var connection: Connection { reader.connection }
 
-  /// Refuses an edit that would drop a nested property which only a newer app knows.
-  func willDropUnreadProperty(in trace: Trace, column: Int, of table: Table) throws {
-    guard models.contains(table.name) else { return }
-    throw RosterError(
-      .newerStore,
-      """
-      This \(table.name).\(table.columns[column].name) has a property that only a newer version of the \
-      app knows, and an edit would drop it from every device. Use that version.
-      """)
-  }
+  /// They are a newer app's, and an edit would drop them from every device.
+  func needsUnreadProperties(in table: Table) -> Bool { models[table.name] != nil }
 
   /// The notes are rows of a table, so the savepoint has rolled them back too.
   func didRollBack(_ count: Int) {}
 
   func didWrite(_ change: RowChange) throws {
-    guard !isPaused, models.contains(change.table.name) else { return }
+    guard !isPaused, let model = models[change.table.name] else { return }
+    let name: String = model.name(of: change.id)
     if let old = change.old, let columns = change.columns, !columns.contains(change.table.id) {
-      return try noteEdit(change, of: columns, from: old)
+      return try noteEdit(change, of: name, in: columns, from: old)
     }
     // A row whose id has changed is removed and added. That happens when repair respells an id that
     // an outside writer has stored in another form.
-    if let old = change.old { try noteRemoval(change, of: old) }
-    if change.new != nil { try noteAddition(change) }
+    if let old = change.old {
+      try noteRemoval(change, of: model.name(of: change.table.id(of: old)), with: old)
+    }
+    if change.new != nil { try noteAddition(change, of: name) }
   }
 
-  private func noteEdit(_ change: RowChange, of columns: [Int], from old: [SQLValue]) throws {
+  private func noteEdit(
+    _ change: RowChange, of name: String, in columns: [Int], from old: [SQLValue]
+  ) throws {
     let table: Table = change.table
-    let name: String = table.syncName(of: change.id)
     let local: [Int] = reader.catalog.mergeRules(of: table.name).localColumns
     for column in columns where !table.computed.contains(column) && !local.contains(column) {
       let key: [SQLValue] = [.text(name), .text(table.columns[column].name)]
       switch change.cause {
       case .app, .undo:
         try connection.run(Self.sqlNote, key + [time, old[column]])
-      case .deleteRule where models.contains(table.columns[column].target ?? ""):
+      case .deleteRule where models[table.columns[column].target ?? ""] != nil:
         try connection.run(Self.sqlNoteNobodysWrite, key + [old[column], old[column]])
         try note(name, waitsFor: change.targets(in: column).removed, of: column, in: table)
       case .deleteRule, .repair:
@@ -77,8 +73,7 @@ final class EditRecorder: RowObserver {
     }
   }
 
-  private func noteAddition(_ change: RowChange) throws {
-    let name: String = change.table.syncName(of: change.id)
+  private func noteAddition(_ change: RowChange, of name: String) throws {
     var event: SyncTables.RowEvent = .added
     if case .undo = change.cause { event = .restored }
     try connection.run(Self.sqlNote, [.text(name), .integer(event.rawValue), time, .null])
@@ -87,11 +82,10 @@ final class EditRecorder: RowObserver {
     }
   }
 
-  private func noteRemoval(_ change: RowChange, of old: [SQLValue]) throws {
+  private func noteRemoval(_ change: RowChange, of name: String, with old: [SQLValue]) throws {
     let table: Table = change.table
-    let name: String = table.syncName(of: table.id(of: old))
     var packer = Packer()
-    if case .deleteRule(let parent) = change.cause, models.contains(parent.name) {
+    if case .deleteRule(let parent) = change.cause, models[parent.name] != nil {
       packer.put(SyncTables.cascadeMark)
       packer.put(SQLValue.null)
     }
@@ -109,12 +103,11 @@ final class EditRecorder: RowObserver {
   }
 
   private func note(_ name: String, waitsFor ids: [RowID], of column: Int, in table: Table) throws {
-    let target: Table = try reader.target(of: column, in: table)
-    guard models.contains(target.name) else { return }
+    guard let target = models[table.columns[column].target ?? ""] else { return }
     for id in ids {
       try connection.run(
         "REPLACE INTO \(SyncTables.waiting) VALUES (?, ?, 0)",
-        [.text(name), .text(target.syncName(of: id))])
+        [.text(name), .text(target.name(of: id))])
     }
   }
 }

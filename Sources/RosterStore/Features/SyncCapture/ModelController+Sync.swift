@@ -1,6 +1,14 @@
 import Foundation
 
-/// What `RosterSync` needs of a store. The merge itself is in that module.
+/// What a synchronizer learns of a store as it is made.
+package struct SyncEnrolment: Sendable {
+  package let history: SyncHistory
+  /// The name of each model that the store syncs, by its key.
+  package let names: [String: String]
+  let codings: CodingCache = .init()
+}
+
+/// What `RosterSync` needs of a store.
 extension ModelController {
   package var fileURL: URL { database.file.url.resolvingSymlinksInPath() }
 
@@ -9,44 +17,46 @@ extension ModelController {
 
   /// Starts to sync these models. From now on every write to them is noted, whichever program makes
   /// it. The rows that they have already are noted as `enrolled`.
-  ///
-  /// - Returns: The names of all the models that the store syncs.
-  package func enroll(_ types: [any Model.Type]) async throws -> Set<String> {
+  package func enroll(_ types: [any Model.Type]) async throws -> SyncEnrolment {
     let tables: [Table] = try types.map { try database.catalog.model($0).table }
     for table in tables { try table.checkSyncable() }
-    return try await database.onWriter { writer in
+    return try await database.onWriter { [upgrader = database.file.upgrader] writer in
       try writer.write { context in
-        let connection: Connection = context.connection
-        try SyncTables.create(on: connection)
-        let synced: Set<String> = try SyncTables.names(on: connection).union(tables.map(\.name))
-        for table in tables { try table.checkParents(areAmong: synced) }
-        for table in tables where try !SyncTables.names(on: connection).contains(table.name) {
-          try connection.run("INSERT INTO \(SyncTables.models) VALUES (?)", [.text(table.name)])
-          for trigger in table.syncTriggers { try connection.execute(trigger.sql) }
-          try connection.run(
-            """
-            \(SyncTables.sqlNote) SELECT \(table.sqlSyncName(of: "r")), \
-            \(SyncTables.RowEvent.enrolled.rawValue), ?, NULL, NULL FROM \(table.sqlName) AS r ORDER BY 1
-            """, [.integer(context.reader.catalog.options.now())])
+        try SyncTables.create(on: context.connection)
+        var models: [String: SyncedModel] = context.reader.syncedModels
+        let names: Set<String> = Set(models.keys).union(tables.map(\.name))
+        let history = SyncHistory(of: names, by: upgrader as? Upgrader)
+        for table in tables {
+          try table.checkParents(areAmong: names)
+          let model = SyncedModel(table: table, key: history.models[table.name]?.key ?? table.name)
+          if let known = models[table.name], known.key == model.key || history.lacksMarker {
+            try known.mendNestedValues(on: context.connection)
+            continue
+          }
+          try model.enroll(replacing: models[table.name], in: context)
+          models[table.name] = model
         }
-        return synced
+        return SyncEnrolment(
+          history: history, names: Dictionary(models.map { ($1.key, $0) }) { name, _ in name })
       }
     }
   }
 
-  /// Runs a write that brings in other devices' changes. `body` gets the synced tables, by name.
+  /// Runs a write that brings in other devices' changes. `body` gets the synced tables, by key.
   ///
   /// It is not an edit made on this device, so it is not noted for sync, recorded for undo or
   /// validated. Its references may dangle, and it runs no delete rule.
   package func merge<T: Sendable>(
+    for enrolment: SyncEnrolment,
     _ body: @escaping @Sendable (Connection, [String: SyncedTable]) throws -> T
   ) async throws -> T {
     try await database.onWriter { writer in
       try writer.write { context in
-        let reader: ReadContext = context.reader
-        let synced: Set<String> = reader.syncedModels
-        let tables: [String: SyncedTable] = reader.tables.filter { synced.contains($0.key) }
-          .mapValues { SyncedTable($0, among: synced, in: context) }
+        let synced: [String: SyncedModel] = context.reader.syncedModels
+        var tables: [String: SyncedTable] = [:]
+        for model in synced.values {
+          tables[model.key] = SyncedTable(model, among: synced, for: enrolment, in: context)
+        }
         return try context.notingEdits(false) {
           let result: T = try body(context.connection, tables)
           // A summary that overflows makes only its own row unreadable, and does not fail the merge.
@@ -68,9 +78,44 @@ extension ModelController {
   package func syncedCommits() -> AsyncThrowingStream<[String: Int64], any Error> {
     values { transaction in
       let reader: ReadContext = try transaction.context()
-      reader.tablesRead.formUnion(reader.syncedModels)
-      return try reader.heads(of: reader.syncedModels)
+      reader.tablesRead.formUnion(reader.syncedModels.keys)
+      return try reader.heads(of: reader.syncedModels.keys)
     }
+  }
+
+  /// Throws if it is suspended or closed.
+  package func checkOpen() throws { try database.checkOpen() }
+
+  /// Runs `body`. If the store is suspended or closed meanwhile, `stop` is called before that returns.
+  package func running<T>(
+    untilStopped stop: @escaping @Sendable () -> Void, _ body: () async throws -> T
+  )
+    async throws -> T
+  {
+    let id = UUID()
+    database.stopHandlers.withLock { $0[id] = stop }
+    defer { database.stopHandlers.withLock { $0[id] = nil } }
+    try database.checkOpen()
+    return try await body()
+  }
+}
+
+extension SyncedModel {
+  /// `earlier` is the same model under another key, which a version of the app gave it that lacked
+  /// `Migration.earlierSync`.
+  fileprivate func enroll(replacing earlier: SyncedModel?, in context: WriteContext) throws {
+    let connection: Connection = context.connection
+    try connection.run(
+      "REPLACE INTO \(SyncTables.models) VALUES (?, ?)", [.text(table.name), .text(key)])
+    for trigger in triggers {
+      try connection.execute("DROP TRIGGER IF EXISTS \(trigger.name); \(trigger.sql)")
+    }
+    if let earlier { try SyncTables.forget(earlier.key, on: connection) }
+    try connection.run(
+      """
+      \(SyncTables.sqlNote) SELECT \(sqlName(of: "r")), \(SyncTables.RowEvent.enrolled.rawValue), ?, NULL, NULL \
+      FROM \(table.sqlName) AS r ORDER BY 1
+      """, [.integer(context.reader.catalog.options.now())])
   }
 }
 

@@ -4,10 +4,9 @@ extension SyncCapture {
   static func upgrade(fromFormat version: Int64, with catalog: Catalog, on connection: Connection)
     throws
   {
-    let synced: Set<String> = try SyncTables.names(on: connection)
     guard try connection.hasTable(SyncTables.records) else { return }
     // These name the old columns. An upgrade makes today's triggers, as it finds them missing.
-    for layout in try catalog.layouts(on: connection).values where synced.contains(layout.name) {
+    for layout in try catalog.layouts(on: connection).values {
       for event in ["insert", "update", "delete"] {
         try connection.execute("DROP TRIGGER IF EXISTS \(layout.objectName("sync_\(event)"))")
       }
@@ -24,6 +23,10 @@ extension SyncCapture {
     // A removal's values are from after the writes to its properties, so those come first.
     try connection.execute(
       """
+      ALTER TABLE \(SyncTables.models) ADD COLUMN key TEXT;
+      UPDATE \(SyncTables.models) SET key = name;
+      INSERT INTO \(SyncTables.settings) VALUES ('hasForm1', 1);
+      INSERT INTO \(SyncTables.settings) SELECT 'mend ' || key, 1 FROM \(SyncTables.models);
       INSERT INTO \(edits) (name, property, time, isOldUnknown, old)
         SELECT name, property, time, typeof(property) = 'text', old FROM \(edits)_old
         WHERE property IS NOT 0 ORDER BY typeof(property) DESC, time;
@@ -43,5 +46,39 @@ extension SyncCapture {
       try SyncTables.forgetServer(on: connection)
     }
     try connection.execute("DROP TABLE \(edits)_old; DROP TABLE \(records)_old")
+  }
+}
+
+extension SyncedModel {
+  /// db2a876 did not fill in a new nested property if the store had received a value with it
+  /// already, and so left the older rows unreadable. This fills them in, once, in the first program
+  /// that lists the model.
+  func mendNestedValues(on connection: Connection) throws {
+    let flag: [SQLValue] = [.text("mend \(key)")]
+    guard let coding = table.coding,
+      try connection.first("SELECT 1 FROM \(SyncTables.settings) WHERE name = ?", flag) != nil
+    else { return }
+    try connection.run("DELETE FROM \(SyncTables.settings) WHERE name = ?", flag)
+    for column in table.traced where table.columns[column].kind == .json {
+      var mended: [(row: Row, value: SQLValue)] = []
+      try connection.each(
+        "SELECT \(table.sqlRow), \(table.sqlValues(only: [table.id, column])) FROM \(table.sqlName)"
+      ) {
+        let row = Row($0)
+        guard let value = coding.readable(row.values[column], in: column),
+          value != row.values[column]
+        else { return }
+        mended.append((row, value))
+      }
+      for (row, value) in mended {
+        try connection.run(
+          table.sqlUpdate([table.sqlColumns[column]]), [value, .integer(row.number)])
+        try table.markForRepair(row: .integer(row.number), on: connection)
+        try connection.run(
+          "UPDATE \(SyncTables.records) SET isAhead = 1, pending = 1 WHERE name = ?",
+          [.text(name(of: table.id(of: row.values)))])
+      }
+      if !mended.isEmpty { try ChangeLog(table: table, connection: connection).append(.reload) }
+    }
   }
 }

@@ -1,101 +1,122 @@
-// Refuses an upgrade that would rename, retype or drop what is synced, since other devices still
-// use the old names and types. Also notes what the app's named migrations write, as no observer
-// sees that.
-//
-// Throughout, `tables` are the synced tables as they were before the upgrade.
 extension SyncCapture {
-  /// Copies the rows, to compare them with what the migrations leave.
-  func willMigrate(on connection: Connection) throws {
-    for table in tables {
-      let columns: [String] = ([table.id] + table.syncedColumns).map { table.sqlColumns[$0] }
-      try connection.execute(
-        "CREATE TABLE \(copy(of: table)) AS SELECT \(columns.joined(separator: ", ")) FROM \(table.sqlName)"
-      )
+  /// Runs a migration, and has what sync keeps follow it. Throws if other devices could not do the
+  /// same to the rows that they receive.
+  static func run(
+    _ migration: Migration, isBeforeMarker: Bool, on schema: inout StoredSchema,
+    _ change: (inout StoredSchema) throws -> Void
+  ) throws {
+    let connection: Connection = schema.connection
+    let synced: [SyncedModel] = try Array(schema.syncedModels().values)
+    guard !synced.isEmpty else { return try change(&schema) }
+    var steps = MigrationSteps(migration)
+    let parts: [SyncedMigration] = synced.map { SyncedMigration(of: $0, by: steps, on: connection) }
+    let watched: [EarlierMigration] =
+      isBeforeMarker ? synced.map { EarlierMigration(of: $0, on: connection) } : []
+    var varying: [Set<String>] = []
+    if !isBeforeMarker, steps.steps.allSatisfy(\.isRowByRow) {
+      varying = try parts.map { try $0.prepare() }
+    }
+    for earlier in watched { try earlier.copyRows() }
+
+    let stepsBefore: Int = schema.absences.steps.count
+    try change(&schema)
+
+    // With rows to fetch, it may have taken steps that the dry run did not.
+    steps.steps = Array(schema.absences.steps[stepsBefore...])
+    try connection.run("DELETE FROM \(SyncTables.models)")
+    for model in synced {
+      let part = SyncedMigration(of: model, by: steps, on: connection)
+      if !isBeforeMarker { try part.check(against: schema) }
+      try part.finish()
+    }
+    for earlier in watched { try earlier.noteDifferences(in: schema) }
+    let after: [SyncedModel] = try Array(schema.syncedModels().values)
+    for (before, properties) in zip(synced, varying) {
+      try after.first { $0.key == before.key }?.fillRanks(in: properties, on: connection)
     }
   }
 
-  func didMigrate(_ models: [String: MigratedModel], on connection: Connection) throws {
-    for table in tables {
-      let stored: MigratedModel? = models[table.name]
-      try check(table, became: stored?.layout)
-      // A JSON column keeps its kind whatever is written into it, so `check` cannot see a change of
-      // type there. Refuse any migration that writes one.
-      if let column = table.columns.first(where: {
-        $0.kind == .json && stored?.writtenColumns.contains($0.name) == true
-      }) {
-        throw refusal(
-          of: "\(table.name).\(column.name)", "transformed. Leave it out of the new struct")
+  /// Has sync look again at the rows of a model that has new properties. Its records may hold values
+  /// for those already, or it may have to send the ones that the upgrade filled in.
+  static func didUpgrade(
+    from before: [String: TableLayout], filling filled: Set<String>, in reader: ReadContext
+  ) throws {
+    let connection: Connection = reader.connection
+    var tables: [String: Table] = try reader.catalog.layouts(on: connection).mapValues { Table($0) }
+    for table in reader.catalog.tables { tables[table.name] = table }
+    for (name, model) in try SyncedModel.all(among: tables, on: connection) {
+      try model.table.checkSyncable()
+      try model.mendNestedValues(on: connection)
+      guard let old = before[name] else { continue }
+      let ofModel = "\(SyncTables.records) WHERE \(SyncTables.sqlIsOfModel)"
+      let new: [String] = model.table.columns.map(\.name).filter { old[$0] == nil }
+      if !new.isEmpty {
+        try connection.run("\(SyncTables.sqlDoubt()) \(ofModel)", [.text(model.key)])
       }
-      try noteDifferences(in: table, on: connection)
-      try connection.execute("DROP TABLE \(copy(of: table))")
-    }
-  }
-
-  /// Checks the upgraded layouts. If a model has new properties, its rows are put in doubt,
-  /// so that sync looks at each again. Its records may hold values for those properties already, or
-  /// it may have to send the values that the upgrade filled in.
-  func didUpgrade(to layouts: [String: TableLayout], on connection: Connection) throws {
-    for table in tables {
-      let now: Table = try check(table, became: layouts[table.name])
-      try now.checkSyncable()
-      guard now.syncedColumns.count > table.syncedColumns.count else { continue }
-      try connection.run(
-        "\(SyncTables.sqlDoubt()) \(SyncTables.records) WHERE \(SyncTables.sqlIsOfModel)",
-        [.text(table.name)])
-    }
-  }
-
-  /// Throws unless the model and each of its synced columns have kept their names and types.
-  @discardableResult
-  private func check(_ table: Table, became layout: TableLayout?) throws -> Table {
-    guard let layout else { throw refusal(of: table.name, "renamed or dropped") }
-    for old in ([table.id] + table.syncedColumns).map({ table.columns[$0] }) {
-      let new: TableLayout.Column? = layout[old.name]
-      let keepsTarget: Bool = new?.target == old.target || new?.isSet(formerly: old) == true
-      guard new?.kind == old.kind, keepsTarget, layout.id == table.layout.id else {
-        throw refusal(
-          of: "\(table.name).\(old.name)",
-          "renamed, retyped or dropped. Keep it, and add a new property")
+      try model.fillRanks(in: model.table.varyingDefaults.intersection(new), on: connection)
+      // Each device may have filled in something else. What reaches the server first stands.
+      let lostNils: Bool = model.table.columns.contains {
+        !$0.isOptional && old[$0.name]?.isOptional == true
+      }
+      if lostNils || (filled.contains(name) && model.table.fillsStructsAtRandom) {
+        try SyncTables.sendAgain(model.key, on: connection)
       }
     }
-    return Table(layout)
   }
+}
 
-  /// Notes each value that the migrations have changed, and each row that they have added or
-  /// removed.
-  ///
-  /// A changed value is nobody's edit, and gives way to any.
-  private func noteDifferences(in table: Table, on connection: Connection) throws {
-    let id: String = table.sqlColumns[table.id]
-    let before: String = copy(of: table)
-    let isAbsent = "a.\(id) ISNULL"
-    for column in table.syncedColumns {
-      let name: String = table.sqlColumns[column]
-      try connection.execute(
-        """
-        \(SyncTables.sqlNote) SELECT \(table.sqlSyncName(of: "b")), \(table.columns[column].name.literal), \
-        0, b.\(name), NULL FROM \(before) AS b LEFT JOIN \(table.sqlName) AS a ON a.\(id) = b.\(id) \
-        WHERE \(isAbsent) OR a.\(name) IS NOT b.\(name) ON CONFLICT DO UPDATE SET meant = NULL
-        """)
+extension SyncTables {
+  /// Has each shown row of a model sent, though nobody has edited it.
+  package static func sendAgain(_ key: String, on connection: Connection) throws {
+    try connection.run(
+      "UPDATE \(records) SET isAhead = 1, pending = 1 WHERE \(sqlIsOfModel) AND isShown",
+      [.text(key)])
+  }
+}
+
+extension StoredSchema {
+  fileprivate func syncedModels() throws -> [String: SyncedModel] {
+    try SyncedModel.all(among: models.mapValues { Table($0.layout) }, on: connection)
+  }
+}
+
+extension SyncedMigration {
+  /// Call it once the migration has run.
+  fileprivate func check(against schema: StoredSchema) throws {
+    guard let newName else { return }
+    let names: [String] = [model.table.name, newName]
+    let isChanged: Bool = !steps.isEmpty || names.contains(where: schema.changedBySQL.contains)
+    if isChanged, !migration.steps.allSatisfy(\.isRowByRow) {
+      throw refusal("it uses fetch, add or execute")
     }
-    let events: [(SyncTables.RowEvent, from: String, notIn: String)] = [
-      (.enrolled, table.sqlName, before), (.removed, before, table.sqlName),
-    ]
-    for (event, one, other) in events {
-      try connection.execute(
-        """
-        \(SyncTables.sqlNote) SELECT \(table.sqlSyncName(of: "a")), \(event.rawValue), unixepoch() * 1000, \
-        NULL, NULL FROM \(one) AS a WHERE a.\(id) NOT IN (SELECT \(id) FROM \(other)) \(SyncTables.sqlOrLater)
-        """)
+    let targets: [String] = schema.models[newName]?.layout.columns.compactMap(\.target) ?? []
+    if let other = ([newName] + targets).first(where: schema.withNewIDs.contains) {
+      throw refusal("it changes the ids of \(other)")
     }
   }
+}
 
-  /// The name of the table that holds the rows as they were before the migrations.
-  private func copy(of table: Table) -> String { table.layout.objectName("before") }
-
-  private func refusal(of name: String, _ deed: String) -> RosterError {
-    RosterError(
-      .invalidModel,
-      "\(name) is synced, and other devices may still use it as it is. It cannot be \(deed).")
+extension SyncedModel {
+  /// Gives the `SortRank`s among these properties the values that every device gives them. With
+  /// ranks of its own, a device would scramble what another has dragged into order.
+  fileprivate func fillRanks(in properties: Set<String>, on connection: Connection) throws {
+    let columns: [Int] = table.layout.columns { $0.kind == .rank && properties.contains($0.name) }
+    guard !columns.isEmpty else { return }
+    let sql = """
+      SELECT a.\(table.sqlRow), a.\(table.sqlColumns[table.id]), \
+      substr(coalesce(nullif(r.changed, x''), r.sent, r.shared), 1, 40) FROM \(table.sqlName) AS a NOT INDEXED \
+      CROSS JOIN \(SyncTables.records) AS r ON r.name = \(sqlName(of: "a")) WHERE r.isShown
+      """
+    let update: String = table.sqlUpdate(columns.map { table.sqlColumns[$0] })
+    try connection.each(sql) { row in
+      // A record begins with its form. Form 1 then has its generation and the add's stamp. Form 2
+      // has two numbers of its state, the add's stamp, and the row's place.
+      var unpacker = Unpacker(row[2].blob ?? [])
+      let numbers: [Int64] = (0..<5).map { _ in (try? unpacker.number()) ?? 0 }
+      let isForm1: Bool = numbers[0] == 1
+      let rank: SQLValue = .rank(
+        addedAt: numbers[isForm1 ? 2 : 3], place: isForm1 ? 0 : numbers[4], id: row[1].text ?? "")
+      try connection.run(update, columns.map { _ in rank } + [row[0]])
+    }
   }
 }

@@ -5,51 +5,38 @@ struct SyncCapture: Feature {
   /// `RosterSync` keeps its lock in a file of its own.
   static var fileSuffixes: [String] { ["-sync"] }
 
-  /// The tables of the models that are synced.
-  let tables: [Table]
-
-  /// The names of those models, and of the ones among them that a synced model refers to.
-  let models: Set<String>
+  /// The synced models, by name.
+  let models: [String: SyncedModel]
+  /// The names of those that a synced model refers to.
   private let targets: Set<String>
 
   init(tables: [String: Table], on connection: Connection) throws {
-    self.tables = try SyncTables.names(on: connection).compactMap { tables[$0] }
-    models = Set(self.tables.map(\.name))
-    targets = models.intersection(self.tables.flatMap(\.columns).compactMap(\.target))
+    models = try SyncedModel.all(among: tables, on: connection)
+    targets = Set(models.values.flatMap(\.table.columns).compactMap(\.target))
   }
 
   func observer(of reader: ReadContext) -> (any RowObserver)? {
-    tables.isEmpty ? nil : EditRecorder(reader, models: models, targets: targets)
+    models.isEmpty ? nil : EditRecorder(reader, models: models, targets: targets)
   }
 
-  var schemaObjects: [SchemaObject] { tables.flatMap(\.syncTriggers) }
+  var schemaObjects: [SchemaObject] { models.values.flatMap(\.triggers) }
 
   /// Drops the values of deleted rows whose delete the server has. Where the server keeps them, a
   /// record with no version gets them back if they are needed. Bases and conflicts stay, since a
   /// change that has yet to be sent cannot be merged without its base.
   func forgetOldValues(in reader: ReadContext) throws {
-    guard !tables.isEmpty else { return }
+    guard !models.isEmpty else { return }
     try reader.connection.execute(
       """
       UPDATE \(SyncTables.records) SET remains = NULL, version = CASE WHEN expires ISNULL THEN version END
-      WHERE remains NOTNULL AND NOT pending AND aside ISNULL
-      """)
-  }
-
-  func checkMayRestore(_ path: String) throws {
-    guard !tables.isEmpty else { return }
-    throw RosterError(
-      .misuse,
-      """
-      \(path) is synced, and the other devices would undo a restore. Open the backup with \
-      `init(reading:models:)`, and save the rows that you want back.
+      WHERE remains NOTNULL AND NOT pending AND NOT isShown AND aside ISNULL
       """)
   }
 }
 
 extension ReadContext {
-  /// The names of the models that are synced.
-  var syncedModels: Set<String> {
-    features.lazy.compactMap { $0 as? SyncCapture }.first?.models ?? []
+  /// The models that are synced, by name.
+  var syncedModels: [String: SyncedModel] {
+    features.lazy.compactMap { $0 as? SyncCapture }.first?.models ?? [:]
   }
 }

@@ -1,5 +1,5 @@
 /// The tables in which a synced store notes its own writes, and what the server has. They identify
-/// a row by a name made of its model's name, a slash and its id, such as `Recipe/soup`.
+/// a row by a name made of its model's key, a slash and its id, such as `Recipe/soup`.
 package enum SyncTables {
   /// Something that has happened to a whole row. It is stored in the `property` column of `edits`,
   /// where an edit has the property's name. The raw values are part of the file format.
@@ -9,6 +9,8 @@ package enum SyncTables {
     case added, removed
     /// An undo has put it back.
     case restored
+    /// A backup that has it was restored.
+    case reinstated
   }
 
   /// Why sync has to look at a row that nobody has written. The raw values are part of the file
@@ -27,7 +29,7 @@ package enum SyncTables {
     case postponed
   }
 
-  /// The names of the synced models.
+  /// The name and the key of each synced model.
   package static let models: String = "\(TableLayout.prefix)synced"
   /// Sync's own settings, by name.
   package static let settings: String = "\(TableLayout.prefix)sync"
@@ -60,7 +62,7 @@ package enum SyncTables {
     "INSERT OR IGNORE INTO \(doubts) SELECT \(doubt.rawValue), name FROM"
   }
 
-  /// Tests whether `name` belongs to the model `?1`. It is a range, so that an index can serve it:
+  /// Tests whether `name` belongs to the model whose key is `?1`. It is a range, so that an index can serve it:
   /// `0` is the character that follows `/`.
   package static let sqlIsOfModel: String = "name >= ?1 || '/' AND name < ?1 || '0'"
 
@@ -70,15 +72,17 @@ package enum SyncTables {
     guard try !connection.hasTable(conflicts) else { return }
     try connection.execute(
       """
-      CREATE TABLE IF NOT EXISTS \(models) (name TEXT PRIMARY KEY) WITHOUT ROWID;
+      CREATE TABLE IF NOT EXISTS \(models) (name TEXT PRIMARY KEY, key TEXT) WITHOUT ROWID;
       CREATE TABLE IF NOT EXISTS \(settings) (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
       CREATE TABLE \(edits) (number INTEGER PRIMARY KEY, name TEXT, property, time INTEGER,
         isOldUnknown INTEGER, meant, old, UNIQUE (name, property));
       CREATE TABLE \(records) (name TEXT UNIQUE, version BLOB, pending INTEGER, isAhead INTEGER,
         isShown INTEGER, aside INTEGER, cause TEXT, refusal TEXT, expires INTEGER, sentSum INTEGER,
+        needsUpdate INTEGER,
         shared BLOB, sent BLOB, changed BLOB, added BLOB, remains BLOB, held BLOB);
       CREATE INDEX \(records)_pending ON \(records) (pending, name) WHERE pending;
       CREATE INDEX \(records)_aside ON \(records) (name) WHERE aside NOTNULL;
+      CREATE INDEX \(records)_cause ON \(records) (name) WHERE cause NOTNULL;
       CREATE INDEX \(records)_refused ON \(records) (name) WHERE refusal NOTNULL;
       CREATE INDEX \(records)_held ON \(records) (name) WHERE held NOTNULL;
       CREATE INDEX \(records)_expiring ON \(records) (expires) WHERE expires NOTNULL;
@@ -92,10 +96,26 @@ package enum SyncTables {
       """)
   }
 
-  /// The models that are synced.
-  static func names(on connection: Connection) throws -> Set<String> {
-    guard try connection.hasTable(models) else { return [] }
-    return Set(try connection.rows("SELECT name FROM \(models)").compactMap { $0[0].text })
+  /// Forgets all that is kept of the rows of the model with this key.
+  static func forget(_ key: String, on connection: Connection) throws {
+    for table in [edits, records, doubts, waiting, conflicts] {
+      try connection.run("DELETE FROM \(table) WHERE \(sqlIsOfModel)", [.text(key)])
+    }
+  }
+
+  /// Keeps a version of a row that did not stand whole. A row keeps its newest ten.
+  package static func addConflict(
+    of name: String, in properties: [String], overruled: [String: SQLValue], at time: Int64,
+    on connection: Connection
+  ) throws {
+    try connection.run(
+      "INSERT INTO \(conflicts) VALUES (NULL, ?, ?, ?, ?)",
+      [.text(name), .integer(time), .list(properties.map(SQLValue.text)), .blob(overruled.packed)])
+    try connection.run(
+      """
+      DELETE FROM \(conflicts) WHERE id IN (SELECT id FROM \(conflicts) WHERE name = ? \
+      ORDER BY id DESC LIMIT -1 OFFSET 10)
+      """, [.text(name)])
   }
 
   /// Forgets the service's state, and which versions the server has. Every record is then pending,

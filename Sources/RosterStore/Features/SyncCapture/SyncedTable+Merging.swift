@@ -23,6 +23,11 @@ extension SyncedTable {
     )
   }
 
+  /// Takes one version of a row through a migration.
+  package func migrate(_ row: MigratingRow, through stage: ModelHistory.Stage) -> MigratingRow {
+    RowMigration.run(stage.migration, on: [row], of: stage.model, codings: codings)[0]
+  }
+
   package func isSame(_ left: SQLValue?, _ right: SQLValue?, in property: String) -> Bool {
     guard left != right, let left, let right, let codec = codec(of: property) else {
       return left == right
@@ -34,6 +39,13 @@ extension SyncedTable {
   package func canonical(_ value: SQLValue, of property: String) -> SQLValue {
     guard let codec = codec(of: property), codec.kind == .json else { return value }
     return codec.canonicalJSON(value)
+  }
+
+  /// Whether a struct's default has changed in more than gaining properties.
+  package func hasOtherStructDefault(than old: SQLValue, in property: String) -> Bool {
+    guard let column = columns[property], codec(of: property)?.kind == .json else { return false }
+    let filled: SQLValue? = table.coding?.readable(old, in: column)
+    return filled != nil && !isSame(filled, constantDefaults[property], in: property)
   }
 
   package func isRank(_ property: String) -> Bool { codec(of: property)?.kind == .rank }
@@ -48,7 +60,7 @@ extension SyncedTable {
     var row: [SQLValue] = coding.defaults
     row[table.id] = .text(id)
     let last: Values = (try? self.values(of: id)) ?? named(row)
-    for (name, value) in (try? fitted(values, id: id, last: last)) ?? values {
+    for (name, value) in (try? fitted(values, id: id, last: last, rank: .blob([1])).row) ?? values {
       if let column = columns[name] { row[column] = value }
     }
     return coding.decodeLeniently(row) as? M ?? coding.blank(id: .text(id))
@@ -62,13 +74,14 @@ extension SyncedTable {
   /// older app lacks. Otherwise the type could not read it, and it would be one plain value.
   private func completed(_ property: PropertyVersions, in column: Int) -> PropertyVersions {
     let base: SQLValue? = property.baseValue
-    guard table.columns[column].kind == .json, property.mine != base, property.theirs != base,
+    guard let coding = table.coding, table.columns[column].kind == .json, property.mine != base,
+      property.theirs != base,
       property.mine != property.theirs
     else { return property }
     var completed: PropertyVersions = property
-    completed.mine = readable(property.mine, in: column) ?? property.mine
-    completed.theirs = readable(property.theirs, in: column) ?? property.theirs
-    if let base { completed.base = .value(readable(base, in: column) ?? base) }
+    completed.mine = coding.readable(property.mine, in: column) ?? property.mine
+    completed.theirs = coding.readable(property.theirs, in: column) ?? property.theirs
+    if let base { completed.base = .value(coding.readable(base, in: column) ?? base) }
     return completed
   }
 }

@@ -2,8 +2,10 @@
 struct SyncReferrer {
   let table: Table
   let column: Int
-  /// Whether other devices know of its references.
-  let isShared: Bool
+  /// Nil if other devices do not know of its references.
+  let model: SyncedModel?
+
+  var isShared: Bool { model != nil }
 
   /// Whether its row cannot be without the row that it refers to.
   var isChild: Bool { table.columns[column].onDelete != .nullify }
@@ -14,7 +16,8 @@ struct SyncReferrer {
       table.columns[column].isList
       ? "\(table.sqlRow) IN (SELECT row FROM \(table.layout.sqlLinks(column)) WHERE target = ?1)"
       : "\(table.sqlColumns[column]) = ?1"
-    return "SELECT \(table.sqlSyncName(of: "r")) AS name FROM \(table.sqlName) AS r WHERE \(test)"
+    return
+      "SELECT \(model?.sqlName(of: "r") ?? "NULL") AS name FROM \(table.sqlName) AS r WHERE \(test)"
   }
 }
 
@@ -40,7 +43,7 @@ extension SyncedTable {
     for (name, column, target) in references where table.columns[column].onDelete == .nullify {
       guard let value = values[name] else { continue }
       let gone: [RowID] = table.columns[column].targets(of: value).filter {
-        names.contains(target.syncName(of: $0))
+        names.contains(target.name(of: $0))
       }
       if !gone.isEmpty { values[name] = table.releasing(Set(gone), from: value, in: column) }
     }
@@ -83,7 +86,7 @@ extension SyncedTable {
 
   private func targets(of values: Values, where test: (TableLayout.Column) -> Bool) -> [String] {
     references.filter { test(table.columns[$0.column]) }.flatMap { name, column, target in
-      table.columns[column].targets(of: values[name] ?? .null).map(target.syncName)
+      table.columns[column].targets(of: values[name] ?? .null).map(target.name)
     }
   }
 }

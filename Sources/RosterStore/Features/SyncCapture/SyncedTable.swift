@@ -3,43 +3,53 @@
 package final class SyncedTable {
   package typealias Values = [String: SQLValue]
 
-  let table: Table
+  let model: SyncedModel
   let writer: WriteContext
   let rules: MergeRules
-  /// The names of all the models that the store syncs.
-  let synced: Set<String>
+  /// All the models that the store syncs, by name.
+  let synced: [String: SyncedModel]
+  let codings: CodingCache
+  /// The migrations that a record of this model has to have had.
+  package let stages: [ModelHistory.Stage]
   /// The column of each property that the store keeps for sync, the `local` ones included.
   let columns: [String: Int]
   /// The properties that are sent.
   package let sharedProperties: [String]
 
   /// The references that this model's shared properties hold to synced models.
-  lazy var references: [(name: String, column: Int, target: Table)] = sharedProperties.compactMap {
-    guard let column = columns[$0], let target = table.columns[column].target,
-      synced.contains(target)
-    else { return nil }
-    return (name: $0, column: column, target: writer.reader.tables[target] ?? table)
-  }
+  lazy var references: [(name: String, column: Int, target: SyncedModel)] =
+    sharedProperties.compactMap {
+      guard let column = columns[$0], let target = synced[table.columns[column].target ?? ""] else {
+        return nil
+      }
+      return (name: $0, column: column, target: target)
+    }
 
   /// The references to this model, from any in the file.
   lazy var referrers: [SyncReferrer] = writer.referrers(of: table).map { table, column in
     let isLocal: Bool = writer.reader.catalog.mergeRules(of: table.name).localColumns.contains(
       column)
     return SyncReferrer(
-      table: table, column: column, isShared: synced.contains(table.name) && !isLocal)
+      table: table, column: column, model: isLocal ? nil : synced[table.name])
   }
 
   /// The default values that are the same in every `init()`. One such as `UUID()` is left out.
   package private(set) lazy var constantDefaults: Values = {
-    guard let coding = table.coding, let fresh = try? initialValues() else { return [:] }
-    return named(fresh).filter { name, value in
-      columns[name].map { coding.fields[$0].codec.isSame(coding.defaults[$0], value) } ?? false
-    }
+    let varying: Set<String> = table.varyingDefaults
+    return table.coding.map { named($0.defaults).filter { !varying.contains($0.key) } } ?? [:]
   }()
 
-  init(_ table: Table, among synced: Set<String>, in writer: WriteContext) {
+  package private(set) lazy var fillsStructsAtRandom: Bool = table.fillsStructsAtRandom
+
+  init(
+    _ model: SyncedModel, among synced: [String: SyncedModel], for enrolment: SyncEnrolment,
+    in writer: WriteContext
+  ) {
+    let table: Table = model.table
     let rules: MergeRules = writer.reader.catalog.mergeRules(of: table.name)
-    self.table = table
+    self.model = model
+    codings = enrolment.codings
+    stages = enrolment.history.models[table.name]?.stages ?? []
     self.writer = writer
     self.rules = rules
     self.synced = synced
@@ -49,10 +59,16 @@ package final class SyncedTable {
       .map { table.columns[$0].name }
   }
 
+  var table: Table { model.table }
   package var deleteWins: Bool { rules.deleteWins }
 
   package func shares(_ property: String) -> Bool {
     columns[property].map { !rules.localColumns.contains($0) } ?? false
+  }
+
+  /// Whether it is a `local` property or a summary, which no record has.
+  package func keepsToItself(_ property: String) -> Bool {
+    table.layout[property] != nil && !shares(property)
   }
 
   package func hasRow(_ id: String) throws -> Bool { try key(ofRowNamed: id) != nil }
@@ -62,8 +78,14 @@ package final class SyncedTable {
   ///
   /// `last` is the row as this device last had it. It gives the `local` properties, those that the
   /// record lacks, and those whose new value this version cannot read. What is still missing, even
-  /// inside a struct, comes from `init()`.
-  package func fitted(_ values: Values, id: String, last: Values?) throws -> Values {
+  /// inside a struct, comes from `init()`, or is `rank` if it is a new `SortRank`.
+  ///
+  /// - Returns: The row, and the properties that it has from `last` because it cannot read them.
+  package func fitted(
+    _ values: Values, id: String, last: Values?, rank: @autoclosure () -> SQLValue
+  ) throws
+    -> (row: Values, outdated: [String])
+  {
     var row: [SQLValue] = table.columns.map { _ in .null }
     var missing: [Int] = []
     for (name, column) in columns {
@@ -78,34 +100,29 @@ package final class SyncedTable {
     guard table.id(of: row).stored == row[table.id] else { throw Misfit("its id is misspelt") }
     table.clearComputed(in: &row)
     table.canonicalize(&row)
-    guard let coding = table.coding else { return named(row) }
+    guard let coding = table.coding else { return (named(row), []) }
     if !missing.isEmpty {
-      let initial: [SQLValue] = try initialValues()
-      for column in missing { row[column] = initial[column] }
+      let initial: [SQLValue] = try coding.encode(coding.type.init())
+      for column in missing {
+        let isNewRank: Bool =
+          table.columns[column].kind == .rank && initial[column] != coding.defaults[column]
+        row[column] = isNewRank ? rank() : initial[column]
+      }
     }
-    if (try? coding.checkReadable(row)) != nil { return named(row) }
+    if (try? coding.checkReadable(row)) != nil { return (named(row), []) }
+    var outdated: [String] = []
     for (column, field) in coding.fields.enumerated() {
-      guard let value = readable(row[column], in: column) ?? last?[field.name] else {
+      let readable: SQLValue? = coding.readable(row[column], in: column)
+      guard let value = readable ?? last?[field.name] else {
         throw Misfit("this version of the app cannot read its \(field.name)")
       }
+      if readable == nil { outdated.append(field.name) }
       row[column] = value
     }
     guard (try? coding.checkReadable(row)) != nil else {
       throw Misfit("its init(from:) rejects it")
     }
-    return named(row)
-  }
-
-  /// The value, with any nested property that it lacks filled in. Nil if it cannot be read even so.
-  func readable(_ value: SQLValue, in column: Int) -> SQLValue? {
-    guard let coding = table.coding, !value.isNull else { return value }
-    let field: Field = coding.fields[column]
-    guard (try? field.codec.decode(value)) == nil else { return value }
-    let rules = FillingDecoder.Rules(initialValue: coding.type.initialValue(of:))
-    let filled: Any? = try? field.codec.trace(value, rules: rules) {
-      coding.type.initialValue(for: field)
-    }.value
-    return filled.flatMap { try? field.codec.encode($0) }
+    return (named(row), outdated)
   }
 
   /// Adds or replaces a row, with values that `fitted` has returned. Throws a `Misfit` if an app's
@@ -137,7 +154,7 @@ package final class SyncedTable {
 
   /// The row's integer key. The id is looked up as the record spells it, and is not converted to
   /// its canonical form, so that a misspelt record does not reach another record's row.
-  private func key(ofRowNamed id: String) throws -> Int64? {
+  package func key(ofRowNamed id: String) throws -> Int64? {
     isMisspelt(id) ? nil : try writer.connection.integer(table.sqlSelectKeyByID, [.text(id)])
   }
 
@@ -149,10 +166,6 @@ package final class SyncedTable {
   /// belongs to another record, and must not find this row.
   func isMisspelt(_ id: String) -> Bool {
     table.idKind == .uuid && id.utf8.contains { $0 >= UInt8(ascii: "a") }
-  }
-
-  private func initialValues() throws -> [SQLValue] {
-    try table.coding.map { try $0.encode($0.type.init()) } ?? []
   }
 
   func named(_ row: [SQLValue]) -> Values { columns.mapValues { row[$0] } }

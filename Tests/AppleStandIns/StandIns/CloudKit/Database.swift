@@ -19,10 +19,16 @@ public actor CKDatabase {
   public typealias Link =
     @Sendable (_ request: @Sendable () async throws -> Void) async throws -> Void
 
-  /// Not in CloudKit, as all below but `record(for:)` and `save`.
+  /// Not in CloudKit, as all below up to `record(for:)`.
   public private(set) var user: String? = "ann"
   public private(set) var saveCount: Int = 0
+  public private(set) var sendsSilentPushes: Bool = false
   private var isFull: Bool = false
+  private var isEncryptionReset: Bool = false
+  private var recordLimit: Int = 400
+  private var tokenGeneration: Int = 0
+  /// What the next request to save records fails with.
+  private var nextFailure: CKError?
   /// Why there is no zone. Nil if there is one.
   private var absence: CKError.Code? = .zoneNotFound
   private var records: [CKRecord.ID: CKRecord] = [:]
@@ -38,7 +44,14 @@ public actor CKDatabase {
   public func signIn(as user: String?) { self.user = user }
   public func setFull(_ isFull: Bool) { self.isFull = isFull }
 
+  public func setRecordLimit(_ limit: Int) { recordLimit = limit }
+  public func expireTokens() { tokenGeneration += 1 }
+  public func failNextSave(with error: CKError) { nextFailure = error }
+  /// The zone then seems to be missing, until it is deleted.
+  public func resetEncryptedData() { isEncryptionReset = true }
+
   public func deleteZone(byUser: Bool) {
+    isEncryptionReset = false
     (records, deletions, absence) = ([:], [:], byUser ? .userDeletedZone : .zoneNotFound)
   }
 
@@ -52,6 +65,11 @@ public actor CKDatabase {
 
   public func record(for id: CKRecord.ID) async throws -> CKRecord {
     try await request {}
+    if isEncryptionReset {
+      var error = CKError(.zoneNotFound)
+      error.isEncryptionReset = true
+      throw error
+    }
     guard let record = records[id] else { throw CKError(absence ?? .unknownItem) }
     return record
   }
@@ -65,21 +83,58 @@ public actor CKDatabase {
     try await save([record])[0].get()
   }
 
+  public func save(_ subscription: CKSubscription) async throws -> CKSubscription {
+    try await request {}
+    sendsSilentPushes = subscription.notificationInfo?.shouldSendContentAvailable == true
+    return subscription
+  }
+
+  public func deleteRecordZone(withID id: CKRecordZone.ID) async throws -> CKRecordZone.ID {
+    try await request { await self.deleteZone(byUser: false) }
+    return id
+  }
+
+  public func modifyRecords(
+    saving batch: [CKRecord], deleting: [CKRecord.ID],
+    savePolicy: CKModifyRecordsOperation.RecordSavePolicy, atomically: Bool
+  ) async throws -> (
+    saveResults: [CKRecord.ID: Result<CKRecord, any Error>],
+    deleteResults: [CKRecord.ID: Result<Void, any Error>]
+  ) {
+    if let failure = nextFailure.take() { throw failure }
+    guard batch.count <= recordLimit, batch.reduce(0, { $0 + $1.size }) <= 2_000_000 else {
+      throw CKError(.limitExceeded)
+    }
+    let results: [Result<CKRecord, any Error>] = try await save(batch).map { $0.mapError { $0 } }
+    return (Dictionary(uniqueKeysWithValues: zip(batch.map(\.recordID), results)), [:])
+  }
+
   func userID() throws -> CKRecord.ID {
     guard let user else { throw CKError(.notAuthenticated) }
     return CKRecord.ID(recordName: user, zoneID: CKRecordZone.ID(zoneName: "_defaultZone"))
   }
 
   /// At most three records, so that rows arrive apart.
-  func changes(after token: Int) async throws -> (
-    records: [CKRecord], deleted: [CKRecord.ID], token: Int
-  ) {
+  public func recordZoneChanges(inZoneWith zone: CKRecordZone.ID, since start: CKServerChangeToken?)
+    async throws -> (
+      modificationResultsByID: [CKRecord.ID: Result<RecordZoneChange.Modification, any Error>],
+      deletions: [RecordZoneChange.Deletion], changeToken: CKServerChangeToken, moreComing: Bool
+    )
+  {
     try await request {}
+    if let absence { throw CKError(absence) }
+    if let start, start.generation != tokenGeneration { throw CKError(.changeTokenExpired) }
+    let token: Int = start?.place ?? 0
     let news: [CKRecord] = records.values.filter { $0.changeTag ?? 0 > token }.sorted {
       $0.changeTag ?? 0 < $1.changeTag ?? 0
     }
     let end: Int = news.count > 3 ? news[2].changeTag ?? 0 : saveCount
-    return (Array(news.prefix(3)), deletions.filter { $1 > token && $1 <= end }.map(\.key), end)
+    return (
+      Dictionary(
+        uniqueKeysWithValues: news.prefix(3).map { ($0.recordID, .success(.init(record: $0))) }),
+      deletions.filter { $1 > token && $1 <= end }.keys.map { .init(recordID: $0) },
+      CKServerChangeToken(place: end, generation: tokenGeneration), news.count > 3
+    )
   }
 
   func save(_ batch: [CKRecord]) async throws -> [Result<CKRecord, CKError>] {
@@ -101,11 +156,10 @@ public actor CKDatabase {
   }
 
   private func apply(_ batch: [CKRecord]) -> [Result<CKRecord, CKError>] {
-    let isTooLarge: Bool = batch.count > 400 || batch.reduce(0) { $0 + $1.size } > 2_000_000
-    return batch.map { record in
+    batch.map { record in
       let (old, name): (CKRecord?, String) = (records[record.recordID], record.recordID.recordName)
       if let absence { return .failure(CKError(absence)) }
-      if isTooLarge || record.size > 1_000_000 { return .failure(CKError(.limitExceeded)) }
+      if record.size > 1_000_000 { return .failure(CKError(.limitExceeded)) }
       if name.utf8.count > 255 || name.hasPrefix("_") || !name.allSatisfy(\.isASCII) {
         return .failure(CKError(.invalidArguments))
       }

@@ -94,10 +94,21 @@ public struct CKError: Error {
     case partialFailure, networkFailure, notAuthenticated, permissionFailure, missingEntitlement,
       unknownItem
     case invalidArguments, serverRecordChanged, serverRejectedRequest, quotaExceeded, zoneNotFound
-    case limitExceeded, userDeletedZone, assetFileNotFound
+    case limitExceeded, userDeletedZone, assetFileNotFound, changeTokenExpired, requestRateLimited
   }
 
   public let code: Code
+  public let retryAfterSeconds: Double?
+  var isEncryptionReset: Bool = false
+  public var userInfo: [String: Any] {
+    isEncryptionReset ? [CKErrorUserDidResetEncryptedDataKey: true] : [:]
+  }
 
-  public init(_ code: Code) { self.code = code }
+  public init(_ code: Code, retryAfterSeconds: Double? = nil) {
+    self.code = code
+    self.retryAfterSeconds = retryAfterSeconds
+  }
 }
+
+// swift-format-ignore: AlwaysUseLowerCamelCase
+public let CKErrorUserDidResetEncryptedDataKey: String = "CKUserDidResetEncryptedDataKey"

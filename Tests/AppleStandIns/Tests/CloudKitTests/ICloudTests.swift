@@ -49,10 +49,59 @@ import Testing
       await cloud.deleteZone(byUser: false)
     } else {
       await cloud.deleteRecords(ofType: "RosterRow")
-      #expect(await failure(of: phone)?.code == .unavailable)
     }
     try await syncAll(laptop, phone)
     #expect(try await laptop.all(Tag.self).map(\.id) == ["a", "b"])
+  }
+
+  @Test func aRequestThatIsTooLargeIsHalvedAndOneThatIsRejectedIsTriedAgain() async throws {
+    let phone = try await device((0..<30).map { "\($0)" })
+    await cloud.setRecordLimit(4)
+    await cloud.failNextSave(with: CKError(.serverRejectedRequest))
+    #expect(await failure(of: phone)?.code == .unavailable)
+    await cloud.failNextSave(with: CKError(.requestRateLimited, retryAfterSeconds: 90))
+    #expect(await failure(of: phone)?.retryAfter == .seconds(90))
+    #expect(phone.sync.setAsideCount == 0)
+    try await phone.sync.syncNow()
+    #expect(phone.sync.pendingCount + phone.sync.setAsideCount == 0)
+    #expect(await cloud.sendsSilentPushes)
+  }
+
+  @Test(arguments: [false, true]) func anExpiredTokenOrAResetOfEncryptionLosesNothing(isReset: Bool)
+    async throws
+  {
+    let (phone, laptop) = (try await device(["a"]), try await device(["b"]))
+    try await syncAll(phone, laptop)
+    try await laptop.store.add(Tag(id: "c"))
+    if isReset { await cloud.resetEncryptedData() } else { await cloud.expireTokens() }
+    let fresh = try await device()
+    try await syncAll(laptop, phone, fresh)
+    for each in [phone, fresh] {
+      #expect(try await each.all(Tag.self).map(\.id) == ["a", "b", "c"])
+    }
+  }
+
+  @Test(.timeLimit(.minutes(1))) func aStartedSynchronizerCarriesOnAfterASignIn() async throws {
+    let phone = try await device(["a"])
+    await cloud.signIn(as: nil)
+    phone.sync.start()
+    while phone.sync.error == nil { try await Task.sleep(for: .milliseconds(5)) }
+    #expect((phone.sync.error as? SyncError)?.code == .unauthorized)
+    await cloud.signIn(as: "ann")
+    while phone.sync.lastSynced == nil { try await Task.sleep(for: .milliseconds(5)) }
+    await phone.sync.stop()
+    #expect(phone.sync.pendingCount == 0)
+  }
+
+  @Test func purgedDataIsNotSentAgainEvenIfANewInstallSyncsFirst() async throws {
+    let old = try await device(["purged"])
+    try await old.sync.syncNow()
+    await cloud.deleteZone(byUser: true)
+    let new = try await device(["new"])
+    try await new.sync.syncNow()
+    #expect(await failure(of: old)?.code == .accountChanged)
+    try await new.sync.syncNow()
+    #expect(try await new.all(Tag.self).map(\.id) == ["new"])
   }
 
   @Test func theAccountTheQuotaAndTheUsersOwnDeleteStopItAndLoseNothing() async throws {

@@ -7,7 +7,7 @@ import Testing
   typealias Expense = EarlierServer.Expense
 
   let models: [any Model.Type] = [EarlierServer.Folder.self, Expense.self]
-  let migrations = [EarlierServer.shipped]
+  let migrations = [EarlierServer.shipped, .earlierSync]
 
   @Test func aStoreAndAServerFromDb2a876CarryOnWithTheirPendingEdits() async throws {
     let server = try EarlierServer()
@@ -37,5 +37,46 @@ import Testing
     try await fresh.store.update(Expense.self, id: "quiet") { $0.notes += "\nthree" }
     try await syncAll(device, fresh)
     #expect(try await device.store.fetch(Expense.self, id: "quiet")?.notes == "One\ntwo\nthree")
+  }
+
+  @Test func recordsFromDb2a876GoThroughLaterMigrationsOnce() async throws {
+    struct Price: Model {
+      var id = ""
+      var dollars = 0
+    }
+    let later =
+      migrations + [
+        Migration("Cents") {
+          try $0.transform("Expense") { (old: Price) in
+            Price(id: old.id, dollars: old.dollars * 100)
+          }
+        }
+      ]
+    let server = try EarlierServer()
+    let device = try await Device(
+      server, models, migrations: later, in: EarlierServer.deviceFolder())
+    let fresh = try await Device(server, models, migrations: later)
+    try await syncAll(fresh, device)
+    #expect(
+      try await fresh.all(Expense.self).map(\.dollars) == [
+        1200, 1200, 1200, 1200, 500, 1200, 2000, 1200, 300,
+      ])
+    #expect(try await device.all(Expense.self) == fresh.all(Expense.self))
+  }
+
+  @Test(arguments: [true, false]) func withoutTheMarkerSyncStopsAndGivesTheLine(isFresh: Bool)
+    async throws
+  {
+    let server = try EarlierServer()
+    let (saves, folder) = (
+      await server.log.count, try isFresh ? Scratch() : EarlierServer.deviceFolder()
+    )
+    var device = try await Device(server, models, migrations: [EarlierServer.shipped], in: folder)
+    let error = await #expect(throws: RosterError.self) { try await device.sync.syncNow() }
+    #expect(error?.description.contains(".earlierSync") == true)
+    #expect(await server.log.count == saves)
+    device = try await device.reopened(server, models, migrations: migrations)
+    try await device.sync.syncNow()
+    #expect(try await device.store.fetch(Expense.self, id: "quiet")?.payee == "Shop")
   }
 }

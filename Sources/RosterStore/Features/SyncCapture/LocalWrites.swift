@@ -1,37 +1,37 @@
-import RosterStore
-
 /// What this device has done to one row since its entry was last saved, as the store has noted it.
-struct LocalWrites {
-  struct PropertyWrite {
+package struct LocalWrites {
+  package struct PropertyWrite {
     /// 0 if no person wrote it.
-    let time: Int64
+    package let time: Int64
     /// What the user gave it, if a delete rule has taken a reference out since.
-    let meant: SQLValue?
+    package let meant: SQLValue?
   }
 
-  struct Removal {
-    let time: Int64
-    let isByCascade: Bool
+  package struct Removal {
+    package let time: Int64
+    package let isByCascade: Bool
     /// The row as it was removed, as far as that is known.
-    let values: SyncedTable.Values
+    package let values: SyncedTable.Values
   }
 
-  private(set) var writes: [String: PropertyWrite] = [:]
+  package private(set) var writes: [String: PropertyWrite] = [:]
   /// When it was added, or was there as sync began.
-  private(set) var addedAt: Int64?
+  package private(set) var addedAt: Int64?
   /// When an undo put it back.
-  private(set) var restoredAt: Int64?
+  package private(set) var restoredAt: Int64?
+  /// When a backup was restored that has it. Each of its values then counts as an edit.
+  package private(set) var reinstatedAt: Int64?
   /// Its last removal.
-  private(set) var removal: Removal?
+  package private(set) var removal: Removal?
   /// What each written property held before. After a removal, what every property held.
-  private(set) var oldValues: [String: SQLValue?] = [:]
-  private(set) var isEmpty: Bool = true
+  package private(set) var oldValues: [String: SQLValue?] = [:]
+  package private(set) var isEmpty: Bool = true
 
   private static let sqlSelect: String = """
     SELECT property, time, isOldUnknown, meant, old, number FROM \(SyncTables.edits) WHERE name = ?
     """
 
-  init(of name: String, on connection: Connection) throws {
+  package init(of name: String, on connection: Connection) throws {
     // The first note that has a property's old value is the one that counts.
     for note in try connection.rows(LocalWrites.sqlSelect, [.text(name)]).sorted(by: {
       $0[5] < $1[5]
@@ -46,6 +46,7 @@ struct LocalWrites {
         oldValues[property] = .some(note[2] == .integer(1) ? nil : note[4])
       case .enrolled, .added: addedAt = time
       case .restored: restoredAt = time
+      case .reinstated: reinstatedAt = time
       case .removed:
         let first = try SyncedTable.Values(packed: note[4].blob ?? [])
         var last: SyncedTable.Values =
@@ -61,18 +62,18 @@ struct LocalWrites {
   }
 
   /// The row as it was before these writes, without the values that are not known.
-  func undone(in row: SyncedTable.Values?) -> SyncedTable.Values {
+  package func undone(in row: SyncedTable.Values?) -> SyncedTable.Values {
     var before: SyncedTable.Values = removal == nil ? row ?? [:] : [:]
     for (property, value) in oldValues { before[property] = value }
     return before
   }
 
   /// The row as they left it, or as it was when they removed it. Nil if it has gone with no note.
-  func lastValues(of row: SyncedTable.Values?) -> SyncedTable.Values? {
+  package func lastValues(of row: SyncedTable.Values?) -> SyncedTable.Values? {
     row ?? removal.map { undone(in: nil).merging($0.values) { $1 } }
   }
 
-  func clear(for name: String, on connection: Connection) throws {
+  package func clear(for name: String, on connection: Connection) throws {
     guard !isEmpty else { return }
     try connection.run("DELETE FROM \(SyncTables.edits) WHERE name = ?", [.text(name)])
   }

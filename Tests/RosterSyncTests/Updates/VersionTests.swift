@@ -59,7 +59,8 @@ import Testing
     note.text = "b"
     for device in [try await Device(server, newer), try await old.reopened(server, newer)] {
       try await device.sync.syncNow()
-      #expect(try await device.all(New.Note.self) == [note] && device.sync.setAsideCount == 0)
+      #expect(try await device.all(New.Note.self) == [note])
+      #expect(device.sync.setAsideCount == 0)
       #expect(try await device.all(New.Label.self) == [New.Label(id: "red")])
     }
   }
@@ -83,51 +84,32 @@ import Testing
       try await new.all(New.Note.self).map { "\($0.text) \($0.mood)" } == ["unsent glad", " glad"])
   }
 
-  @Test func anEditThatWouldDropANestedPropertyIsRefused() async throws {
+  @Test func anOlderAppsEditOfAStructKeepsWhatItDoesNotKnow() async throws {
     let (new, old) = (try await Device(server, newer), try await Device(server, older))
     try await new.store.add(New.Note(place: New.Place(city: "Oslo", zip: "0150")))
     try await syncAll(new, old)
-    let error = await #expect(throws: RosterError.self) {
-      try await old.store.update(Old.Note.self, id: "note") { $0.place.city = "Rome" }
-    }
-    #expect(error?.code == .newerStore)
-    try await old.store.update(Old.Note.self, id: "note") { $0.text = "b" }
+    try await old.store.update(Old.Note.self, id: "note") { $0.place.city = "Rome" }
     try await syncAll(old, new)
-    #expect(try await new.all(New.Note.self).map { $0.text + $0.place.zip } == ["b0150"])
+    #expect(try await new.all(New.Note.self).map(\.place) == [New.Place(city: "Rome", zip: "0150")])
   }
 
-  @Test func whatAMigrationFillsInIsSentAndLosesToAnyEdit() async throws {
-    struct Filled: Model {
-      var id = ""
-      var text = ""
-      var stars = 0
-    }
-    let migration = Migration("Stars") {
-      try $0.transform("Note") { (note: Filled) in
-        Filled(id: note.id, text: note.text.uppercased(), stars: 3)
-      }
-      try $0.execute("DELETE FROM Note WHERE id = 'c'")
-    }
+  @Test func aNewerRowInAnOlderStoreLeavesItsOtherRowsReadableAfterTheUpdate() async throws {
     let (new, old) = (try await Device(server, newer), try await Device(server, older))
-    try await old.store.add(contentsOf: ["a", "b", "c"].map { Old.Note(id: $0, text: $0) })
-    try await syncAll(old, new)
-    try await new.store.update(New.Note.self, id: "a") { ($0.stars, $0.text) = (1, "edited") }
-    new.time = 4_000_000_000_000
-    try await new.store.update(New.Note.self, id: "a") { $0.text = "Edited" }
-    let updated = try await old.reopened(server, newer, migrations: [migration])
-    try await syncAll(updated, new)
-    #expect(
-      try await new.all(New.Note.self).map { "\($0.text) \($0.stars)" } == ["Edited 1", "B 3"])
-    #expect(try await updated.all(New.Note.self) == new.all(New.Note.self))
+    try await old.store.add(Old.Note(id: "a", place: Old.Place(city: "Rome")))
+    try await new.store.add(New.Note(id: "b", place: New.Place(city: "Oslo", zip: "0150")))
+    try await syncAll(new, old)
+    let updated = try await old.reopened(server, newer)
+    #expect(try await updated.all(New.Note.self).map(\.place.zip) == ["none", "0150"])
   }
 
-  enum Renamed {
-    struct Note: Model {
-      var id = ""
-      var body = ""
-      var mood = Old.Mood.calm
-      var place = Old.Place()
-    }
+  @Test func anExtensionThatListsOneModelStoresNoRowThatTheAppCannotRead() async throws {
+    let (new, old) = (try await Device(server, newer), try await Device(server, older + [Tag.self]))
+    try await new.store.add(contentsOf: [New.Note(id: "a"), New.Note(id: "b", mood: .glad)])
+    try await new.sync.syncNow()
+    try await Device(server, [Tag.self], in: old.scratch).sync.syncNow()
+    #expect(try await old.all(Old.Note.self) == [])
+    try await old.sync.syncNow()
+    #expect(try await old.all(Old.Note.self).map(\.id) == ["a"])
   }
 
   enum Keyed {
@@ -140,24 +122,40 @@ import Testing
     }
   }
 
-  @Test func aChangeThatWouldCutOffOtherDevicesIsRefused() async throws {
-    struct Retyped: Model {
+  @Test func aChangeThatCannotBeMadeToOneRowIsRefused() async throws {
+    struct Text: Model {
       var id = ""
-      var text = 0
+      var text = ""
     }
     struct Numbered: Model { var id = 0 }
     let device = try await Device(server, older)
-    try await device.store.add(Old.Note(text: "kept"))
+    let kept = ["a", "b"].map { Old.Note(id: $0, text: "kept") }
+    try await device.store.add(contentsOf: kept)
     let cases: [(any Model.Type, String, @Sendable (Migrator) throws -> Void)] = [
-      (Renamed.Note.self, "Note.text", { try $0.rename(property: "text", to: "body", in: "Note") }),
-      (Renamed.Note.self, "Note.text", { try $0.drop(property: "text", in: "Note") }),
-      (New.Label.self, "Note is synced", { try $0.drop(model: "Note") }),
+      (Old.Note.self, "execute", { try $0.execute("UPDATE Note SET text = 'x'") }),
+      (Old.Note.self, "add", { try $0.add(Old.Note(id: "c"), to: "Note") }),
       (
-        New.Label.self, "Note.text",
-        { try $0.transform("Note") { (_: Old.Note) in Retyped(id: "note") } }
+        Old.Note.self, "fetch",
+        {
+          let count = try $0.fetch(Text.self, from: "Note").count
+          try $0.transform("Note") { (old: Text) in Text(id: old.id, text: "\(count)") }
+        }
       ),
-      (Old.Note.self, "Note.place", { try $0.transform("Note") { (note: Old.Note) in note } }),
-      (Keyed.Note.self, "unique key", { _ in }),
+      (Old.Note.self, "id", { try $0.transform("Note") { (old: Text) in Text(id: old.id + "x") } }),
+      (
+        Old.Note.self, "order of the rows",
+        {
+          var count = 0
+          try $0.transform("Note") { (old: Text) in
+            count += 1
+            return Text(id: old.id, text: "\(count)")
+          }
+        }
+      ),
+      (
+        Keyed.Note.self, "unique key",
+        { try $0.transform("Note") { (old: Text) in Text(id: old.id, text: old.id) } }
+      ),
     ]
     for (model, cause, steps) in cases {
       let error = await #expect(throws: RosterError.self) {
@@ -168,7 +166,7 @@ import Testing
         error?.code == .invalidModel && error?.description.contains(cause) == true,
         "\(error as Any)")
     }
-    #expect(try await device.all(Old.Note.self) == [Old.Note(text: "kept")])
+    #expect(try await device.all(Old.Note.self) == kept)
     for (model, cause) in [(Numbered.self, "integer"), (Keyed.Note.self, "from the key")]
       as [(any Model.Type, String)]
     {

@@ -1,0 +1,1 @@
+../../../RosterSyncTests/Simulation/Release.swift
