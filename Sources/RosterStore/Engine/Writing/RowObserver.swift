@@ -3,9 +3,9 @@ protocol RowObserver {
   /// Called before a replace or a removal, which may still fail. An insert has no key until after.
   func willWrite(_ change: RowChange) throws
   func didWrite(_ change: RowChange) throws
-  /// Whether an edit of a nested value in this table must keep the properties that the program's type
-  /// does not read.
-  func needsUnreadProperties(in table: Table) -> Bool
+  /// Called before an edit replaces a nested value that has a property which the program's type does
+  /// not read. `trace` shows which. Return true to have the edit keep it, or throw to refuse the edit.
+  func keepsUnreadProperty(in trace: Trace, column: Int, of table: Table) throws -> Bool
   /// Called for a row that an outside writer has written, once it is repaired.
   func didRepair(_ row: Row, in table: Table) throws
   /// Called when a savepoint has undone the last `count` changes, and what was written for them.
@@ -24,7 +24,7 @@ protocol RowObserver {
 
 extension RowObserver {
   func willWrite(_ change: RowChange) {}
-  func needsUnreadProperties(in table: Table) -> Bool { false }
+  func keepsUnreadProperty(in trace: Trace, column: Int, of table: Table) -> Bool { false }
   func didRepair(_ row: Row, in table: Table) {}
   var hasPendingWrites: Bool { false }
   func writePending(with writer: WriteContext, mayRefuse: Bool) {}

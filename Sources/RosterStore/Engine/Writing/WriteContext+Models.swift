@@ -50,9 +50,10 @@ extension WriteContext {
     let edited: [Int] = after.indices.filter {
       !table.computed.contains($0) && !coding.fields[$0].codec.isSame(before[$0], after[$0])
     }
-    for column in edited where before[column] != row.values[column] && table.traced.contains(column)
-    {
-      guard observers.contains(where: { $0.needsUnreadProperties(in: table) }) else { break }
+    for column in edited where before[column] != row.values[column] {
+      guard try keepsUnreadProperties(of: row.values[column], column: column, in: target) else {
+        continue
+      }
       let codec: Codec = coding.fields[column].codec
       after[column] = codec.keepingUnreadProperties(of: row.values[column], in: after[column])
     }
@@ -63,6 +64,21 @@ extension WriteContext {
     // closure wrote through the transaction.
     guard current.values != row.values || !table.computed.isEmpty else { return (model, change) }
     return (try coding.decode(change?.new ?? current.values), change)
+  }
+
+  /// Whether the stored value has a property which this program does not know, and an edit is to keep
+  /// it. An observer may refuse the edit instead.
+  private func keepsUnreadProperties(of stored: SQLValue, column: Int, in model: ModelTable) throws
+    -> Bool
+  {
+    guard model.table.traced.contains(column),
+      let trace = try? model.coding.fields[column].codec.trace(stored).trace,
+      trace.contains(.unread)
+    else { return false }
+    let answers: [Bool] = try observers.map {
+      try $0.keepsUnreadProperty(in: trace, column: column, of: model.table)
+    }
+    return answers.contains(true)
   }
 
   /// Reads the row again, after an edit whose closure has itself written through the transaction.

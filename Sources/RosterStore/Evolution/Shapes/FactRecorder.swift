@@ -30,9 +30,9 @@ final class FactRecorder: RowObserver {
 
   /// Refuses the edit if the facts show that some type has read the property. That means a newer
   /// program has written it, and the edit would lose its value.
-  func willDropUnreadProperty(in trace: Trace, column: Int, of table: Table) throws {
+  func keepsUnreadProperty(in trace: Trace, column: Int, of table: Table) throws -> Bool {
     let facts = ColumnFacts(table.columns[column].name, of: table.name, on: connection)
-    guard KnownForm(try facts.all()).wasRead(unreadIn: trace) else { return }
+    guard KnownForm(try facts.all()).wasRead(unreadIn: trace) else { return false }
     throw RosterError(changed: table.name, in: connection.path)
   }
 

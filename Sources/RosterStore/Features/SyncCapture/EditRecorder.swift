@@ -34,8 +34,10 @@ final class EditRecorder: RowObserver {
 
   private var connection: Connection { reader.connection }
 
-  /// They are a newer app's, and an edit would drop them from every device.
-  func needsUnreadProperties(in table: Table) -> Bool { models[table.name] != nil }
+  /// It is a newer app's, and the edit would drop it from every device.
+  func keepsUnreadProperty(in trace: Trace, column: Int, of table: Table) -> Bool {
+    models[table.name] != nil
+  }
 
   /// The notes are rows of a table, so the savepoint has rolled them back too.
   func didRollBack(_ count: Int) {}

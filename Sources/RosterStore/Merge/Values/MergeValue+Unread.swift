@@ -2,7 +2,7 @@ extension Codec {
   /// An edited nested value, with the properties of the stored one that its type does not read. They
   /// are a newer app's, which would otherwise lose them.
   func keepingUnreadProperties(of stored: SQLValue, in edited: SQLValue) -> SQLValue {
-    guard kind == .json, (try? trace(stored).trace)?.contains(.unread) == true,
+    guard kind == .json,
       let old = MergeValue(stored, as: self), let new = MergeValue(edited, as: self)
     else { return edited }
     return new.keepingUnread(of: old).stored ?? edited

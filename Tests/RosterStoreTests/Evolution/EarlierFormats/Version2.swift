@@ -86,7 +86,7 @@ enum Version2 {
       .file(url),
       models: [Version1.Values.self, Version1.Shelf.self, Version1.Tag.self, Version1.Book.self]
         + synced,
-      migrations: [Migration("Already run") { try $0.execute("DELETE FROM Book") }],
+      migrations: [Migration("Already run") { try $0.execute("DELETE FROM Book") }, .earlierSync],
       options: options)
   }
 }
