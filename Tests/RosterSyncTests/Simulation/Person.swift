@@ -72,7 +72,9 @@ struct Person {
       editedItem = (note.id, note.items[item].id)
     case 11: note.items.shuffle(using: &random)
     case 12: note.details.words.insert(marks)
-    case 13: note.details.words.subtract(note.details.words.sorted().prefix(1))
+    case 13:
+      note.details.words.subtract(note.details.words.sorted().prefix(1))
+      if let key = note.details.scores.keys.min() { note.details.scores[key] = nil }
     case 14: note.details.scores["k\(marks)"] = marks
     case 15: note.details.city = "t\(marks)"
     case 16: note.title = "t\(marks)"

@@ -171,6 +171,24 @@ import Testing
     }
   }
 
+  @Test func aBackupFromBeforeARandomPropertyLeavesItsValuesAlone() async throws {
+    struct Walk: Model, Equatable {
+      var id = ""
+      var name = ""
+      var time = 0
+      var token = UUID()
+    }
+    var phone = try await devices(with: [.init()]).phone
+    let backup = try Scratch()
+    try await phone.store.backUp(to: backup["store"])
+    phone = try await phone.reopened(server, [Walk.self])
+    let walks = try await phone.all(Walk.self)
+    try await phone.store.restore(from: backup["store"])
+    try await phone.sync.syncNow()
+    #expect(try await phone.all(Walk.self) == walks)
+    #expect(phone.sync.conflictCount == 0)
+  }
+
   enum SizedStops {
     struct Stop: Codable, Equatable {
       var name = ""

@@ -20,15 +20,23 @@ extension SyncCapture {
             "SELECT \(table.sqlRow) FROM \(table.sqlName)")
           for key in keys { _ = try writer.remove(row: key[0].integer ?? 0, from: table) }
         }
+        let random: Set<String> = try RandomFills(connection: backup.connection).properties(
+          in: name)
+        let lacking: [Int] = table.layout.columns { random.contains($0.name) }
         try backup.connection.each("\(table.sqlSelect) ORDER BY \(table.sqlRow)") { statement in
-          try releasingTemporaries { try restore(Row(statement), to: table, with: writer) }
+          try releasingTemporaries {
+            try restore(Row(statement), lacking: lacking, to: table, with: writer)
+          }
         }
       }
     }
     try writer.withoutTriggers { try replaceAppTables(from: backup, on: writer.connection) }
   }
 
-  private func restore(_ row: Row, to table: Table, with writer: WriteContext) throws {
+  /// In the columns that the backup was `lacking`, a row that the store has keeps its own values.
+  private func restore(_ row: Row, lacking: [Int], to table: Table, with writer: WriteContext)
+    throws
+  {
     var values: [SQLValue] = row.values
     table.clearComputed(in: &values)
     guard let model = models[table.name] else {
@@ -37,6 +45,7 @@ extension SyncCapture {
     let name: String = model.name(of: table.id(of: values))
     let time: Int64 = max(writer.reader.catalog.options.now(), 1)
     if let live = try writer.reader.row(withID: table.id(of: values), in: table) {
+      for column in lacking { values[column] = live.values[column] }
       let local: [Int] = writer.reader.catalog.mergeRules(of: table.name).localColumns
       let differing: [Int] = table.syncedColumns.filter { column in
         let isSame: Bool? = table.coding?.fields[column].codec.isSame(

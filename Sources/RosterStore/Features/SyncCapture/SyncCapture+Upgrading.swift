@@ -53,7 +53,9 @@ extension SyncCapture {
       if !new.isEmpty {
         try connection.run("\(SyncTables.sqlDoubt()) \(ofModel)", [.text(model.key)])
       }
-      try model.fillRanks(in: model.table.varyingDefaults.intersection(new), on: connection)
+      let random: Set<String> = model.table.varyingDefaults.intersection(new)
+      try model.fillRanks(in: random, on: connection)
+      try RandomFills(connection: connection).note(random, in: name)
       // Each device may have filled in something else. What reaches the server first stands.
       let lostNils: Bool = model.table.columns.contains {
         !$0.isOptional && old[$0.name]?.isOptional == true
