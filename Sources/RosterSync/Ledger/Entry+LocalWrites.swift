@@ -76,7 +76,9 @@ extension Entry {
   mutating func takeInBackup(at time: Int64, in table: SyncedTable) {
     for (name, field) in current.fields where table.shares(name) {
       current.fields[name]?.stamp = max(time, field.stamp + 1)
-      if !field.isEdited { current.fields[name]?.origin = Record.Field.unknownOrigin }
+      if !field.isEdited || firstValues != nil {
+        current.fields[name]?.origin = Record.Field.unknownOrigin
+      }
       firstValues?[name] = nil
       shared.fields[name]?.value = nil
     }

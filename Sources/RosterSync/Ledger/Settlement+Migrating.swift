@@ -18,7 +18,9 @@ extension Settlement {
     if !entry.isShown { lastRow = notes.lastValues(of: row) }
     var added: Record? = entry.firstValues.map { firstValues in
       var added: Record = entry.current
-      for (name, value) in firstValues { added.fields[name]?.value = value }
+      for (name, field) in added.fields where field.isEdited {
+        added.fields[name]?.value = firstValues[name]
+      }
       return added
     }
 

@@ -66,7 +66,8 @@ extension RecordMerge {
     if areInitial.contains(where: { !$0.isEdited }) { return .value(initial) }
     // An edit back to the `init()` value is an edit all the same.
     if !areInitial.isEmpty { return .unknown }
+    // Both may have added the same other value, which would then count twice.
     let isOriginLost: Bool = sides.contains { $0.origin == Record.Field.unknownOrigin }
-    return isOriginLost ? .unknown : .value(initial)
+    return isOriginLost && !table.isSame(first, initial, in: name) ? .forked : .value(initial)
   }
 }

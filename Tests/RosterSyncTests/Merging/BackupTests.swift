@@ -27,6 +27,32 @@ import Testing
     #expect(try await pair.conflicts().map(\.overruled.title) == ["Now"])
   }
 
+  @Test func aDefaultRowThatIsRestoredBeforeItsFirstRoundCountsOnce() async throws {
+    let pair = try await TwoDevices(Meeting.inMemory[0], note: Note(likes: 1))
+    let (new, backup) = (try await pair.newDevice(), try Scratch())
+    try await new.store.add(Desk.Folder())
+    try await new.store.add(Note(likes: 1))
+    try await new.edit { $0.likes += 4 }
+    try await new.store.backUp(to: backup["store"])
+    try await new.store.restore(from: backup["store"])
+    try await syncAll(new, pair.a)
+    #expect(try await pair.note().likes == 5)
+  }
+
+  @Test func aNewDevicesEditJoinsARowThatWasRestored() async throws {
+    let pair = try await TwoDevices(Meeting.inMemory[0])
+    let (new, backup) = (try await pair.newDevice(), try Scratch())
+    try await pair.a.store.backUp(to: backup["store"])
+    try await pair.a.store.restore(from: backup["store"])
+    try await pair.a.edit { $0.title = "Kept\n" }
+    try await pair.meet()
+    try await new.store.add(Desk.Folder())
+    try await new.store.add(Note())
+    try await new.edit { $0.title = "New\n" }
+    try await syncAll(new, pair.a)
+    #expect(Set(try await pair.note().title.split(separator: "\n")) == ["Kept", "New"])
+  }
+
   @Test func filesThatAreCopiedBackCatchUp() async throws {
     let pair = try await TwoDevices(Meeting.inMemory[0]) { try $0.add(Note(id: "deleted")) }
     let backup = try Scratch()

@@ -21,7 +21,8 @@ struct Referee {
   private var clashingRows: Set<String> = []
   private var editedItems: Set<Mark> = []
   private var greatestLikes: [String: Int] = [:]
-  /// A backup's values replace other devices' edits whole, and those are kept as conflicts.
+  /// A backup's value and an edit that it has not seen do not merge. The later stands whole, and the
+  /// other is kept as a conflict.
   private var restoredRows: Set<String> = []
   private var overruledMarks: Set<Mark> = []
   /// Deleted or restored in the app's first version, which does not show their additions.
@@ -117,10 +118,11 @@ struct Referee {
     return mark.kind == .addition && rowsDeletedUnseen.contains(mark.row)
   }
 
-  /// An element that was edited outlives its removal, and a row may come back from an older copy.
+  /// An element that was edited outlives its removal, and a row may come back from an older copy or a
+  /// backup.
   private func mayReturn(_ mark: Mark) -> Bool {
     writtenAgain.contains(mark) || deleted.contains(Mark(mark.row, .row))
-      || editedItems.contains(mark)
+      || editedItems.contains(mark) || restoredRows.contains(mark.row)
   }
 
   mutating func noteEdit(ofItem id: Int, in row: String) {

@@ -53,7 +53,11 @@ enum Concurrency {
     case 2:
       try store.writeAndWait { try $0.update(Author.self, id: 0) { $0.count += 1 } }
       return 1
-    case 3: try await store.save(Note(id: number % 60, text: "\(number)", shelf: number % 7))
+    case 3:
+      // A list of a suspended store gives out stand-ins, and this note could be an edit of one.
+      do {
+        try await store.save(Note(id: number % 60, text: "\(number)", shelf: number % 7))
+      } catch let error as RosterError where error.description.contains("stand-in") {}
     case 4: try await store.delete(Note.self, id: number % 60)
     case 5: _ = try await store.notes()
     case 6:
