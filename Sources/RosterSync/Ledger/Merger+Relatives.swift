@@ -54,9 +54,11 @@ extension Merger {
     return try connection.first(sql, [.text(name)]) != nil
   }
 
+  /// Whether a row that the server may know refers to this one, or to one that went with it.
   func isAwaitedByKnownRow(_ name: String) throws -> Bool {
     let sql = """
-      SELECT 1 FROM \(SyncTables.waiting) JOIN \(SyncTables.records) USING (name) WHERE target = ? LIMIT 1
+      WITH RECURSIVE below (name) AS (SELECT ?1 UNION SELECT w.name FROM below JOIN \(SyncTables.waiting) AS w \
+      ON w.target = below.name) SELECT 1 FROM below JOIN \(SyncTables.records) USING (name) WHERE name <> ?1 LIMIT 1
       """
     return try connection.first(sql, [.text(name)]) != nil
   }

@@ -54,6 +54,7 @@ extension Settlement {
     }
     try show(in: table)
     for parent in missing where try merger.isDeleted(parent) {
+      hiddenTargets.append(parent)
       try merger.note(.undecided, for: parent)
     }
   }

@@ -21,7 +21,7 @@ struct Settlement {
   var lastRow: SyncedTable.Values?
   /// The rows that this one waits for, and whether each wait has been ended by a new row.
   var storedWaits: [String: Bool] = [:]
-  /// The deleted rows whose references the table does not show.
+  /// The deleted rows that this one refers to, and so waits for.
   var hiddenTargets: [String] = []
   var conflicts: [RecordMerge.Overruled] = []
   /// Whether this device has called a delete of the row off.

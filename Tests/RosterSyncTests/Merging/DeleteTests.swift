@@ -262,6 +262,20 @@ import Testing
     #expect(try await names(two) == [["folder", "other"], ["new"], []])
   }
 
+  @Test(arguments: Meeting.inMemory) func anEditedNoteKeepsFoldersThatWereNeverSent(
+    _ meeting: Meeting
+  ) async throws {
+    let pair = try await TwoDevices(meeting)
+    try await pair.a.store.add(Desk.Folder(id: "a outer"))
+    try await pair.a.store.add(Desk.Folder(id: "b inner", parent: Reference(id: "a outer")))
+    try await pair.a.edit { $0.folder = Reference(id: "b inner") }
+    try await pair.a.delete(Desk.Folder.self, "a outer")
+    try await pair.b.edit { $0.body = "Written" }
+    try await pair.meet()
+    #expect(try await pair.note().body == "Written")
+    #expect(try await pair.ids(Desk.Folder.self) == ["a outer", "b inner", "folder"])
+  }
+
   @Test func rowsThatComeAndGoBetweenTwoRoundsAreNeverSent() async throws {
     let two = try await TwoDevices(Meeting.inMemory[0])
     let saves = await two.memory.saveCount
