@@ -31,6 +31,8 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
   private var backups: [Int: Scratch] = [:]
   /// The marks that each device has written or removed since it last had nothing pending.
   private var unsent: [Set<Mark>] = []
+  /// The devices that have been written to since they last had nothing pending.
+  private var edited: Set<Int> = []
   private var referee = Referee()
   private var isFaulty = false
   private var syncing: Set<Int> = []
@@ -73,7 +75,7 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
       try await act()
       if releases.count > 1, random.below(8) == 0 { try await maintainDevice() }
       if seed % 4 == 1, step % 50 == 49 { try await copyStore() }
-      if seed % 4 == 3, step % 60 == 59 {
+      if serverLosesData, step % 60 == 59 {
         referee.hasLostData = true
         try await tell("may find that the server has lost data", on: 0)
         try await loseData(random.below(1000))
@@ -114,6 +116,8 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
     makeService = { InMemoryService() }
   }
 
+  private var serverLosesData: Bool { seed % 4 == 3 }
+
   private func roll() -> Int { isFaulty ? random.below(24) : -1 }
 
   private func contents(of index: Int) async throws -> Notebook.Contents {
@@ -142,6 +146,7 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
       try await devices[index].sync.syncNow()
       if devices[index].sync.pendingCount == 0 {
         unsent[index] = []
+        edited.remove(index)
         referee.note(settled: try await contents(of: index))
       }
     } catch let error as SyncError where error.code == .unavailable {}
@@ -191,6 +196,7 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
     do { try await body(before) } catch let error as RosterError
       where error.code == .missingReference
     {}
+    edited.insert(index)
     let after = try await contents(of: index)
     referee.note(from: before, to: after)
     if releases.count > 1, versions[index] == 0 {
@@ -218,7 +224,8 @@ extension Simulation {
       }
       referee.note(restored: try await contents(of: index).notes.map(\.id))
       try await collectConflicts(of: index)
-    case (8, let backup?) where device.sync.pendingCount == 0 && unsent[index].isEmpty:
+    case (8, let backup?) where !edited.contains(index) && !serverLosesData:
+      // Replacing a store's files throws away whatever stood only in them.
       backups[index] = nil
       try await open(index, version: versions[index], in: backup)
     default:
@@ -275,6 +282,7 @@ extension Simulation {
     try await devices[index].store.backUp(to: scratch["store"])
     referee.noteCopy(withUnsent: unsent[index])
     unsent.append(unsent[index])
+    if edited.contains(index) { edited.insert(devices.count) }
     try await tell("is copied", on: index)
     let release = release(of: index)
     versions.append(versions[index])
