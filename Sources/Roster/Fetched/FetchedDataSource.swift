@@ -97,11 +97,10 @@ import RosterStore
   private var shown: ListSnapshot<M> = .init()
   private var settings: ListSettings<M>
   private var list: LiveList<M>?
-  private var version: ListVersion<M>?
+  private(set) var version: ListVersion<M>?
   /// Whether `settings` have changed and are yet to be passed to `list`.
   private var isOpenDue: Bool = false
-  /// The callers of `settled()`, in the order of the tickets that they wait for.
-  private var waiters: [(ticket: Int, CheckedContinuation<Void, any Error>)] = []
+  private var waiters: Waiters = .init()
   private let observers: ListObservers<ListChanges> = .init()
 
   /// Makes a live list of a model's rows.
@@ -180,7 +179,7 @@ import RosterStore
       }
       let ticket: Int = isOpenDue ? list.open(settings) : list.catchUp()
       isOpenDue = false
-      waiters.append((ticket, continuation))
+      waiters.add(continuation, ticket: ticket)
     }
   }
 
@@ -204,7 +203,7 @@ import RosterStore
   }
 
   /// A filter for all the rows of a section of `snapshot`, including those that the limit hides.
-  /// Use it to work out a total for the section's header.
+  /// Use it to act on a whole section, as for "Mark all as read".
   public func filter(forSection section: Int) -> Filter<M> {
     _ = snapshot
     return version?.filter(forSection: section) ?? .nothing
@@ -295,9 +294,6 @@ import RosterStore
       observers.send(step.changes)
     }
     version = report.current
-    while let (waited, continuation) = waiters.first, waited <= report.served?.ticket ?? 0 {
-      waiters.removeFirst()
-      continuation.resume(with: report.error.map { .failure($0) } ?? .success(()))
-    }
+    waiters.resume(through: report.served?.ticket ?? 0, throwing: report.error)
   }
 }

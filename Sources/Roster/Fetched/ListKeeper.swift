@@ -42,9 +42,14 @@
   }
 
   private static func listWithoutStore() -> FetchedDataSource<M> {
-    FetchedDataSource(
-      failing: RosterError(
-        .misuse,
-        "The list of \(M.modelName) has no store. Put `.modelController(_:)` above its view."))
+    FetchedDataSource(failing: RosterError(withoutStore: M.self))
+  }
+}
+
+extension RosterError {
+  init(withoutStore model: any Model.Type) {
+    self.init(
+      .misuse,
+      "The list of \(model.modelName) has no store. Put `.modelController(_:)` above its view.")
   }
 }

@@ -1,7 +1,7 @@
 import Observation
 import RosterStore
 
-/// The observed state of a `FetchedDataSource`.
+/// The observed state of a `FetchedDataSource` or a `FetchedTotals`.
 ///
 /// It is a separate class for speed. In a generic class, each use of an observed property builds a
 /// key path, which takes longer than reading a row.
@@ -18,4 +18,5 @@ import RosterStore
   var allowsSearching: Bool = true
   var term: String = ""
   var related: (any Model)?
+  var measured: [AnyKeyPath] = []
 }

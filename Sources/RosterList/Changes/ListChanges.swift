@@ -23,7 +23,7 @@ public struct ListChanges: Equatable, Sendable {
   public package(set) var deletedSections: IndexSet
   /// The sections that arrive, counted in the new snapshot.
   public package(set) var insertedSections: IndexSet
-  /// The sections that stay and have another title, counted in the new snapshot.
+  /// The sections that stay and have another title or total, counted in the new snapshot.
   public package(set) var updatedSections: IndexSet = []
   /// The rows that leave, counted in the old snapshot.
   public package(set) var deletedRows: [IndexPath]

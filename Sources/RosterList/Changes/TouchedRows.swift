@@ -2,15 +2,17 @@ import Foundation
 
 /// The rows that some batches have touched, by id. All others have kept their sections and their
 /// order, so the batch between two snapshots can be found without looking at those.
-struct TouchedRows<Element: Identifiable & Sendable> {
+package struct TouchedRows<Element: Identifiable & Sendable> {
   /// The rows that may have come, gone or moved.
-  var placed: Set<Element.ID> = []
+  package var placed: Set<Element.ID> = []
   /// The rows whose content may have changed.
-  var updated: Set<Element.ID> = []
+  package var updated: Set<Element.ID> = []
   /// The ids of the sections whose headers may have changed.
-  var headers: Set<String> = []
-  var changesSections: Bool = false
+  package var headers: Set<String> = []
+  package var changesSections: Bool = false
   var isReload: Bool = false
+
+  package init() {}
 
   /// Records the rows and sections that the batch from `old` to `new` touches.
   mutating func add(
@@ -35,7 +37,9 @@ struct TouchedRows<Element: Identifiable & Sendable> {
   ///
   /// - Complexity: O(k log k) look-ups for k touched rows. If a section is touched, the id of
   ///   every section is read too.
-  func changes(from old: ListSnapshot<Element>, to new: ListSnapshot<Element>) -> ListChanges {
+  package func changes(from old: ListSnapshot<Element>, to new: ListSnapshot<Element>)
+    -> ListChanges
+  {
     guard !isReload else { return .reload }
     let kept: KeptSections? =
       changesSections ? KeptSections(old: old.sections.map(\.id), new: new.sections.map(\.id)) : nil

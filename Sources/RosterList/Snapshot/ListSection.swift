@@ -3,20 +3,21 @@ public struct ListSection<Element: Identifiable & Sendable>: RandomAccessCollect
   Sendable
 {
   private let storage: any ListStorage<Element>
-  private let section: Int
+  /// Its place in its snapshot.
+  package let index: Int
   private let positions: Range<Int>
 
   init(storage: any ListStorage<Element>, section: Int) {
     self.storage = storage
-    self.section = section
+    self.index = section
     self.positions = storage.rows(inSection: section)
   }
 
   /// Identifies the section within its list. It stays the same from one snapshot to the next.
-  public var id: String { storage.id(ofSection: section) }
+  public var id: String { storage.id(ofSection: index) }
 
   /// The text for the section's header.
-  public var title: String { storage.title(ofSection: section) }
+  public var title: String { storage.title(ofSection: index) }
 
   /// The ids of the rows. Reading them decodes no row.
   public var ids: IDs { IDs(section: self) }
@@ -31,7 +32,7 @@ public struct ListSection<Element: Identifiable & Sendable>: RandomAccessCollect
   public subscript(row: Int) -> Element { storage.row(at: position(of: row)).element }
 
   private func position(of row: Int) -> Int {
-    precondition(indices.contains(row), "Row \(row) is not among \(count) in section \(section)")
+    precondition(indices.contains(row), "Row \(row) is not among \(count) in section \(index)")
     return positions.lowerBound + row
   }
 }

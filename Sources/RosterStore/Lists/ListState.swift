@@ -18,6 +18,7 @@ struct ListState<M: Model>: Sendable {
   /// The locales and calendar with which the rows were put in order.
   let region: ListSettings<M>.Region
   private(set) var rows: any HeldList
+  private(set) var summary: (any SectionSummary)?
   /// The last log entry that the rows include, by table name.
   var cursors: [String: Int64]
 
@@ -39,6 +40,9 @@ struct ListState<M: Model>: Sendable {
     cursors = try context.heads(of: plan.tables)
     rows = try ListState.rows(
       for: settings, plan, sharing: likeness, with: current?.rows, in: context)
+    let keepsSummary: Bool =
+      likeness >= .search && current?.settings.versions.summary == settings.versions.summary
+    summary = try keepsSummary ? current?.summary : settings.summarizer?(rows, context)
   }
 
   /// Makes a `ListWindow` if the list has a limit and a window can serve it, or else a `WholeList`.
@@ -78,6 +82,7 @@ struct ListState<M: Model>: Sendable {
       // The logs cannot say what changed, or the order disagrees with the store. Load afresh.
       rows.plan = try plan.readingParents(after: oldSections, in: context)
       try rows.load(in: context)
+      summary = try settings.summarizer?(rows, context)
       cursors = try context.heads(of: plan.tables)
       return ListUpdate(
         changes: old.sectionCount + shown.sectionCount == 0 ? ListChanges() : .reload)
@@ -95,6 +100,9 @@ struct ListState<M: Model>: Sendable {
       step.changes.updatedSections = IndexSet(renamed.compactMap(shown.section))
         .subtracting(step.changes.insertedSections)
     }
+    let oldSummary: (any SectionSummary)? = summary
+    let touched: [Group]? = try summary?.follow(writes, to: rows, in: context)
+    markSections(touched, in: &step.changes, differingFrom: oldSummary)
     // A cell may show the row that it refers to, so a write to that parent refreshes the cell.
     guard !step.changes.isReload, !parents.ids.isEmpty else { return step }
     if let positions = try parents.positions(in: shown, of: plan, in: context) {
@@ -108,10 +116,27 @@ struct ListState<M: Model>: Sendable {
   /// The batch that a change of settings causes. `old` must be at the same commit, and have the
   /// same sort and grouping.
   func changes(from old: ListState) -> ListChanges {
-    guard old.settings.versions.likeness(to: settings.versions) >= .search else {
-      return checkingIDs(of: ListChanges(from: old.shown, narrowedOrWidenedTo: shown), old.shown)
+    let keepsRows: Bool = old.settings.versions.likeness(to: settings.versions) >= .search
+    var changes: ListChanges =
+      keepsRows
+      ? ListChanges(from: old.shown, to: shown)
+      : ListChanges(from: old.shown, narrowedOrWidenedTo: shown)
+    changes = checkingIDs(of: changes, old.shown)
+    markSections(nil, in: &changes, differingFrom: old.summary)
+    return changes
+  }
+
+  /// Marks as updated those of the sections whose summary has changed. Nil stands for all sections.
+  private func markSections(
+    _ candidates: [Group]?, in changes: inout ListChanges, differingFrom old: (any SectionSummary)?
+  ) {
+    guard !changes.isReload, summary != nil || old != nil else { return }
+    for group in candidates ?? (0..<shown.sectionCount).compactMap(shown.group) {
+      guard let section = shown.section(of: group), !changes.insertedSections.contains(section),
+        old.flatMap({ summary?.isSame(as: $0, in: group) }) != true
+      else { continue }
+      changes.updatedSections.insert(section)
     }
-    return checkingIDs(of: ListChanges(from: old.shown, to: shown), old.shown)
   }
 
   /// Applies the writes to the rows. Returns false if the order turns out to disagree with the

@@ -5,11 +5,13 @@ import RosterList
 package struct ListVersion<M: Model>: ListStorage {
   let shown: LimitedOrder
   let plan: ListPlan
+  let summary: (any SectionSummary)?
   private let pages: PageCache
 
   init(_ state: ListState<M>, pages: PageCache) {
     shown = state.shown
     plan = state.plan
+    summary = state.summary
     self.pages = pages
   }
 
@@ -60,8 +62,7 @@ package struct ListVersion<M: Model>: ListStorage {
     guard let grouping = plan.grouping, grouping.rule.isByValue,
       let group = shown.group(ofSection: section), grouping.isOver(property)
     else { return nil }
-    guard group.value.stored == .null else { return grouping.value(of: group) as? V }
-    return (V.self as? any AnyOptional.Type)?.init(nilLiteral: ()) as? V
+    return grouping.value(of: group, as: V.self)
   }
 
   /// A filter for all the rows of one section, including those that the limit hides.

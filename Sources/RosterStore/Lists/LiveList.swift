@@ -119,6 +119,7 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
       if error.mayPass { retrySoon() }
     }
     hasFailed = report.error != nil && report.error?.rosterCode != .suspended
+    report.error = report.error ?? state?.summary?.error
     rowErrors.setBackgroundFailure(
       database.subscriptions.failure(affecting: state?.plan.tables ?? []))
     let hasVisibleStep: Bool = steps.contains { !$1.changes.isEmpty || $1.widelyUsedParents != nil }
@@ -193,7 +194,8 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
     }
     let began: Date = .now
     let next = try ListState<M>(settings, after: current, in: context)
-    if current == nil || day == nil {
+    if current == nil { day = nil }
+    if day == nil, next.plan.mayReadClock || next.summary?.mayReadClock == true {
       day = ListDay(of: next.plan, at: began, watcher: database.regionWatcher) { [weak self] in
         self?.wake()
       }

@@ -1,5 +1,13 @@
 /// The rows of one table that were written after a cursor, one by one or in bulk.
 struct WrittenRows {
+  /// A row before the writes.
+  enum Past {
+    case values([SQLValue])
+    case absent
+    /// The log has forgotten its old values.
+    case unknown
+  }
+
   private let log: ChangeLog
   private var changes: LogTail
   private let bulk: RowRanges
@@ -38,6 +46,25 @@ struct WrittenRows {
 
   /// The integer keys of the written rows, without duplicates.
   var rows: [Int64] { changes.rows.keys.sorted() + bulk.rows.filter { changes.rows[$0] == nil } }
+
+  /// The rows that have entries of their own, which a bulk write does not give them.
+  var loggedRows: some Sequence<Int64> { changes.rows.keys }
+
+  func isLogged(_ row: Int64) -> Bool { changes.rows[row] != nil }
+
+  /// Whether `past(ofRow:now:)` gives the true old values of these columns.
+  func hasOldValues(of columns: Set<Int>) -> Bool {
+    isEmpty || trustsOldValues && bulkColumns.isDisjoint(with: columns)
+  }
+
+  /// The row that had this key. `now` is the row as it stands, or nil if it is gone.
+  func past(ofRow row: Int64, now: [SQLValue]?) throws -> Past {
+    guard let number = changes.rows[row] else { return now.map { .values($0) } ?? .absent }
+    guard let entry = try log.entry(number), entry.kind != .forgotten else { return .unknown }
+    guard entry.kind == .wasPresent else { return .absent }
+    return try log.values(in: entry, ofRow: row, among: changes, now: now).map { .values($0) }
+      ?? .unknown
+  }
 
   /// How the row that had this key differs from `now`, which is nil for a row that is gone.
   /// - Returns: The columns that differ, or may, and the old id where the log has it.

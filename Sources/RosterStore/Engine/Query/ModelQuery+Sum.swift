@@ -1,41 +1,31 @@
-import Foundation
-
 extension ModelQuery {
   /// Adds up a property's values that are not nil. Throws if the sum does not fit `V`.
   func sum<M: Model, V: AdditiveArithmetic>(
     _ property: PartialKeyPath<M>, where condition: Condition?
   ) throws -> V {
-    let column: Int? = coding.column(for: property, use: .query)
-    let integerType: (any FixedWidthInteger.Type)? = V.self as? any FixedWidthInteger.Type
-    if let column, let integerType, table.columns[column].kind == .integer,
+    let measure = try Measure(Property(property), of: coding)
+    if let column = measure.column, let integerType = V.self as? any FixedWidthInteger.Type,
+      table.columns[column].kind == .integer,
       let sum = try sumInSQL(column, as: integerType, where: condition) as? V
     {
       return sum
     }
-    // SQLite would add decimals as doubles, and cannot read a computed property.
-    func overflows<I: FixedWidthInteger>(_ left: I, _ right: V) -> Bool {
-      (right as? I).map { left.addingReportingOverflow($0).overflow } ?? false
-    }
-    var tooLarge: RosterError {
-      RosterError(.invalidValue, "The sum of \(property) is too large for \(V.self).")
-    }
+    // SQLite would add decimals as doubles, rounds as it goes, and cannot read a computed property.
     let builder = SQLBuilder(table, in: context)
-    var sum: V = .zero
-    try builder.each(builder.select(table.columns.indices) + builder.whereClause(condition)) {
-      row in
+    let values: String = table.sqlValues(only: measure.columnsRead + [table.id])
+    let select = "SELECT \(builder.root.row), \(values) FROM \(builder.root.from)"
+    var rows: RunningSum = measure.zero
+    try builder.each(select + builder.whereClause(condition)) { statement in
       try context.connection.checkForStop()
-      let stored: Any? = column.flatMap { try? coding.fields[$0].codec.decode(row[$0 + 1]) }
-      let found: Any? =
-        try stored ?? unwrapped(coding.decode(row.values(from: 1), as: M.self)[keyPath: property])
-      guard let value = found as? V else { return }
-      if integerType != nil, let integer = sum as? any FixedWidthInteger, overflows(integer, value)
-      {
-        throw tooLarge
-      }
-      sum += value
+      let row = Row(statement)
+      let addend: Addend = measure.addend(of: row)
+      // Decoding throws the error that names the row.
+      if case .misfit = addend { _ = try coding.decode(row.values, as: M.self) }
+      rows.add(addend)
     }
-    if (sum as? Decimal)?.isNaN == true { throw tooLarge }
-    return sum
+    var sum: RunningSum = measure.zero
+    sum.add(rows, sign: 1)
+    return try measure.value(of: sum) as? V ?? .zero
   }
 
   /// Returns nil if a value or the sum does not fit `I`. The caller then adds in Swift, which

@@ -13,20 +13,22 @@ struct SortedProperty: Sendable {
   let property: Property
 
   /// `substitute` is a codec for a property whose type is not a scalar. It turns the values into ones
-  /// that can be ordered.
-  init(_ property: Property, of root: ModelTable, in context: ReadContext, substitute: Codec? = nil)
-    throws
-  {
+  /// that can be ordered. With `elementType`, the property is a collection whose elements are ordered.
+  init(
+    _ property: Property, of root: ModelTable, in context: ReadContext,
+    elementType: Any.Type? = nil, substitute: Codec? = nil
+  ) throws {
     link = try property.through.map(root.coding.referenceColumn)
     let owner: ModelTable =
       try link.map { try ModelTable(context.target(of: $0, in: root.table)) } ?? root
     table = owner.table
     coding = owner.coding
     self.property = property
-    let type: Any.Type = withoutOptional(type(of: property.keyPath).valueType)
+    let type: Any.Type = withoutOptional(elementType ?? type(of: property.keyPath).valueType)
     let scalar: Codec? = Codec.scalar(type)
     codec = scalar ?? substitute
-    column = scalar == nil ? nil : coding.column(for: property.keyPath, use: .query)
+    column =
+      scalar == nil || elementType != nil ? nil : coding.column(for: property.keyPath, use: .query)
     guard codec != nil || type is any Comparable.Type else {
       throw RosterError(
         .invalidQuery,
@@ -43,18 +45,18 @@ struct SortedProperty: Sendable {
   /// The columns of the queried table that `value(of:in:)` needs.
   var rootColumns: [Int] { link.map { [$0] } ?? columnsRead }
 
-  func value(of row: Row, in context: ReadContext) throws -> SortValue {
+  func value(of row: Row, in rows: some RowSource) throws -> SortValue {
     var row = row
     if let link {
       let id = RowID(row.values[link], as: table.idKind)
-      guard let target = try context.row(withID: id, in: table) else {
+      guard let target = try rows.row(withID: id, in: table) else {
         return .stored(.null)
       }
       row = target
     }
     if let column { return .stored(asRead(row.values[column])) }
     let model: any Model =
-      try row.model ?? context.model(from: row.values, as: coding) ?? coding.type.init()
+      try row.model ?? rows.context.model(from: row.values, as: coding) ?? coding.type.init()
     row.model = model
     return value(of: model)
   }
@@ -68,9 +70,12 @@ struct SortedProperty: Sendable {
   }
 
   func value(of model: any Model) -> SortValue {
-    guard let value = model[keyPath: property.keyPath].flatMap(unwrapped) else {
-      return .stored(.null)
-    }
+    model[keyPath: property.keyPath].map(sortValue) ?? .stored(.null)
+  }
+
+  /// A value of the property, or one of its elements, in the form that is ordered.
+  func sortValue(of value: Any) -> SortValue {
+    guard let value = unwrapped(value) else { return .stored(.null) }
     guard let codec else {
       return (value as? any Comparable).map { .other(Unchecked($0)) } ?? .stored(.null)
     }

@@ -32,30 +32,39 @@ struct TableQuery {
   /// Like `rows(where:)`, but if that takes a scan of a large table, scans its two halves
   /// concurrently.
   func rowsInHalves(where condition: Condition) throws -> [Int64] {
+    try context.read(halves(reading: [], where: condition), of: table) { [table] context, half in
+      let builder = SQLBuilder(table, in: context)
+      return try builder.rows(half(builder))
+    }.reduce(into: [], +=)
+  }
+
+  /// Cuts the rows that meet a condition in two, if reading these columns of them takes a scan of a
+  /// large table. Otherwise returns one slice.
+  func halves(reading columns: [Int], where condition: Condition?) throws -> [TableSort.Slice] {
     var read: ColumnsRead = [:]
-    try condition.addColumns(to: &read, of: table, in: context)
+    try condition?.addColumns(to: &read, of: table, in: context)
     // Other connections are checked against this table's log alone, so no reference may be
     // followed.
     guard read.keys.allSatisfy(\.isEmpty),
       context.shouldSlice(try context.estimatedCount(of: table), of: table),
-      try scansTable(for: condition)
-    else {
-      return try rows(where: condition)
-    }
+      try scansTable(reading: columns, where: condition)
+    else { return [{ try $0.whereClause(condition) }] }
     let middle: SQLValue = .integer(try context.middleRow(of: table))
-    return try context.read(["<", ">="], of: table) { [table] context, test in
-      let builder = SQLBuilder(table, in: context)
-      let half = "\(builder.root.row) \(test) \(builder.bind(middle))"
-      return try builder.rows(" WHERE \(half) AND \(builder.sql(condition, in: builder.root))")
-    }.reduce(into: [], +=)
+    return ["<", ">="].map { test in
+      { builder in
+        let half = "\(builder.root.row) \(test) \(builder.bind(middle))"
+        return
+          " WHERE \(half) AND \(try builder.sql(condition ?? .constant(true), in: builder.root))"
+      }
+    }
   }
 
-  /// Whether SQLite would scan the table for this condition. If it would use an index, adding a
-  /// range of integer keys could make it choose a worse plan.
-  private func scansTable(for condition: Condition) throws -> Bool {
+  /// Whether SQLite would scan the table for this query. If it would use an index, adding a range
+  /// of integer keys could make it choose a worse plan.
+  private func scansTable(reading columns: [Int], where condition: Condition?) throws -> Bool {
     let builder = SQLBuilder(table, in: context)
     let sql: String =
-      try "EXPLAIN QUERY PLAN " + builder.select([]) + builder.whereClause(condition)
+      try "EXPLAIN QUERY PLAN " + builder.select(columns) + builder.whereClause(condition)
     var steps: [String?] = []
     try builder.each(sql) { steps.append($0[3].text) }
     return steps.contains("SCAN \(builder.root.alias)")

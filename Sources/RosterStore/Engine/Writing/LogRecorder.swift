@@ -14,6 +14,7 @@ final class LogRecorder: RowObserver {
     var entryCount: Int64 = 0
     var firstEntry: Int64?
     var mentionedIDs: Set<RowID> = []
+    var writtenColumns: Set<Int> = []
     var bulkRuns: [ClosedRange<Int64>] = []
     var isWrittenInBulk: [Bool]
 
@@ -57,7 +58,8 @@ final class LogRecorder: RowObserver {
       let head: Int64 = try record.log.head()
       guard let first = record.firstEntry, head - first + 1 == record.entryCount else { continue }
       digests[record.log.table.name] = CommitDigest(
-        previousHead: first - 1, head: head, mentionedIDs: record.mentionedIDs)
+        previousHead: first - 1, head: head, mentionedIDs: record.mentionedIDs,
+        columns: record.writtenColumns)
     }
   }
 
@@ -72,6 +74,7 @@ final class LogRecorder: RowObserver {
       return
     }
     record.mentionedIDs.formUnion(change.mentionedIDs)
+    record.writtenColumns.formUnion(change.columns ?? [change.table.id])
     guard !record.loggedRows.contains(change.row) else { return }
     let old: [SQLValue] = change.old ?? []
     let omitted: [Int] = change.table.omissible.filter {

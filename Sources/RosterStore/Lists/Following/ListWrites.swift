@@ -8,7 +8,8 @@ struct ListWrites {
   private(set) var sections: SectionTable?
   private let plan: ListPlan
   private let context: ReadContext
-  private let byTable: [String: WrittenRows]
+  /// The written rows of each table that was asked about, by its name.
+  let byTable: [String: WrittenRows]
 
   /// Reads the logs after `cursors`. Returns nil if they cannot say exactly what has changed, in
   /// which case the list must load again.

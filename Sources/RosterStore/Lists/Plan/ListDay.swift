@@ -11,12 +11,10 @@ final class ListDay {
   private let announcedDays: Int
   private let alarm: Alarm = .init()
 
-  /// Nil for a list that depends on its rows alone.
-  init?(
+  init(
     of plan: ListPlan, at time: Date, watcher: RegionWatcher,
     didEnd: @escaping @Sendable () -> Void
   ) {
-    guard plan.mayReadClock else { return nil }
     calendar =
       if case .period(_, let own)? = plan.grouping?.rule { own } else { .autoupdatingCurrent }
     day = calendar.dateInterval(of: .day, for: time)
@@ -34,15 +32,16 @@ final class ListDay {
 extension ListPlan {
   /// Whether the list runs code of the app's that might use today's date: a title for a date, a
   /// computed sort or grouping key, or a filter that is tested in Swift.
-  fileprivate var mayReadClock: Bool {
+  var mayReadClock: Bool {
     let keys: [SortedProperty] = sort.terms.map(\.property) + [grouping?.property].compactMap { $0 }
-    let titlesDates: Bool = grouping?.ownTitle != nil && grouping?.property.codec?.kind == .date
-    return titlesDates || keys.contains { $0.column == nil } || filter?.testsModels == true
+    return grouping?.titlesDates == true || keys.contains { $0.column == nil }
+      || filter?.testsModels == true
   }
 }
 
 extension Condition {
-  fileprivate var testsModels: Bool {
+  /// Whether some part of it is tested in Swift, on a decoded model.
+  var testsModels: Bool {
     switch self {
     case .all(let parts), .any(let parts): parts.contains(where: \.testsModels)
     case .not(let inner), .related(_, let inner): inner.testsModels

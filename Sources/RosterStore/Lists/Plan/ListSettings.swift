@@ -24,6 +24,7 @@ package struct ListSettings<M: Model>: Sendable {
     var limit: Int = 0
     /// Which rows the limit keeps.
     var focus: Int = 0
+    var summary: Int = 0
 
     func likeness(to other: Versions) -> SettingsLikeness {
       guard order == other.order, filter == other.filter else { return .nothing }
@@ -49,6 +50,7 @@ package struct ListSettings<M: Model>: Sendable {
   package var limit: Int? { didSet { versions.limit += 1 } }
   package var limitsFromEnd: Bool = false { didSet { versions.focus += 1 } }
   package var limitsAround: M.ID? { didSet { versions.focus += 1 } }
+  var summarizer: SectionSummarizer? { didSet { versions.summary += 1 } }
   private(set) var versions: Versions = .init()
 
   /// A nil sort or grouping is the model's own.
@@ -61,12 +63,10 @@ package struct ListSettings<M: Model>: Sendable {
   /// Whether nothing has been set since this was copied from `earlier`.
   package func isUnchanged(since earlier: ListSettings) -> Bool { versions == earlier.versions }
 
-  /// Whether `other` is known to give the same sections. Titles are closures, so cannot be compared.
+  /// Whether `other` is known to give the same sections.
   package func isGrouped(by other: Grouping<M>?) -> Bool {
     guard let grouping, let other else { return grouping == nil && other == nil }
-    return grouping.property == other.property && grouping.rule == other.rule
-      && grouping.order == other.order && grouping.includesEmpty == other.includesEmpty
-      && grouping.title == nil && other.title == nil
+    return grouping.isSame(as: other)
   }
 
   var region: Region { Region(locales: sort.map { $0.locale?.fixed }, rule: grouping?.rule.fixed) }
@@ -81,6 +81,14 @@ package struct ListSettings<M: Model>: Sendable {
   }
 
   func plan(in context: ReadContext) throws -> ListPlan {
+    if let grouping, grouping.rule == .each {
+      throw RosterError(
+        .invalidQuery,
+        """
+        A list shows each row once, so it cannot be grouped by each of \(grouping.property.keyPath). \
+        Use that grouping for `FetchedTotals`, and list one group's rows with its `filter`.
+        """)
+    }
     var both: Filter<M>? = filter ?? related
     if let filter, let related { both = filter && related }
     return try ListPlan(filter: both, search: search(), sort: sort, grouping: grouping, in: context)

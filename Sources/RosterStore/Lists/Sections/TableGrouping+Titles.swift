@@ -5,6 +5,9 @@ extension TableGrouping {
   /// that is only `Comparable`, whose equal values may look different.
   var hasExactIDs: Bool { property.codec != nil }
 
+  /// Whether the app's own code makes titles from dates, and so might say "Today".
+  var titlesDates: Bool { ownTitle != nil && property.codec?.kind == .date }
+
   /// A text that identifies a group among the list's groups.
   func id(of group: Group) -> String {
     if case .other(let value) = group.value {

@@ -32,9 +32,14 @@ struct TableGrouping: Sendable {
   init<M>(_ grouping: Grouping<M>, filter: Condition?, in context: ReadContext) throws {
     let model: ModelTable = try context.catalog.model(M.self)
     let valueType: Any.Type = type(of: grouping.property.keyPath).valueType
+    func element<C: Collection>(of _: C.Type) -> Any.Type { C.Element.self }
+    let collection: (any Collection.Type)? =
+      grouping.rule == .each ? valueType as? any Collection.Type : nil
+    let elementType: Any.Type? = collection.map { element(of: $0) }
     let cases: CaseList? = grouping.rule == .cases ? CaseList(of: valueType) : nil
     property = try SortedProperty(
-      grouping.property, of: model, in: context, substitute: cases?.codec)
+      grouping.property, of: model, in: context, elementType: elementType,
+      substitute: (cases ?? elementType.flatMap(CaseList.init(of:)))?.codec)
     includesEmpty = grouping.includesEmpty
     if let cases, let codec = property.codec {
       let values: [SQLValue] = cases.all.value.compactMap { try? codec.stored($0) }
@@ -59,7 +64,7 @@ struct TableGrouping: Sendable {
 
   func group(of value: SortValue) -> Group {
     switch rule {
-    case .value: return group(value, keys: [property.key(of: value)])
+    case .value, .each: return group(value, keys: [property.key(of: value)])
     case .parent, .cases:
       let stored: SQLValue? = value.stored.flatMap { property.codec?.kind.canonical($0) }
       return stored.flatMap { sections?[$0]?.group } ?? SectionTable.rest
@@ -114,6 +119,12 @@ struct TableGrouping: Sendable {
   func value(of group: Group) -> Any? {
     if case .other(let value) = group.value { return value.value }
     return group.value.stored.flatMap { try? property.codec?.decode($0) }
+  }
+
+  /// The same as a `V`, which is the property's type. If that is an optional, it may hold nil.
+  func value<V>(of group: Group, as _: V.Type) -> V? {
+    guard group.value.stored == .null else { return value(of: group) as? V }
+    return (V.self as? any AnyOptional.Type)?.init(nilLiteral: ()) as? V
   }
 
   /// A condition that takes the rows of one section.

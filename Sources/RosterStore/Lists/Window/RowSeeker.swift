@@ -34,7 +34,7 @@ struct RowSeeker: Sendable {
       switch grouping.rule {
       case .value: source = .group
       case .period: source = .period
-      case .firstLetter, .parent, .cases: return nil
+      case .firstLetter, .parent, .cases, .each: return nil
       }
       all.append(Level(source: source, column: column, isDescending: grouping.isDescending))
     }

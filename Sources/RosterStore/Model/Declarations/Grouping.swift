@@ -118,6 +118,28 @@ public struct Grouping<M: Model>: Sendable {
       title: erased(title))
   }
 
+  /// A group for each element, as for a tag cloud. Only for totals, since a list shows a row once.
+  ///
+  /// ```swift
+  /// let tags = FetchedTotals(Expense.self, in: models, by: [.each(of: \.tags)])
+  /// ```
+  ///
+  /// A row counts once in the group of each of its distinct elements, and in none if it has none.
+  public static func each<C: Collection>(of property: KeyPath<M, C>) -> Grouping<M> {
+    Grouping(property: Property(property), rule: .each)
+  }
+
+  /// Whether `other` is known to give the same sections. Titles are closures, so cannot be compared.
+  func isSame(as other: Grouping) -> Bool {
+    hasSameGroups(as: other) && title == nil && other.title == nil
+  }
+
+  /// Whether `other` gives the same sections, though perhaps with other titles.
+  func hasSameGroups(as other: Grouping) -> Bool {
+    property == other.property && rule == other.rule && order == other.order
+      && includesEmpty == other.includesEmpty
+  }
+
   /// Wraps a title closure so that it takes any value. The result is nil if the value is not a `V`.
   private static func erased<V>(_ title: (@Sendable (V) -> String)?)
     -> (@Sendable (Any?) -> String?)?
@@ -137,12 +159,14 @@ enum GroupRule: Equatable {
   case period(Calendar.Component, Calendar)
   case parent(title: Property)
   case cases
+  /// A group for each element of a collection.
+  case each
 
   /// Whether all rows of a section hold one value.
   var isByValue: Bool {
     switch self {
     case .value, .parent, .cases: true
-    case .firstLetter, .period: false
+    case .firstLetter, .period, .each: false
     }
   }
 
@@ -150,7 +174,7 @@ enum GroupRule: Equatable {
   /// settings.
   var fixed: GroupRule {
     switch self {
-    case .value, .parent, .cases: self
+    case .value, .parent, .cases, .each: self
     case .firstLetter(let locale): .firstLetter(locale?.fixed)
     case .period(let unit, let calendar): .period(unit, calendar.fixed)
     }
