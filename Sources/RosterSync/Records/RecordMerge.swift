@@ -63,6 +63,9 @@ struct RecordMerge {
         $0.stamp + (table.isSame($0.value ?? field.value, field.value, in: name) ? 0 : 1)
       }
       result.fields[name]?.stamp = stamps.max() ?? 0
+      // A delete that never saw this device's edit has been given the edited value. It must not pass
+      // for the one that the row was added with.
+      if !field.isEdited, let own = mine.fields[name] { result.fields[name]?.origin = own.origin }
     }
     result.state = state
     result.keepsValues = state != .alive && (mine.keepsValues || theirs.keepsValues)

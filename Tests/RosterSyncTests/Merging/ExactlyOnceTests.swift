@@ -76,6 +76,27 @@ import Testing
         && note.title == "A")
   }
 
+  @Test func aDefaultRowCountsOnceAfterAForkHasCalledItsDeleteOff() async throws {
+    let two = try await TwoDevices(Meeting.inMemory[0]) 
+    let welcome = Note(id: "welcome", likes: 1)
+    try await two.a.store.add(welcome)
+    try await two.meet()
+    let saves = await two.memory.saveCount
+    try await two.a.store.update(Note.self, id: "welcome") { $0.likes += 4 }
+    try await two.a.sync.syncNow()
+    await two.memory.restore(toSave: saves)
+    try await two.b.delete(Note.self, "welcome")
+    try await two.b.sync.syncNow()
+    try await two.b.store.compact()
+    try await two.meet()
+    let new = try await two.newDevice { store in
+      try await store.add(Desk.Folder())
+      try await store.add(welcome)
+    }
+    try await new.sync.syncNow()
+    #expect(try await new.store.fetch(Note.self, id: "welcome")?.likes == 5)
+  }
+
   @Test func aDamagedCopyIsNeverMergedAndIsSentAgain() async throws {
     let two = try await TwoDevices(Meeting.inMemory[0], note: Note(title: "Good"))
     var copy = try #require(await two.memory.copies.first { $0.name == "Note/note" })

@@ -96,7 +96,10 @@ struct Referee {
     }
     for note in end.notes where hasLostData && !deleted.contains(Mark(note.id, .row)) {
       let hasDecrement = removed.contains { $0.row == note.id && $0.kind == .increment }
-      if note.likes < greatestLikes[note.id] ?? 0, !hasDecrement {
+      let gaveWayToBackup =
+        restoredRows.contains(note.id)
+        && overruledMarks.contains { $0.row == note.id && $0.kind == .increment }
+      if note.likes < greatestLikes[note.id] ?? 0, !hasDecrement, !gaveWayToBackup {
         faults.append("\(note.id) has too few likes")
       }
     }

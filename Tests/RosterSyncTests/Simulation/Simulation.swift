@@ -91,7 +91,10 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
     }
     let written = try await saves()
     try await install(releases.count - 1)
-    for device in devices { try await device.sync.syncNow() }
+    for (index, device) in devices.enumerated() {
+      try await device.sync.syncNow()
+      try await tell("syncs once more", on: index)
+    }
     #expect(try await saves() == written, "Seed \(seed): another round has written")
 
     let end = try await contents(of: 0)
