@@ -32,7 +32,8 @@ public struct ListSection<Element: Identifiable & Sendable>: RandomAccessCollect
   public subscript(row: Int) -> Element { storage.row(at: position(of: row)).element }
 
   private func position(of row: Int) -> Int {
-    precondition(indices.contains(row), "Row \(row) is not among \(count) in section \(index)")
+    precondition(
+      row >= 0 && row < positions.count, "Row \(row) is not among \(count) in section \(index)")
     return positions.lowerBound + row
   }
 }

@@ -10,7 +10,8 @@ public struct ListSections<Row: Identifiable & Sendable>: RandomAccessCollection
 
   /// The section at an index, which must be in range.
   public subscript(section: Int) -> ListSection<Row> {
-    precondition(indices.contains(section), "Section \(section) is not among \(count) sections")
+    precondition(
+      section >= 0 && section < endIndex, "Section \(section) is not among \(count) sections")
     return ListSection(storage: storage, section: section)
   }
 }

@@ -10,7 +10,7 @@ extension ModelController {
   ///
   /// - Throws: `undecodable` if the filter has to run in Swift, and a row does not fit the model.
   public func total<M: Model>(_ type: M.Type, where filter: Filter<M>? = nil) async throws -> Int {
-    try await read { try $0.total(type, where: filter) }
+    try await readAbandonably { try $0.total(type, where: filter) }
   }
 
   /// How many rows meet the predicate.
@@ -26,7 +26,7 @@ extension ModelController {
   ///
   /// - Throws: `undecodable` if the stored row does not fit the model.
   public func fetch<M: Model>(_ type: M.Type, id: M.ID) async throws -> M? {
-    try await read { try $0.fetch(type, id: id) }
+    try await readAbandonably { try $0.fetch(type, id: id) }
   }
 
   /// The row referred to, if there is one.
@@ -36,7 +36,7 @@ extension ModelController {
 
   /// The rows referred to, in the order given, without any that are missing.
   public func fetch<M>(_ references: some Collection<Reference<M>> & Sendable) async throws -> [M] {
-    try await read { try $0.fetch(references) }
+    try await readAbandonably { try $0.fetch(references) }
   }
 
   /// Returns the rows that pass a filter, in order.
@@ -56,7 +56,9 @@ extension ModelController {
     _ type: M.Type, where filter: Filter<M>? = nil, sort: [Sort<M>]? = nil, limit: Int? = nil,
     offset: Int = 0
   ) async throws -> [M] {
-    try await read { try $0.fetch(type, where: filter, sort: sort, limit: limit, offset: offset) }
+    try await readAbandonably {
+      try $0.fetch(type, where: filter, sort: sort, limit: limit, offset: offset)
+    }
   }
 
   /// The rows that meet the predicate, in order.
@@ -77,30 +79,30 @@ extension ModelController {
   ///   `undecodable` if a row that has to be decoded does not fit the model.
   public func sum<M: Model, V: AdditiveArithmetic & Sendable>(
     of property: KeyPath<M, V> & Sendable, where filter: Filter<M>? = nil
-  ) async throws -> V { try await read { try $0.sum(of: property, where: filter) } }
+  ) async throws -> V { try await readAbandonably { try $0.sum(of: property, where: filter) } }
 
   /// The sum of a property's values that are not nil.
   public func sum<M: Model, V: AdditiveArithmetic & Sendable>(
     of property: KeyPath<M, V?> & Sendable, where filter: Filter<M>? = nil
-  ) async throws -> V { try await read { try $0.sum(of: property, where: filter) } }
+  ) async throws -> V { try await readAbandonably { try $0.sum(of: property, where: filter) } }
 
   /// The value that sorts first, or nil if there are no rows.
   public func minimum<M: Model, V: Sendable>(
     of property: KeyPath<M, V> & Sendable, where filter: Filter<M>? = nil
-  ) async throws -> V? { try await read { try $0.minimum(of: property, where: filter) } }
+  ) async throws -> V? { try await readAbandonably { try $0.minimum(of: property, where: filter) } }
 
   /// The value that sorts first among those that are not nil.
   public func minimum<M: Model, V: Sendable>(
     of property: KeyPath<M, V?> & Sendable, where filter: Filter<M>? = nil
-  ) async throws -> V? { try await read { try $0.minimum(of: property, where: filter) } }
+  ) async throws -> V? { try await readAbandonably { try $0.minimum(of: property, where: filter) } }
 
   /// The value that sorts last, or nil if there are no rows.
   public func maximum<M: Model, V: Sendable>(
     of property: KeyPath<M, V> & Sendable, where filter: Filter<M>? = nil
-  ) async throws -> V? { try await read { try $0.maximum(of: property, where: filter) } }
+  ) async throws -> V? { try await readAbandonably { try $0.maximum(of: property, where: filter) } }
 
   /// The value that sorts last among those that are not nil.
   public func maximum<M: Model, V: Sendable>(
     of property: KeyPath<M, V?> & Sendable, where filter: Filter<M>? = nil
-  ) async throws -> V? { try await read { try $0.maximum(of: property, where: filter) } }
+  ) async throws -> V? { try await readAbandonably { try $0.maximum(of: property, where: filter) } }
 }

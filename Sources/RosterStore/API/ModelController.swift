@@ -128,6 +128,16 @@ public final class ModelController: Sendable {
     }
   }
 
+  /// Like `read`, but a cancelled task does not wait for `body` to stop. That matters where it cannot
+  /// stop at once, as while SQLite sorts a million rows.
+  func readAbandonably<T: Sendable>(_ body: @escaping @Sendable (StoreTransaction) throws -> T)
+    async throws -> T
+  {
+    try await database.readUntilCancelled(isAbandonable: true) {
+      try StoreTransaction.read(in: $0, body)
+    }
+  }
+
   /// Like `read`, but blocks the caller.
   public func readAndWait<T>(_ body: (StoreTransaction) throws -> T) throws -> T {
     try database.read { try StoreTransaction.read(in: $0, body) }
@@ -204,9 +214,13 @@ extension Database {
     options: StoreOptions
   ) throws {
     let upgrader = Upgrader(migrations: migrations)
+    let names: [String] = upgrader.migrations.map(\.name)
+    var options: StoreOptions = options
+    if options.build == nil, !options.onlyReads {
+      options.build = BuildIdentity.of(models: models, migrations: names)
+    }
     let catalog = try Catalog(
-      models: models, migrationNames: upgrader.migrations.map(\.name), features: registeredFeatures,
-      options: options)
+      models: models, migrationNames: names, features: registeredFeatures, options: options)
     try self.init(location, catalog: catalog, upgrader: upgrader)
   }
 }

@@ -8,7 +8,9 @@ struct TypeWatch: Feature {
   }
 
   func observer(of reader: ReadContext) -> (any RowObserver)? {
-    FactRecorder(reader.connection, modelsWithFilledNils: modelsWithFilledNils)
+    FactRecorder(
+      reader.connection, modelsWithFilledNils: modelsWithFilledNils,
+      build: reader.catalog.options.build)
   }
 
   func forgetOldValues(in reader: ReadContext) throws {

@@ -56,6 +56,8 @@ enum FileTables {
   /// For an enum with no payloads, these are all the values that its column holds.
   static let sqlCopies: String =
     "SELECT specimen FROM \(facts) WHERE model = ? AND property = ? AND specimen NOTNULL"
+  /// The builds of programs that have checked their models against the file.
+  static let builds: String = "\(TableLayout.prefix)builds"
   /// The signatures that the models have had since the last named migration.
   static let history: String = "\(TableLayout.prefix)history"
 }

@@ -1,9 +1,24 @@
 /// A model's table: its names in SQL, and the values that Roster derives for it.
 final class Table: Sendable {
+  /// What follows from the model's Swift type.
+  private final class Typing: Sendable {
+    let coding: ModelCoding
+    let traced: [Int]
+    let storedCases: [Int: Set<SQLValue>]
+
+    init(_ coding: ModelCoding) {
+      self.coding = coding
+      traced = coding.fields.indices.filter { coding.fields[$0].codec.plainFacts == nil }
+      var storedCases: [Int: Set<SQLValue>] = [:]
+      for column in traced where column != coding.id {
+        storedCases[column] = coding.fields[column].codec.storedCases
+      }
+      self.storedCases = storedCases.filter { !$1.isEmpty }
+    }
+  }
+
   let layout: TableLayout
-  /// Nil for a model that the file has and this program does not list. Work that needs it takes a
-  /// `ModelTable`.
-  let coding: ModelCoding?
+  private let typing: Once<Typing?>
   /// The id's place among the columns.
   let id: Int
   /// The columns whose sort key is stored.
@@ -16,10 +31,6 @@ final class Table: Sendable {
   let computed: [Int]
   /// The columns of nested values that are part of a unique key.
   let uniqueJSON: [Int]
-  /// The columns whose facts come from their values: those of structs and enums.
-  let traced: [Int]
-  /// For each column of an enum with raw values, the stored form of each of its cases.
-  let storedCases: [Int: Set<SQLValue>]
   /// The columns whose large values a log entry may leave out. An entry has flags for 55 of them:
   /// see `LogEntryKind.firstOmissionBit`.
   let omissible: [Int]
@@ -48,10 +59,23 @@ final class Table: Sendable {
   var idKind: ColumnKind { columns[id].kind }
   var hasIntegerID: Bool { idKind == .integer }
 
-  init(_ layout: TableLayout, coding: ModelCoding? = nil) {
+  /// Nil for a model that the file has and this program does not list. Work that needs it takes a
+  /// `ModelTable`.
+  var coding: ModelCoding? { typing.value?.coding }
+  /// The columns whose facts come from their values: those of structs and enums.
+  var traced: [Int] { typing.value?.traced ?? [] }
+  /// For each column of an enum with raw values, the stored form of each of its cases.
+  var storedCases: [Int: Set<SQLValue>] { typing.value?.storedCases ?? [:] }
+
+  convenience init(_ layout: TableLayout, coding: ModelCoding? = nil) {
+    self.init(layout) { coding }
+  }
+
+  /// `findCoding` is called when the coding is first needed.
+  init(_ layout: TableLayout, findCoding: @escaping @Sendable () -> ModelCoding?) {
     let unique: [String] = layout.uniqueKeys.joined() + [layout.id]
     self.layout = layout
-    self.coding = coding
+    typing = Once { findCoding().map(Typing.init) }
     id = layout.columns { $0.name == layout.id }.first ?? 0
     keyed = layout.keyedColumns
     references = layout.columns { $0.target != nil }
@@ -59,12 +83,6 @@ final class Table: Sendable {
     let computedNames: [String] = layout.parts.all.flatMap(\.computedColumns)
     computed = layout.columns { computedNames.contains($0.name) }
     uniqueJSON = layout.uniqueJSONColumns
-    traced = (coding?.fields ?? []).enumerated().filter { $1.codec.plainFacts == nil }.map(\.offset)
-    var storedCases: [Int: Set<SQLValue>] = [:]
-    for column in traced where column != id {
-      storedCases[column] = coding?.fields[column].codec.storedCases
-    }
-    self.storedCases = storedCases.filter { !$1.isEmpty }
     omissible = Array(layout.columns { $0.kind.mayBeLarge && $0.name != layout.id }.prefix(55))
     let ownDerived: [any DerivedData] = [SortKeys(layout), Links(layout)]
     derived = ownDerived + layout.parts.all.flatMap { $0.derivedData(for: layout) }

@@ -20,6 +20,10 @@ extension TableLayout {
     return layouts.mapValues { $0.completingIDKinds(from: layouts) }
   }
 
+  static func recordedJSON(on connection: Connection) throws -> [SQLValue] {
+    try connection.rows("SELECT layout FROM \(FileTables.models)").map { $0[0] }
+  }
+
   func record(on connection: Connection) throws {
     let json: Data = try JSONEncoder.nested.encode(LayoutJSON(layout: self))
     try connection.run(

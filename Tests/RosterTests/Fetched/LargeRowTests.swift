@@ -63,6 +63,7 @@ private struct Photo: Model, Equatable, Sortable, TextSearchable {
       scratch["a"],
       """
       DROP TABLE _roster_format; DROP TABLE _roster_facts; DROP TABLE _roster_history;
+      DROP TABLE _roster_builds;
       DROP INDEX "_roster_text:Photo"; DROP TRIGGER "_roster_after_update:Photo";
       CREATE TRIGGER "_roster_after_update:Photo" AFTER UPDATE ON Photo BEGIN SELECT 1; END;
       PRAGMA user_version = 1

@@ -10,10 +10,13 @@ func collecting<Element: Sendable>(_ fill: (inout [Element]) throws -> Void) ret
     try fill(&elements)
     return elements
   } catch {
-    if elements.count > 1000 {
-      let doomed = Locked<[Element]>(consume elements)
-      DispatchQueue.global(qos: .utility).async { doomed.exchange([]) }
-    }
+    if elements.count > 1000 { releaseLater(consume elements) }
     throw error
   }
+}
+
+/// Lets go of a large value on another thread.
+func releaseLater<Value: Sendable>(_ value: consuming Value) {
+  let doomed = Locked<Value?>(value)
+  DispatchQueue.global(qos: .utility).async { doomed.exchange(nil) }
 }

@@ -46,6 +46,10 @@ extension Catalog {
   /// The listed tables that the file does not hold just as they are declared.
   func outdatedTables(on connection: Connection) throws -> [Table] {
     let layouts: [String: TableLayout] = try layouts(on: connection)
+    // This build has seen that every table is attached, at this version of the schema.
+    if let trustedVersion, try trustedVersion == connection.integer("PRAGMA schema_version") {
+      return tables.filter { layouts[$0.name] != $0.layout }
+    }
     let present: Set<String> = try connection.schemaNames()
     return tables.filter { layouts[$0.name] != $0.layout || !$0.isAttached(among: present) }
   }

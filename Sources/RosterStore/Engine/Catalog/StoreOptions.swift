@@ -5,6 +5,8 @@ package struct StoreOptions: Sendable {
   package var durability: Durability = .full
   /// Whether the program never changes the file, and so may know only a part of it.
   package var onlyReads: Bool = false
+  /// The program's `BuildIdentity`. Without one, opening checks every model.
+  package var build: Int64?
   /// Seconds that a call waits for another connection's lock.
   package var lockWait: Double = Limits.lockWait
   /// Bytes of memory in an undo history.

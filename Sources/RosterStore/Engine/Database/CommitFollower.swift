@@ -14,13 +14,11 @@ extension CommitFollower {
   /// retains it until `stopFollowing`.
   func startFollowing() {
     database.subscriptions.add(self) { self.wake() }
-    database.updatePolling()
+    if !database.writer.isPolling { database.updatePolling() }
   }
 
-  func stopFollowing() {
-    database.subscriptions.remove(self)
-    database.updatePolling()
-  }
+  /// If it was the last follower, the writer stops polling at its next look.
+  func stopFollowing() { database.subscriptions.remove(self) }
 
   func wake() { if passes.request() { nextQueue.run { self.runPass() } } }
   func finishPass() { if passes.finish() { nextQueue.run { self.runPass() } } }

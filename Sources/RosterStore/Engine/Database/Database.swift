@@ -18,6 +18,10 @@ final class Database: Sendable {
   private let status: Locked<StoreStatus> = .init(.open)
 
   init(_ location: StoreLocation, catalog: Catalog, upgrader: any StoreUpgrader) throws {
+    // No store is made for models that cannot be stored.
+    if try !FileManager.default.fileExists(atPath: location.url().path) {
+      try catalog.examineModels()
+    }
     let url: URL = try catalog.onlyReads ? location.url() : location.prepare()
     let file = StoreFile(url: url, catalog: catalog, upgrader: upgrader)
     self.file = file
@@ -25,7 +29,7 @@ final class Database: Sendable {
     isTemporary = location.isTemporary
     writer = Writer(file: file, subscriptions: subscriptions)
     readers = ReaderPool(status: status, connect: file.connect, canReuse: file.canReuse)
-    try writer.queue.sync(execute: writer.open)
+    try writer.queue.sync { try writer.open(givingWayTo: readers) }
   }
 
   deinit { removeIfTemporary() }
@@ -47,18 +51,22 @@ final class Database: Sendable {
     return try await outcome.value()
   }
 
-  /// Reads one committed state on a reading thread. Cancelling the task stops the read.
-  func readUntilCancelled<T: Sendable>(_ body: @escaping @Sendable (ReadContext) throws -> T)
-    async throws -> T
-  {
+  /// Reads one committed state on a reading thread. Cancelling the task stops the read. The task
+  /// waits until `body` has returned, unless the read `isAbandonable`.
+  func readUntilCancelled<T: Sendable>(
+    isAbandonable: Bool = false, _ body: @escaping @Sendable (ReadContext) throws -> T
+  ) async throws -> T {
     try Task.checkCancellation()
     let outcome = Handover<T>()
     let isCancelled = Locked<Bool>(false)
-    // The outcome must be finished exactly once, by whoever takes it from here: the reading thread,
-    // or the cancellation handler if the read is still waiting for a thread.
+    // The outcome must be finished exactly once, by whoever takes it from here first: the reading
+    // thread, or the cancellation handler.
     let unclaimed = Locked<Handover<T>?>(outcome)
     readQueue.run { [self] in
-      unclaimed.exchange(nil)?.finish { try read(until: { isCancelled.current }, body) }
+      let claimed: Handover<T>? = isAbandonable ? nil : unclaimed.exchange(nil)
+      guard claimed != nil || unclaimed.current != nil else { return }
+      let result = Result<T, any Error> { try read(until: { isCancelled.current }, body) }
+      (claimed ?? unclaimed.exchange(nil))?.finish(with: result.get)
     }
     return try await outcome.value {
       isCancelled.exchange(true)
@@ -80,6 +88,13 @@ final class Database: Sendable {
   /// Reads one committed state, on the calling thread, once its derived data is repaired.
   func read<T>(_ body: (ReadContext) throws -> T) throws -> T {
     try refuseReentry()
+    guard catalog.trustedVersion != nil else { return try readers.read(repair: awaitRepair, body) }
+    // The read may be a model's first use. If that shows that the model declares something else than
+    // the file has, the file is upgraded and the read is made again.
+    let listing: Int = catalog.listingNumber
+    let result = Result<T, any Error> { try readers.read(repair: awaitRepair, body) }
+    guard catalog.isMistaken || catalog.listingNumber != listing else { return try result.get() }
+    try writer.queue.sync { if isOpen { try writer.finishOpening() } }
     return try readers.read(repair: awaitRepair, body)
   }
 

@@ -51,6 +51,7 @@ final class Writer: @unchecked Sendable {
   /// Set while the file has to be brought in line with the models before it is written.
   private var awaitsUpgrade: Bool = false
   private let poll: Alarm
+  private let examination: Alarm = .init()
   /// What `PRAGMA data_version` gave at the last poll on this connection.
   private var dataVersion: Int64?
   /// How many writes have begun, which is also the number of the latest.
@@ -84,7 +85,7 @@ final class Writer: @unchecked Sendable {
       Origin(writer: ObjectIdentifier(self), number: writes), operation: body)
   }
 
-  func open() throws {
+  func open(givingWayTo readers: ReaderPool) throws {
     let (context, isUpgraded) = try file.open()
     self.context = context
     awaitsUpgrade = !isUpgraded
@@ -94,6 +95,26 @@ final class Writer: @unchecked Sendable {
       housekeeper?.maintain(freesSpace: true)
     }
     housekeeper?.didWrite()
+    guard file.catalog.trustedVersion != nil else { return }
+    // Each connection has to parse the whole schema. So the first read gets the one that has done so,
+    // and the writer makes another meanwhile.
+    dropConnection()
+    readers.adopt(context)
+    queue.async { [self] in
+      guard let context = try? connected() else { return }
+      try? context.connection.transaction(writing: false, context.verify)
+    }
+    // Examine the models once the first screen is up, so that the first write need not.
+    examination.set(in: 0.25) { [catalog = file.catalog] in _ = catalog.models }
+  }
+
+  /// Makes the checks that opening has put off.
+  func finishOpening() throws {
+    guard file.catalog.trustedVersion != nil, try !file.catalog.confirmLayouts() else { return }
+    // If this fails, the next write tries again.
+    awaitsUpgrade = true
+    awaitsUpgrade = try !file.upgrader.prepare(connected())
+    subscriptions.wake()
   }
 
   /// Throws for a controller that only reads.
@@ -110,6 +131,7 @@ final class Writer: @unchecked Sendable {
     _ body: (WriteContext) throws -> T
   ) throws -> T {
     try checkMayWrite()
+    try finishOpening()
     let context: ReadContext = try connected()
     writes += 1
     running.withLock { $0 = (Thread.current, writes) }
@@ -160,6 +182,7 @@ final class Writer: @unchecked Sendable {
   /// A feature may have it merged instead.
   func replaceStore(with stage: (_ live: ReadContext) throws -> StagedStore) throws {
     try checkMayWrite()
+    try finishOpening()
     let context: ReadContext = try connected()
     context.connection.lockWait = file.lockWait
     do {
@@ -215,8 +238,12 @@ final class Writer: @unchecked Sendable {
     if isOn { keepLookingForCommits() } else { poll.cancel() }
   }
 
+  /// Whether another look for commits is due. It can be read on any thread.
+  var isPolling: Bool { poll.isSet }
+
   private func keepLookingForCommits() {
     lookForCommits()
+    guard !subscriptions.isEmpty else { return sharedCursors?.show([:]) ?? () }
     poll.set(in: Writer.pollInterval) { [weak self] in self?.keepLookingForCommits() }
   }
 

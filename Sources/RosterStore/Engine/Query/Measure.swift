@@ -1,7 +1,7 @@
 import Foundation
 
 /// A property that is added up, bound to its table.
-struct Measure: Sendable {
+final class Measure: Sendable {
   private enum Number {
     /// With the stored values that fit the type.
     case integer(ClosedRange<Int64>)

@@ -49,6 +49,9 @@ struct ModelQuery {
         sql += " OFFSET \(builder.bind(.integer(Int64(slice.offset))))"
       }
       return try collecting { (models: inout [M]) in
+        // Growing a long array takes longer than a cancelled read may. The first slice's has room for
+        // the second's too.
+        if slices.count > 1 { models.reserveCapacity(min(count + count / 16, 1 << 21)) }
         try builder.withStatement(sql) { statement in
           try RowDecoder.reusing(for: coding.fields) { decoder in
             decoder.statement = statement
@@ -60,8 +63,14 @@ struct ModelQuery {
         }
       }
     }
-    var models: [M] = parts.removeFirst()
-    for part in parts { models += part }
-    return models
+    guard parts.count > 1 else { return parts[0] }
+    defer { releaseLater(parts.removeLast()) }
+    return try collecting { models in
+      models = parts.removeFirst()
+      for start in stride(from: 0, to: parts[0].count, by: 4096) {
+        try context.connection.checkForStop()
+        models += parts[0].dropFirst(start).prefix(4096)
+      }
+    }
   }
 }

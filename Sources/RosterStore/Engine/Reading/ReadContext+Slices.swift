@@ -60,7 +60,13 @@ extension ReadContext {
         }
       results.withLock { $0[index] = result }
     }
-    return try slices.indices.map { try results.current[$0]?.get() ?? read(self, slices[$0]) }
+    do {
+      return try slices.indices.map { try results.current[$0]?.get() ?? read(self, slices[$0]) }
+    } catch {
+      // If this was cancelled, a slice that had ended must not delay it.
+      releaseLater(results.exchange([:]))
+      throw error
+    }
   }
 }
 

@@ -32,8 +32,8 @@ final class ReadContext {
   private(set) var tablesWithAppKeys: Set<String> = []
   /// By model, the unique keys that stored rows break, and that the writer enforces from here on.
   private(set) var brokenKeys: [String: [[String]]] = [:]
-  /// The `schema_version` at which `verify` last succeeded.
-  private var verifiedVersion: Int64?
+  /// The `schema_version` and the catalog's `listingNumber` at which `verify` last succeeded.
+  private var verified: (version: Int64?, listing: Int) = (nil, 0)
 
   init(_ connection: Connection, catalog: Catalog) {
     self.connection = connection
@@ -72,7 +72,8 @@ final class ReadContext {
   /// Throws if another program has changed something that this one's models rely on.
   func verify() throws {
     let version: Int64? = try connection.integer("PRAGMA schema_version")
-    guard version != verifiedVersion else { return }
+    let listing: Int = catalog.listingNumber
+    guard (version, listing) != verified else { return }
     let format: Int64 = try FileFormat.version(of: connection)
     guard format > 0 else {
       throw RosterError(.damaged, "\(connection.path) was emptied while it was open.")
@@ -82,8 +83,10 @@ final class ReadContext {
     _ = try catalog.migrationsRun(on: connection)
     otherLayouts = try catalog.otherLayouts(on: connection)
     try catalog.checkNestedTypes(on: connection)
-    tables = try catalog.layouts(on: connection).mapValues { Table($0) }
-    for table in catalog.tables { tables[table.name] = table }
+    tables = Dictionary(uniqueKeysWithValues: catalog.tables.map { ($0.name, $0) })
+    for (name, layout) in try catalog.layouts(on: connection) where tables[name] == nil {
+      tables[name] = Table(layout)
+    }
     for table in catalog.tables {
       for column in table.references { _ = try target(of: column, in: table) }
     }
@@ -91,13 +94,15 @@ final class ReadContext {
     let own = "instr(name, '\(TableLayout.prefix)') <> 1"
     hasAppTriggers =
       try connection.first("SELECT 1 FROM sqlite_schema WHERE type = 'trigger' AND \(own)") != nil
-    let keys = "SELECT 1 FROM pragma_index_list(?) WHERE \"unique\" AND \(own)"
-    tablesWithAppKeys = Set(
-      try tables.keys.filter { try connection.first(keys, [.text($0)]) != nil })
+    let keys = """
+      SELECT tbl_name FROM sqlite_schema AS own WHERE type = 'index' AND \(own) AND EXISTS
+      (SELECT 1 FROM pragma_index_list(own.tbl_name) AS list WHERE "unique" AND list.name = own.name)
+      """
+    tablesWithAppKeys = Set(try connection.rows(keys).compactMap { $0[0].text })
     brokenKeys = try tables.mapValues { try $0.brokenKeys(on: connection) }.filter { !$1.isEmpty }
     // Roster's triggers are for outside writers, and only cost time here. An app's own must fire.
     connection.setTriggers(enabled: hasAppTriggers)
-    verifiedVersion = version
+    verified = (version, listing)
   }
 
   /// The table that a reference column refers to.

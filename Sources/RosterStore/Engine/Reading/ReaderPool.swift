@@ -59,6 +59,9 @@ final class ReaderPool: Sendable {
     }
   }
 
+  /// Keeps a connection that was opened elsewhere, for the next read.
+  func adopt(_ context: ReadContext) { giveBack(enrolling(context)) }
+
   /// Closes the idle connections, and calls `done` when the running reads have closed theirs.
   /// Change the status first, so that no other read begins.
   func drain(thenOn queue: DispatchQueue, _ done: @escaping @Sendable () -> Void) {
@@ -79,7 +82,7 @@ final class ReaderPool: Sendable {
       activeReads.leave()
     }
     if context.map(canReuse) == false { context = nil }
-    let connected: ReadContext = try context ?? newContext()
+    let connected: ReadContext = try context ?? enrolling(connect())
     context = connected
     return try body(connected)
   }
@@ -92,10 +95,9 @@ final class ReaderPool: Sendable {
     }
   }
 
-  /// Opens a connection whose reads are interrupted when the store is suspended. iOS gives an app
+  /// Has a connection's reads interrupted when the store is suspended. iOS gives an app
   /// only seconds to release its locks, so a suspension cannot wait for reads to finish.
-  private func newContext() throws -> ReadContext {
-    let context: ReadContext = try connect()
+  private func enrolling(_ context: ReadContext) -> ReadContext {
     context.pool = self
     context.connection.interruption = { [status] in
       status.withLock { $0 == .suspended ? $0.error : nil }

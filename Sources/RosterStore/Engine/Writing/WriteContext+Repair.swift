@@ -2,7 +2,8 @@ extension WriteContext {
   /// Completes the rows that an outside writer touched: a required property left NULL takes its
   /// `init()` value, and all derived data is made again.
   func repair() throws {
-    for model in reader.catalog.models where reader.staleTables.contains(model.name) {
+    let models: [ModelTable] = reader.staleTables.isEmpty ? [] : reader.catalog.models
+    for model in models where reader.staleTables.contains(model.name) {
       let table: Table = model.table
       try withoutTriggers {
         try withoutCheckingReferences { try rederive(table) { try complete($0, of: model) } }

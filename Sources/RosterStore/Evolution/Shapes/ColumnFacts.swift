@@ -30,6 +30,11 @@ final class ColumnFacts {
   /// Short values that can add nothing more to the facts, so that a bulk write need not trace them
   /// again.
   private var seen: Set<SQLValue> = []
+  /// The traces of a few such values. A value with a like trace can add nothing either.
+  private var seenTraces: [Trace] = []
+
+  /// Whether this instance has recorded a fact that the file did not have.
+  private(set) var hasNewFacts: Bool = false
 
   private static let ofColumn: String = "model = ? AND property = ?"
   private static let ofFact: String = "\(ofColumn) AND owner = ? AND label = ? AND holds = ?"
@@ -93,14 +98,24 @@ final class ColumnFacts {
     try all()
     let former: Int64? = isReplacement && row.map(witnessRows.contains) == true ? row : nil
     guard former != nil || !seen.contains(value) else { return }
-    let shown: ShownFacts = codec.shownFacts(in: value)
+    let trace: Trace? = value.isNull ? nil : try? codec.trace(value).trace
+    if former == nil, let trace, !trace.isBareCase, seenTraces.contains(where: trace.isAlike) {
+      return remember(value)
+    }
+    let shown: ShownFacts = trace.map { ShownFacts($0, of: value) } ?? codec.shownFacts(in: value)
     if let former { try withdraw(row: former, keeping: shown.facts) }
-    try note(shown, of: value, inRow: row)
+    if try note(shown, of: value, inRow: row), let trace, seenTraces.count < 8 {
+      seenTraces.append(trace)
+    }
   }
 
-  /// The same, for a value that has been read already.
-  func note(_ shown: @autoclosure () -> ShownFacts, of value: SQLValue, inRow row: Int64?) throws {
-    guard !seen.contains(value) else { return }
+  /// The same, for a value that has been read already. Returns whether another row with those facts
+  /// would add nothing.
+  @discardableResult
+  func note(_ shown: @autoclosure () -> ShownFacts, of value: SQLValue, inRow row: Int64?) throws
+    -> Bool
+  {
+    guard !seen.contains(value) else { return true }
     let shown: ShownFacts = shown()
     var isExhausted = true
     if shown.isBareCase {
@@ -108,7 +123,12 @@ final class ColumnFacts {
     } else {
       for fact in shown.facts where try addWitness(row, of: fact) { isExhausted = false }
     }
-    if isExhausted, seen.count < 256, value.size < 200 { seen.insert(value) }
+    if isExhausted { remember(value) }
+    return isExhausted
+  }
+
+  private func remember(_ value: SQLValue) {
+    if seen.count < 256, value.size < 200 { seen.insert(value) }
   }
 
   /// Removes a row from the specimens of every fact that is not in `shown`. A fact is removed too
@@ -121,6 +141,7 @@ final class ColumnFacts {
       try new.rows.isEmpty && new.areAll ? remove(fact) : store(fact, witnesses: new)
     }
     seen = []
+    seenTraces = []
   }
 
   /// Adds a row to a fact's specimens, or notes that they are not all if the row cannot be added.
@@ -151,7 +172,7 @@ final class ColumnFacts {
     try connection.run(
       "REPLACE INTO \(FileTables.facts) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
       arguments(for: fact) + [specimen] + evidence)
-    known?.insert(fact)
+    if known?.insert(fact).inserted == true { hasNewFacts = true }
     witnesses[fact] = new
   }
 
@@ -172,6 +193,7 @@ final class ColumnFacts {
     known = []
     witnesses = [:]
     seen = []
+    seenTraces = []
   }
 
   func rename(to property: String, of model: String) throws {

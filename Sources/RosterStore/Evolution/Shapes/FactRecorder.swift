@@ -3,14 +3,23 @@
 final class FactRecorder: RowObserver {
   private let connection: Connection
   private let modelsWithFilledNils: Set<String>
+  private let build: Int64?
   private var tables: [(table: Table, columns: [Int: ColumnFacts])] = []
 
-  init(_ connection: Connection, modelsWithFilledNils: Set<String> = []) {
+  /// Whether a value has shown a fact that the file did not have.
+  private var hasNewFacts: Bool = false
+
+  init(_ connection: Connection, modelsWithFilledNils: Set<String> = [], build: Int64? = nil) {
+    self.build = build
     self.connection = connection
     self.modelsWithFilledNils = modelsWithFilledNils
   }
 
   func didRollBack(_ count: Int) { tables = [] }
+
+  func willCommit() throws {
+    if hasNewFacts { try CheckedBuilds(connection: connection).forget(allBut: build) }
+  }
 
   func didWrite(_ change: RowChange) throws {
     for column in change.table.traced where change.touches(column) {
@@ -47,9 +56,12 @@ final class FactRecorder: RowObserver {
     _ values: [SQLValue], column: Int, ofRow row: Int64, in table: Table,
     isReplacement: Bool = false
   ) throws {
-    guard let codec = table.coding?.fields[column].codec else { return }
-    try facts(of: table)[column]?.note(
-      values[column], inRow: row, as: codec, isReplacement: isReplacement)
+    guard let codec = table.coding?.fields[column].codec, let facts = facts(of: table)[column]
+    else {
+      return
+    }
+    try facts.note(values[column], inRow: row, as: codec, isReplacement: isReplacement)
+    hasNewFacts = hasNewFacts || facts.hasNewFacts
   }
 
   private func facts(of table: Table) -> [Int: ColumnFacts] {

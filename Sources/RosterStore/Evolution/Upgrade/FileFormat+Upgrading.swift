@@ -33,6 +33,7 @@ extension FileFormat {
         specimen, rows BLOB, areAll INTEGER, UNIQUE (model, property, owner, label, holds));
       CREATE TABLE \(FileTables.history) (number INTEGER PRIMARY KEY, model TEXT, property TEXT,
         form TEXT, filled INTEGER);
+      CREATE TABLE \(FileTables.builds) (build INTEGER PRIMARY KEY, schema INTEGER);
       """)
   }
 }

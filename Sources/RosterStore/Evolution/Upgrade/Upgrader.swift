@@ -1,7 +1,8 @@
 /// Decides when a store is upgraded.
 ///
 /// A store opens without its upgrade if the program only reads, if the upgrade can wait for the
-/// first write, or if the file cannot be written and can be read as it is.
+/// first write, or if the file cannot be written and can be read as it is. It opens without even a
+/// check if this build has checked it before.
 struct Upgrader: StoreUpgrader {
   /// Without the marker.
   let migrations: [Migration]
@@ -14,6 +15,29 @@ struct Upgrader: StoreUpgrader {
   }
 
   func prepare(_ context: ReadContext) throws -> Bool {
+    let catalog: Catalog = context.catalog
+    let connection: Connection = context.connection
+    let builds = CheckedBuilds(connection: connection)
+    if catalog.listingNumber == 0 {
+      let isTrusted: Bool = try connection.transaction(writing: false) {
+        guard let version = try catalog.options.build.flatMap(builds.checkedVersion) else {
+          return false
+        }
+        return try catalog.trustLayouts(on: connection, at: version)
+      }
+      if isTrusted { return true }
+      try catalog.examineModels()
+    }
+    let dataVersion: Int64? = try connection.integer("PRAGMA data_version")
+    guard try check(context) else { return false }
+    if let build = catalog.options.build, !catalog.onlyReads {
+      builds.note(build, checkedSince: dataVersion)
+    }
+    return true
+  }
+
+  /// Checks every model, and upgrades the file unless that has to wait. Returns false if it does.
+  private func check(_ context: ReadContext) throws -> Bool {
     let upgrade = Upgrade(reader: context, migrations: migrations, markerPlace: markerPlace)
     if context.catalog.onlyReads {
       try upgrade.checkSpecimens()

@@ -62,7 +62,7 @@ extension StoreFile {
     }
     // A catalog holds state about the one store that it serves, so the copy needs its own.
     let own = try Catalog(
-      models: catalog.models.map(\.coding.type), migrationNames: catalog.migrationNames,
+      models: catalog.types, migrationNames: catalog.migrationNames,
       features: catalog.features, options: StoreOptions(durability: .relaxed))
     let file = StoreFile(url: URL(filePath: path), catalog: own, upgrader: upgrader)
     let context: ReadContext = try file.open().context

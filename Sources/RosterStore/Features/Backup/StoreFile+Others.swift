@@ -15,6 +15,7 @@ extension Catalog {
   func withoutModels() throws -> Catalog {
     var options: StoreOptions = options
     options.onlyReads = true
+    options.build = nil
     return try Catalog(models: [], migrationNames: [], features: features, options: options)
   }
 }

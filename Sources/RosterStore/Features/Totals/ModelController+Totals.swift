@@ -17,7 +17,7 @@ extension ModelController {
     measuring properties: [PartialKeyPath<M>] = []
   ) async throws -> [GroupTotal<M>] {
     let settings = TotalsSettings(filter: filter, groupings: groupings, measured: properties)
-    return try await read { try $0.totals(settings) }
+    return try await readAbandonably { try $0.totals(settings) }
   }
 
   /// The totals of the rows that meet a predicate.

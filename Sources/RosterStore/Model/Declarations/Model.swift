@@ -57,7 +57,8 @@ public protocol Model: Codable, Identifiable, Sendable where ID: ModelID {
 }
 
 extension Model {
-  public static var modelName: String { String(describing: Self.self) }
+  // `String(describing:)` gives the same, after a slow search for the type's conformances.
+  public static var modelName: String { _typeName(Self.self, qualified: false) }
   public static var indexes: [[Sort<Self>]] { [] }
   public static var uniqueKeys: [[PartialKeyPath<Self>]] { [] }
   public static var deleteRules: [DeleteRule<Self>] { [] }

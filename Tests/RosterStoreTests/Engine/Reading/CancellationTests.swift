@@ -25,6 +25,27 @@ import Testing
     #expect(try await store.total(Cookbook.self) == 1)
   }
 
+  @Test func aCancelledFetchDoesNotWaitForWorkThatCannotStop() async throws {
+    struct Slow: Model {
+      static let hasBegun = Locked(false)
+      static let mayEnd = DispatchSemaphore(value: 0)
+      var id = 0
+      var isWanted: Bool {
+        Slow.hasBegun.exchange(true)
+        Slow.mayEnd.wait()
+        return true
+      }
+    }
+    let store = try openStore(Slow.self)
+    try await store.add(Slow())
+    let read = Task { try await store.fetch(Slow.self, where: #Predicate { $0.isWanted }) }
+    try await eventually { Slow.hasBegun.current }
+    read.cancel()
+    await #expect(throws: CancellationError.self) { try await read.value }
+    Slow.mayEnd.signal()
+    try await store.close()
+  }
+
   @Test func aCancelledTaskStillWritesAndEdits() async throws {
     let store = try openStore(Cookbook.self)
     let book = Cookbook(title: "Old")

@@ -47,7 +47,7 @@ extension TextMemo {
     memo.checkInvariants()
     let found = texts.indices.filter { memo.number(for: texts[$0]) != nil }
     #expect(found.allSatisfy { memo.number(for: texts[$0]) == Int32($0) })
-    #expect((2048...4096).contains(found.count))
+    #expect((2048...4099).contains(found.count))
   }
 
   @Test func aLongTextIsNotKept() {

@@ -125,6 +125,13 @@ final class Trace {
     self.shape == shape || parts.contains { $0.trace.contains(shape) }
   }
 
+  /// Whether the two have the same shapes under the same labels, and so the same facts. That is much
+  /// quicker to tell than the facts are to collect.
+  func isAlike(_ other: Trace) -> Bool {
+    shape == other.shape
+      && parts.elementsEqual(other.parts) { $0.label == $1.label && $0.trace.isAlike($1.trace) }
+  }
+
   /// The tree as a set of facts, one for each distinct edge. Values of one type mostly show the
   /// same facts, so the set stays small however many values there are.
   var facts: Set<Fact> {

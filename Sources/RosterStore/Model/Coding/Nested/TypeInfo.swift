@@ -24,12 +24,38 @@ final class TypeInfo: Sendable {
     }
   }
 
-  private init(_ type: Any.Type) {
-    let scopes = #/\(unknown context at [^)]*\)\.|\(extension in [^)]*\):/#
-    let module = #/(^|[<( ])[^<>(),. ]+\./#
-    let name: String = String(reflecting: type).replacing(scopes, with: "").replacing(module) {
-      $0.1
+  /// Turns `App.(unknown context at $55d0).Outer.Inner<Swift.Int>` into `Outer.Inner<Int>`. A regular
+  /// expression would add some milliseconds to each launch.
+  private static func name(of type: Any.Type) -> String {
+    var full: Substring.UTF8View = _typeName(type, qualified: true)[...].utf8
+    var name: [UInt8] = []
+    // Where the present word begins in `name`, until its first dot has ended its module.
+    var wordStart: Int? = 0
+    while let byte = full.first {
+      if full.starts(with: "(unknown context at ".utf8) || full.starts(with: "(extension in ".utf8)
+      {
+        // Skip the scope, and the dot or the colon after it.
+        full = full.drop { $0 != UInt8(ascii: ")") }.dropFirst(2)
+        continue
+      }
+      full = full.dropFirst()
+      if byte == UInt8(ascii: "."), let start = wordStart, start < name.count {
+        name.removeSubrange(start...)
+        wordStart = nil
+        continue
+      }
+      name.append(byte)
+      if "<( ".utf8.contains(byte) {
+        wordStart = name.count
+      } else if ">),.".utf8.contains(byte) {
+        wordStart = nil
+      }
     }
+    return String(decoding: name, as: UTF8.self)
+  }
+
+  private init(_ type: Any.Type) {
+    let name: String = TypeInfo.name(of: type)
     kind = (type as? any Scalar.Type)?.kind
     shape = kind.map { .scalar($0, type: name) } ?? Shape(name)
     isCollection = type is any StandardCollection.Type
