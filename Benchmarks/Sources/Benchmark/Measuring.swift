@@ -12,6 +12,18 @@ func check(_ holds: Bool, _ what: @autoclosure () -> String) throws {
 /// Seconds on a clock that only goes forward.
 func now() -> Double { Double(DispatchTime.now().uptimeNanoseconds) / 1e9 }
 
+/// Runs this program again with other arguments, and returns the numbers that it prints.
+func numbers(fromChildWith arguments: [String]) throws -> [Double] {
+  let process = Process()
+  let pipe = Pipe()
+  process.executableURL = Bundle.main.executableURL
+  process.arguments = arguments
+  process.standardOutput = pipe
+  try process.run()
+  let output = String(decoding: pipe.fileHandleForReading.readDataToEndOfFile(), as: UTF8.self)
+  return output.split(whereSeparator: \.isWhitespace).compactMap { Double($0) }
+}
+
 /// A temporary folder, which goes when this does.
 final class Folder {
   private let url: URL = .temporaryDirectory.appending(path: "roster-benchmark-\(UUID())")
@@ -66,8 +78,8 @@ extension FetchedDataSource {
 
   /// Times from a write's call to the arrival of its batch, which must not be a reload.
   @discardableResult
-  func time<M>(
-    _ name: String, until list: FetchedDataSource<M>,
+  func time(
+    _ name: String, until list: some DataSource,
     shows write: @MainActor () async throws -> Void
   ) async throws -> ListChanges {
     let (batches, arrival):
@@ -89,6 +101,13 @@ extension FetchedDataSource {
   subscript(name: String, quantile: Double = 0.5) -> Double {
     guard let sorted = samples[name]?.sorted() else { return .nan }
     return sorted[min(Int(Double(sorted.count) * quantile), sorted.count - 1)]
+  }
+
+  /// A row of a table: two medians, their ratio, and its target.
+  func comparison(_ label: String, _ name: String, over base: String, most: Double?) -> [String] {
+    let ratio: Double = self[name] / self[base]
+    let target: String = most.map { " (\($0.formatted()))" + (ratio <= $0 ? "" : " missed") } ?? ""
+    return [label, duration(self[name]), duration(self[base]), times(ratio) + target]
   }
 
   /// Records the longest that a job had to wait for the main actor while `body` ran.

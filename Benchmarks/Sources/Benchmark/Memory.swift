@@ -7,15 +7,7 @@ enum Memory {
 
   /// Bytes above an empty list's: at the end, and at the peak.
   static func inChild(of job: String, store: URL) throws -> [Double] {
-    let process = Process()
-    let pipe = Pipe()
-    process.executableURL = Bundle.main.executableURL
-    process.arguments = [flag, job, store.path]
-    process.standardOutput = pipe
-    try process.run()
-    let output = String(
-      decoding: pipe.fileHandleForReading.readDataToEndOfFile(), as: UTF8.self)
-    let figures: [Double] = output.split(whereSeparator: \.isWhitespace).compactMap { Double($0) }
+    let figures: [Double] = try numbers(fromChildWith: [flag, job, store.path])
     try check(figures.count == 2, "measuring memory")
     return figures
   }
@@ -36,6 +28,7 @@ enum Memory {
       case "Int": try await scroll(IntItem.self, store: store)
       case "UUID": try await scroll(UUIDItem.self, store: store)
       case "chat": try await Chat.open(in: ModelController(.file(store), models: Chat.models))
+      case "totals": try await Ledger.open(in: ModelController(.file(store), models: [Sale.self]))
       case "sync": try await Syncing.copyThroughServer(store)
       default: try await Photos.browse(store)
       }

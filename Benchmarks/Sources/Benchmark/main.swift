@@ -3,7 +3,7 @@ import Foundation
 let usage = """
   Usage: Benchmark [--rows 10000,100000,1000000] [--ids Int,UUID] [--chart FILE]
     [--parts size,open,read,search,edit,refetch,full,shapes,add,chat,feeds,badges,undo,photos,
-      widget,busy,growth,typing,languages,sync,merge]
+      widget,busy,growth,typing,languages,sync,merge,totals,launch,nested]
   """
 let arguments = Array(CommandLine.arguments.dropFirst())
 
@@ -30,6 +30,10 @@ do {
     try await Memory.measure(arguments[1], store: URL(filePath: arguments[2]))
     exit(0)
   }
+  if arguments.count == 3, arguments[0] == Launch.flag {
+    try await Launch.show(models: Int(arguments[1]) ?? 1, store: URL(filePath: arguments[2]))
+    exit(0)
+  }
   guard sizes.min() ?? 0 >= 1000, !idKinds.isEmpty, idKinds.allSatisfy(["Int", "UUID"].contains),
     !arguments.contains("--help")
   else {
@@ -42,19 +46,18 @@ do {
     try await apps.run(parts)
     AppReport(figures: apps.figures).print()
   }
-  if parts.isEmpty || parts.contains("typing") {
-    try await Typing.run(size: sizes[sizes.count - 1])
-  }
-  if parts.isEmpty || parts.contains("languages") {
-    try await Languages(size: sizes[sizes.count - 1]).run()
-  }
-  if parts.isEmpty || parts.contains("sync") {
-    try await Syncing(size: sizes[sizes.count - 1]).run()
-  }
-  if parts.isEmpty || parts.contains("merge") {
-    try await Merging(size: sizes[sizes.count - 1]).run()
-  }
-  let ownParts: [String] = Apps.parts + ["typing", "languages", "sync", "merge"]
+  let size: Int = sizes[sizes.count - 1]
+  let tables: [(part: String, print: @MainActor () async throws -> Void)] = [
+    ("typing", { try await Typing.run(size: size) }),
+    ("languages", { try await Languages(size: size).run() }),
+    ("sync", { try await Syncing(size: size).run() }),
+    ("merge", { try await Merging(size: size).run() }),
+    ("totals", { try await Ledger(size: size).run() }),
+    ("launch", { try await Launch(size: size).run() }),
+    ("nested", { try await Nesting(size: size).run() }),
+  ]
+  for table in tables where parts.isEmpty || parts.contains(table.part) { try await table.print() }
+  let ownParts: [String] = Apps.parts + tables.map(\.part)
   if !parts.isEmpty, parts.allSatisfy(ownParts.contains) {
     exit(0)
   }

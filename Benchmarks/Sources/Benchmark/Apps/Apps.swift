@@ -54,6 +54,8 @@ import Roster
     let kinds: [@Sendable () async throws -> any Sendable] = [
       { try await models.total(IntItem.self, where: #Predicate { $0.isPalindrome }) },
       { try await models.fetch(IntItem.self) },
+      { try await models.read { try $0.fetch(IntItem.self) } },
+      { try await models.fetch(IntItem.self, sort: [.ascending(\.rating)]) },
       { try await models.fetch(IntItem.self, sort: [.ascending(\.note)], limit: 9999) },
     ]
     try await besideEdits("busy", rounds: 6) {
