@@ -21,6 +21,12 @@
     /// move a row too. The row stays where it was dropped, and goes back if the closure throws.
     public var onMove: RowMover<Element>?
 
+    /// The text of a section's header, asked for again when its rows or its total change. Default:
+    /// its title.
+    public var headerTitle: @MainActor (ListSection<Element>) -> String = { $0.title } {
+      didSet { for cell in cells.values { refresh(cell) } }
+    }
+
     /// Whether rows that arrive above stay out of view even when the list is at its top.
     public var holdsScrollPosition: Bool = false
 
@@ -111,7 +117,11 @@
     }
 
     private func bind(_ item: OpaquePointer) {
-      if isChanging { cells[item]?.isStale = true } else { cells[item]?.refresh(from: shown) }
+      if isChanging { cells[item]?.isStale = true } else { cells[item].map(refresh) }
+    }
+
+    private func refresh(_ cell: ListCell<Element>) {
+      cell.refresh(from: shown, headerTitle: headerTitle)
     }
 
     private func apply(_ changes: ListChanges) {
@@ -144,7 +154,7 @@
       isChanging = false
       for cell in cells.values
       where changes.isReload || cell.isStale || refreshed.contains(cell.position) {
-        cell.refresh(from: shown)
+        refresh(cell)
       }
       // The largest `guint` is GTK's invalid position, which selects nothing.
       gtk_single_selection_set_selected(selector, selected.map(guint.init) ?? .max)

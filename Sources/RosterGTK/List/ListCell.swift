@@ -28,13 +28,13 @@
     /// The cell's position in the list, which is out of range while the cell is not in use.
     var position: Int { Int(gtk_list_item_get_position(item)) }
 
-    func refresh(from list: FlatList<Element>) {
+    func refresh(from list: FlatList<Element>, headerTitle: (ListSection<Element>) -> String) {
       guard list.indices.contains(position) else { return }
       isStale = false
       var isRow: gboolean = 0
       switch list[position] {
       case .header(let section):
-        gtk_label_set_text(header.opaque, list.snapshot.sections[section].title)
+        gtk_label_set_text(header.opaque, headerTitle(list.snapshot.sections[section]))
       case .row(let path):
         row.show(list.snapshot[path])
         isRow = 1

@@ -63,6 +63,31 @@
       try await app.shows("Creme caramel")
     }
 
+    @MainActor func testHeadersAndTheChartFollowTheStoreAndABarListsItsEntries() async throws {
+      let scratch = try Scratch()
+      let store = scratch["list.sqlite"]
+      let app = try RunningApp("--store", store.path)
+      defer { app.stop() }
+      try await app.shows("30 entries")
+      try shell(
+        store,
+        """
+        DELETE FROM Entry WHERE folder = 'Databases' AND title NOT IN ('B-trees', 'Planning a query');
+        UPDATE Entry SET minutes = 40, isRead = (title = 'B-trees') WHERE folder = 'Databases'
+        """)
+      try await app.shows("Databases · 2 entries, 1 h 20 min")
+      try await app.click("Statistics")
+      try await app.shows("Time to Read", "Unread: ", "1 entry, 40 min")
+      try shell(store, "UPDATE Entry SET minutes = 601 WHERE title = 'Planning a query'")
+      try await app.click("1 entry, 10 h 1 min")
+      try await app.shows("Planning a query", not: ["B-trees", "Time to Read"])
+      try await app.click("Planning a query")
+      try await app.click("Mark as Read")
+      try await app.shows("Mark as Unread")
+      try app.press("alt+Left")
+      try await app.shows("Databases", not: ["Planning a query", "Mark as"])
+    }
+
     @MainActor func testEntriesCanBeAddedAndDeletedAndAnEmptiedListStaysEmpty() async throws {
       let scratch = try Scratch()
       let store = scratch["list.sqlite"]
@@ -185,7 +210,7 @@
       try await second.click("Edit")
       try await second.shows("Edit Entry")
       try second.type("Online")
-      for key in ["Tab", "Tab", "Tab", "ctrl+End", "Return"] { try second.press(key) }
+      for key in ["Tab", "Tab", "Tab", "Tab", "ctrl+End", "Return"] { try second.press(key) }
       try second.type("With pictures.")
       try await second.click("Save")
       try await second.click("Back")

@@ -1,4 +1,5 @@
 import ReadingListCore
+import Roster
 import RosterGTK
 
 struct GTKScreens: Screens {
@@ -15,6 +16,15 @@ struct GTKScreens: Screens {
   }
 
   func reader(_ model: ReaderModel) -> GTKScreen { ReaderController(model) }
+
+  func statistics(_ model: StatisticsModel, open: @escaping @MainActor (Bar) -> Void) -> GTKScreen {
+    StatisticsController(model, open: open)
+  }
+
+  func entries(
+    _ entries: FetchedDataSource<Entry>, titled title: String,
+    open: @escaping @MainActor (Entry) -> Void
+  ) -> GTKScreen { EntriesController(entries, title: title, open: open) }
 
   func editor(_ model: EditorModel, _ actions: SheetActions) -> GTKScreen {
     EditorController(model, actions)

@@ -18,6 +18,21 @@ struct UIKitScreens: Screens {
 
   func reader(_ model: ReaderModel) -> UIViewController { ReaderController(model) }
 
+  func statistics(_ model: StatisticsModel, open: @escaping @MainActor (Bar) -> Void)
+    -> UIViewController
+  {
+    RowsController(
+      model.bars, title: "Time to Read", prompt: { model.footer }, open: open, show: { $0.show($1) }
+    )
+  }
+
+  func entries(
+    _ entries: FetchedDataSource<Entry>, titled title: String,
+    open: @escaping @MainActor (Entry) -> Void
+  ) -> UIViewController {
+    RowsController(entries, title: title, prompt: { nil }, open: open, show: { $0.show($1) })
+  }
+
   func editor(_ model: EditorModel, _ actions: SheetActions) -> UIViewController {
     UINavigationController(rootViewController: EditorController(model, actions))
   }

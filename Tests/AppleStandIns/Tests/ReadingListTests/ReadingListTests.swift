@@ -114,10 +114,18 @@ import WebKit
     var folders: [UIAction] {
       list?.navigationItem.leftBarButtonItem?.menu?.children as? [UIAction] ?? []
     }
-    try await wait { folders.map(\.title) == ["All Folders", "Bees", "Kites"] }
-    #expect(folders.map(\.subtitle) == [nil, nil, "1 unread"])
+    try await wait { folders.map(\.title) == ["All Folders", "Bees", "Kites", "Statistics"] }
+    #expect(folders.map(\.subtitle) == [nil, nil, "1 unread", nil])
     folders[2].trigger()
     try await wait { list?.navigationItem.prompt == "2 entries" && folders[2].state == .on }
+
+    folders[3].trigger()
+    var chart: RowsController<Bar>? { stack.viewControllers.last as? RowsController<Bar> }
+    try await wait { chart?.navigationItem.prompt == "Unread: 1 entry, 10 min" }
+    try await wait { chart?.tableView.grid.layOut().flatMap(\.cells).count == 1 }
+    let bars = try #require(chart)
+    bars.tableView(bars.tableView, didSelectRowAt: [0, 0])
+    try await wait { stack.viewControllers.last?.title == "Kites" }
     withExtendedLifetime(app) {}
   }
 

@@ -25,7 +25,8 @@ public final class AppCoordinator<Screen: AnyObject>: Coordinator {
   private func showList(in library: Library) {
     let actions = ListActions(
       open: { [weak self] in self?.show($0, in: library) },
-      add: { [weak self] in self?.add(to: library) })
+      add: { [weak self] in self?.add(to: library) },
+      showStatistics: { [weak self] in self?.showStatistics(of: library) })
     screens.offerUndo(of: library)
     replaceRoot(with: screens.list(ListModel(library), actions))
   }
@@ -34,6 +35,11 @@ public final class AppCoordinator<Screen: AnyObject>: Coordinator {
     // The second click of a double click must not open the entry again.
     guard navigator.stack.count == 1 else { return }
     start(EntryCoordinator(entry, in: library, navigator: navigator, screens: screens))
+  }
+
+  private func showStatistics(of library: Library) {
+    guard navigator.stack.count == 1 else { return }
+    start(StatisticsCoordinator(library, navigator: navigator, screens: screens))
   }
 
   private func add(to library: Library) {

@@ -61,6 +61,7 @@ extension Entry {
     case "title": "Title: \(title)"
     case "folder": "Folder: \(folder.id)"
     case "address": "Address: \(address)"
+    case "minutes": "Minutes: \(minutes)"
     case "notes": "Notes: \(notes)"
     case "isRead": isRead ? "Read" : "Unread"
     default: place == nil ? "Not in the queue" : "In the queue"
@@ -72,6 +73,7 @@ extension Entry {
     case "title": title = other.title
     case "folder": folder = other.folder
     case "address": address = other.address
+    case "minutes": minutes = other.minutes
     case "notes": notes = other.notes
     case "isRead": isRead = other.isRead
     default: place = other.place

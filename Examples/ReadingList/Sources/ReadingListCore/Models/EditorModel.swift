@@ -9,6 +9,7 @@ import Roster
     case title = "Title"
     case folder = "Folder"
     case address = "Address"
+    case minutes = "Minutes"
     case notes = "Notes"
 
     var property: WritableKeyPath<Entry, String> {
@@ -16,6 +17,7 @@ import Roster
       case .title: \.title
       case .folder: \.folderName
       case .address: \.address
+      case .minutes: \.minutesText
       case .notes: \.notes
       }
     }
@@ -70,5 +72,10 @@ extension Entry {
   fileprivate var folderName: String {
     get { folder.id }
     set { folder = Reference(id: newValue) }
+  }
+
+  fileprivate var minutesText: String {
+    get { minutes == 0 ? "" : String(minutes) }
+    set { minutes = Int(newValue.filter(\.isNumber).prefix(4)) ?? 0 }
   }
 }

@@ -27,6 +27,7 @@ import Roster
     self.library = library
     let models: ModelController = library.models
     grouped = FetchedDataSource(Entry.self, in: models)
+    grouped.measured = [\.minutes]
     queue = FetchedDataSource(
       Entry.self, in: models, where: Tab.queue.filter, sort: [.ascending(\.place)])
     queue.allowsGrouping = false
@@ -46,6 +47,11 @@ import Roster
         moveFailure = error
       }
     }
+  }
+
+  /// A folder's name, with the number of its listed entries and the time that they take.
+  public func header(of section: ListSection<Entry>) -> String {
+    section.title.isEmpty ? "" : "\(section.title) · \(grouped.total(for: section).summary)"
   }
 
   /// What to show while there are no rows.

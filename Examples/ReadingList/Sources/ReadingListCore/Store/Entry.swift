@@ -9,6 +9,8 @@ public struct Entry: ValidatedModel, Equatable, Sortable, Groupable, TextSearcha
   public var address: String = ""
   public var notes: String = ""
   public var isRead: Bool = false
+  /// How long it takes to read.
+  public var minutes: Int = 10
   /// Where it stands in the queue, if it is in it.
   public var place: SortRank?
 

@@ -55,7 +55,8 @@ extension Entry {
     folder = Reference(id: topic)
     title = "\(Self.forms[number % Self.forms.count]) \(topic.lowercased()), part \(number)"
     address = "https://en.wikipedia.org/wiki/\(topic)"
-    notes = "About \(3 + number % 40) minutes.\nSaved for a quiet evening."
+    minutes = 3 + number % 40
+    notes = "About \(minutes) minutes.\nSaved for a quiet evening."
     isRead = number % 3 == 0
   }
 }

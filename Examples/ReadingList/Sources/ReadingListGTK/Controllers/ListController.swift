@@ -9,6 +9,7 @@ final class ListController: GTKScreen {
   init(_ model: ListModel, _ actions: ListActions) {
     list = GTKList(model.entries, makeRow: EntryRow.init)
     list.onActivate = actions.open
+    list.headerTitle = model.header
     folders = GTKList(model.folders, makeRow: FolderRow.init)
     folders.onSelect = { model.folder = ($0 ?? .all).id }
     folders.select([0, 0])
@@ -16,7 +17,8 @@ final class ListController: GTKScreen {
     let view = ListView(list, folders: folders, tabs: tabs) { model.searchTerm = $0 }
     super.init(title: "Reading List", content: view.widget)
     let sync = Widget.button("", model.library.syncNow).styled("flat")
-    addToHeader(start: [.iconButton("list-add", "Add", actions.add)], end: [sync])
+    let statistics = Widget.button("Statistics", actions.showStatistics).styled("flat")
+    addToHeader(start: [.iconButton("list-add", "Add", actions.add)], end: [sync, statistics])
     widget.onKey("<Control>n", actions.add)
     widget.onKey("<Control>f", view.search.focus)
     tracker = Tracker { [list] in

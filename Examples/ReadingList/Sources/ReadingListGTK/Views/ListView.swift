@@ -12,7 +12,7 @@ import RosterGTK
     _ list: GTKList<Entry>, folders: GTKList<Folder>, tabs: Widget,
     onSearch: @escaping @MainActor (String) -> Void
   ) {
-    content = StatusView(over: list.widget)
+    content = StatusView(over: list.clickable())
     let entries = Widget.column([
       .row(spacing: 8, [search, tabs]).padded(12, vertically: 8), content.widget,
       Widget(gtk_separator_new(GTK_ORIENTATION_HORIZONTAL)), footer,
@@ -21,7 +21,6 @@ import RosterGTK
     widget = .row([folders.widget.wide(180), divider, entries])
     gtk_widget_set_hexpand(folders.widget.pointer, 0)
     gtk_widget_add_css_class(folders.listView.pointer, "navigation-sidebar")
-    gtk_list_view_set_single_click_activate(list.listView.styled("navigation-sidebar").opaque, 1)
     let field: OpaquePointer = search.opaque
     search.setPlaceholder("Search titles and notes")
     gtk_widget_set_hexpand(search.pointer, 1)

@@ -13,7 +13,8 @@ final class ListController: UITableViewController {
     title = "Reading List"
     open = actions.open
     rows = TableAdapter(tableView, showing: model.entries) { cell, entry in cell.show(entry) }
-    header = ListHeader(in: navigationItem, for: model)
+    rows?.headerTitle = model.header
+    header = ListHeader(in: navigationItem, for: model, showStatistics: actions.showStatistics)
     navigationItem.rightBarButtonItem = .button(.add, actions.add)
     tracker = Tracker { [weak self] in
       self?.rows?.onMove = model.mover

@@ -2,12 +2,15 @@ import ReadingListCore
 import RosterUIKit
 import UIKit
 
-/// The menu of folders, the tabs and the search field.
+/// The menu of folders and statistics, the tabs and the search field.
 @MainActor final class ListHeader: NSObject, UISearchResultsUpdating {
   private let model: ListModel
   private let folders: UIBarButtonItem = .init(title: "Folders", menu: nil)
 
-  init(in item: UINavigationItem, for model: ListModel) {
+  private let statistics: UIAction
+
+  init(in item: UINavigationItem, for model: ListModel, showStatistics: @escaping Action) {
+    statistics = UIAction(title: "Statistics") { _ in showStatistics() }
     self.model = model
     super.init()
     let tabs = UISegmentedControl(
@@ -29,7 +32,7 @@ import UIKit
       choice.state = folder.id == model.folder ? .on : .off
       return choice
     }
-    folders.menu = UIMenu(children: choices)
+    folders.menu = UIMenu(children: choices + [statistics])
   }
 
   func updateSearchResults(for searchController: UISearchController) {

@@ -31,6 +31,13 @@ extension UITableViewCell {
     content.attributedText = text
     contentConfiguration = content
   }
+
+  func show(_ bar: Bar) {
+    var content: UIListContentConfiguration = defaultContentConfiguration()
+    let blocks = String(repeating: "█", count: Int((bar.fraction * 16).rounded(.up)))
+    content.text = "\(bar.title): \(bar.detail)\n\(blocks)"
+    contentConfiguration = content
+  }
 }
 
 extension UIBarButtonItem {
