@@ -32,7 +32,7 @@ let xcodeDefaults: [SwiftSetting] = [
 
 let toolkits: [Target.Dependency] = [
   "Roster", "RosterUIKit", "RosterAppKit", "RosterSwiftUI", "RosterWebKit", "CoreData",
-  "RosterCloudKit",
+  "RosterCloudKit", "Charts",
 ]
 
 let package: Package = Package(
@@ -40,7 +40,7 @@ let package: Package = Package(
   targets: [
     standIn("StandInBase", []), standIn("UIKit"), standIn("AppKit"), standIn("SwiftUI"),
     standIn("WebKit", ["UIKit"]), standIn("CoreData"), standIn("CloudKit", []),
-    standIn("CryptoKit", []),
+    standIn("CryptoKit", []), standIn("Charts", ["SwiftUI"]),
 
     .systemLibrary(name: "RosterSQLite", path: "Roster/RosterSQLite"),
     .target(

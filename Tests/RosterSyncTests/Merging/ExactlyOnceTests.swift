@@ -77,7 +77,7 @@ import Testing
   }
 
   @Test func aDefaultRowCountsOnceAfterAForkHasCalledItsDeleteOff() async throws {
-    let two = try await TwoDevices(Meeting.inMemory[0]) 
+    let two = try await TwoDevices(Meeting.inMemory[0])
     let welcome = Note(id: "welcome", likes: 1)
     try await two.a.store.add(welcome)
     try await two.meet()
