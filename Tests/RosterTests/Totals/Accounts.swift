@@ -41,6 +41,7 @@ import TestSupport
     var doubled: Decimal { amount * 2 }
     var isLarge: Bool { amount > 5 }
 
+    static var indexes: [[Sort<Expense>]] { [[.ascending(\.payee), .ascending(\.pieces)]] }
     static var searchedProperties: [PartialKeyPath<Expense>] { [\.payee, \.notes] }
   }
 

@@ -231,7 +231,8 @@ private struct Figures: Equatable {
     for (ways, choice, totals, _) in cases {
       let once = try await store.totals(
         Expense.self, where: choice.filter, by: ways.map(\.grouping))
-      #expect(once.map(\.title) == totals.sections.joined().map(\.title), "Seed \(seed)")
+      let live = totals.sections.joined().map { "\($0.title) \($0.count)" }
+      #expect(once.map { "\($0.title) \($0.count)" } == live, "Seed \(seed)")
     }
   }
 

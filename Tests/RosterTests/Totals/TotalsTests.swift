@@ -223,6 +223,35 @@ private struct Job: Model {
       totals.map { [$0.count, $0.sum(of: \.hours)] } == Array(repeating: [7000, 3500], count: 3))
   }
 
+  @Test func anIndexGivesTheSameTotalsAndTheSameErrors() async throws {
+    struct Sale: Model {
+      var id = 0
+      var shop = ""
+      var cents: Int?
+      static var indexes: [[Sort<Sale>]] { [[.ascending(\.shop), .ascending(\.cents)]] }
+    }
+    let scratch = try Scratch()
+    let store = try await ModelController(.file(scratch["store"]), models: [Sale.self])
+    let sales = zip(["é", "e\u{301}", "É", "a"], [1, 2, 4, nil])
+    try await store.add(
+      contentsOf: sales.enumerated().map { Sale(id: $0, shop: $1.0, cents: $1.1) })
+    func lines() async throws -> [String] {
+      try await store.totals(Sale.self, by: [.by(\.shop)], measuring: [\.cents]).map {
+        "\($0.title) \($0.count) \($0.sum(of: \.cents) ?? -1)"
+      }
+    }
+    let usesIndex = try store.database.read { context in
+      let settings = TotalsSettings<Sale>(
+        filter: nil, groupings: [.by(\.shop)], measured: [\.cents])
+      return try TotalsPlan(settings, in: context).groupsFromIndex(where: nil, in: context) != nil
+    }
+    #expect(try await Set(lines()) == ["a 1 0", "é 2 3", "É 1 4"] && usesIndex)
+    try await store.add(Sale(id: 9, shop: "É", cents: .max))
+    #expect(await failure { _ = try await lines() }?.code == .invalidValue)
+    try shell(scratch["store"], "UPDATE Sale SET cents = 1.5 WHERE id = 9")
+    #expect(await failure { _ = try await lines() }?.code == .undecodable)
+  }
+
   @Test func totalsFollowARestoreASuspensionAndAnAppsOwnTrigger() async throws {
     let accounts = try Accounts(rows)
     let (store, backup) = (accounts.store, accounts.scratch["backup"])

@@ -23,7 +23,7 @@ enum BuildIdentity {
   /// Swift names a private or a local scope by its address, as in `(unknown context at $55d0a3f4)`.
   /// Only the last three digits of that do not depend on where the program was loaded.
   private static func name(of type: any Model.Type) -> String {
-    let parts: [Substring] = _typeName(type, qualified: true).split(separator: "$")
+    let parts: [Substring] = runtimeName(of: type, qualified: true).split(separator: "$")
     let stable: [Substring] = parts.dropFirst().map { part in
       part.dropFirst(max(part.prefix(while: \.isHexDigit).count - 3, 0))
     }

@@ -51,7 +51,7 @@ final class Writer: @unchecked Sendable {
   /// Set while the file has to be brought in line with the models before it is written.
   private var awaitsUpgrade: Bool = false
   private let poll: Alarm
-  private let examination: Alarm = .init()
+  private let warmUp: Alarm
   /// What `PRAGMA data_version` gave at the last poll on this connection.
   private var dataVersion: Int64?
   /// How many writes have begun, which is also the number of the latest.
@@ -61,6 +61,7 @@ final class Writer: @unchecked Sendable {
     self.file = file
     self.subscriptions = subscriptions
     poll = Alarm(on: queue)
+    warmUp = Alarm(on: queue)
     housekeeper =
       file.catalog.onlyReads ? nil : Housekeeper(queue: queue, subscriptions: subscriptions)
     housekeeper?.catchUp = { [weak self] in try self?.catchUpDerivedData() }
@@ -96,16 +97,15 @@ final class Writer: @unchecked Sendable {
     }
     housekeeper?.didWrite()
     guard file.catalog.trustedVersion != nil else { return }
-    // Each connection has to parse the whole schema. So the first read gets the one that has done so,
-    // and the writer makes another meanwhile.
+    // Each connection has to parse the whole schema. So the first read gets the one that has done so.
     dropConnection()
     readers.adopt(context)
-    queue.async { [self] in
-      guard let context = try? connected() else { return }
+    // Once the first screen is up, do what the first write would otherwise wait for.
+    warmUp.set(in: Writer.pollInterval) { [weak self, catalog = file.catalog] in
+      DispatchQueue.global(qos: .utility).async { _ = catalog.models }
+      guard let context = try? self?.connected() else { return }
       try? context.connection.transaction(writing: false, context.verify)
     }
-    // Examine the models once the first screen is up, so that the first write need not.
-    examination.set(in: 0.25) { [catalog = file.catalog] in _ = catalog.models }
   }
 
   /// Makes the checks that opening has put off.
@@ -235,7 +235,9 @@ final class Writer: @unchecked Sendable {
   func setPolling(_ isOn: Bool) {
     sharedCursors?.show(isOn ? subscriptions.oldestCursors : [:])
     guard isOn != poll.isSet else { return }
-    if isOn { keepLookingForCommits() } else { poll.cancel() }
+    guard isOn else { return poll.cancel() }
+    // Connecting now would compete with a launch's first read.
+    if warmUp.isSet, context == nil { lookAgainLater() } else { keepLookingForCommits() }
   }
 
   /// Whether another look for commits is due. It can be read on any thread.
@@ -244,11 +246,16 @@ final class Writer: @unchecked Sendable {
   private func keepLookingForCommits() {
     lookForCommits()
     guard !subscriptions.isEmpty else { return sharedCursors?.show([:]) ?? () }
+    lookAgainLater()
+  }
+
+  private func lookAgainLater() {
     poll.set(in: Writer.pollInterval) { [weak self] in self?.keepLookingForCommits() }
   }
 
   /// Lets go of the file. The next write connects again.
   func disconnect(forGood: Bool) {
+    warmUp.cancel()
     setPolling(false)
     housekeeper?.willDisconnect(forGood: forGood)
     dropConnection()

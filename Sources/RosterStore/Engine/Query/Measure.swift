@@ -44,6 +44,12 @@ final class Measure: Sendable {
 
   var columnsRead: [Int] { column.map { [$0] } ?? Array(coding.fields.indices) }
 
+  /// Whether SQL's `sum` of `column` is right, if it gives an integer.
+  var isSummedBySQL: Bool {
+    guard case .integer(let range) = number else { return false }
+    return column != nil && range == Int64.min...Int64.max
+  }
+
   /// The sum of no rows.
   var zero: RunningSum {
     if case .real = number { RunningSum(base: .binary) } else { RunningSum(base: .decimal) }

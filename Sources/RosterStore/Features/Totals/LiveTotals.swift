@@ -27,6 +27,14 @@ package final class LiveTotals<M: Model>: CommitFollower, @unchecked Sendable {
     var state: TotalsState
   }
 
+  /// The totals as of the commit that one pass has read.
+  private struct Pass {
+    let counted: Counted
+    let cursors: [String: Int64]
+    /// The groups that may have changed. Nil if any may.
+    let touched: [GroupAmounts]?
+  }
+
   let passes: Coalescer = .init()
   private let store: StoreHandle
   private let receive: @MainActor (Report) -> Void
@@ -115,14 +123,16 @@ package final class LiveTotals<M: Model>: CommitFollower, @unchecked Sendable {
     let isPointless: () -> Bool = { [self] in
       request.current.settings?.version != settings.version || !database.isOpen
     }
-    let touched: [GroupAmounts]? = try database.read(until: isPointless) { context in
+    let pass: Pass = try database.read(until: isPointless) { context in
       do {
-        if isCurrent { return try catchUp(from: cursors, in: context) }
+        if isCurrent, let old { return try catchUp(old, from: cursors, in: context) }
       } catch is RecountNeeded {}
-      try count(with: settings, in: context)
-      return nil
+      return try count(with: settings, in: context)
     }
-    guard let tally = counted?.state.tally else { return nil }
+    // Nothing is kept until the read has ended well, so that each batch follows from the last.
+    counted = pass.counted
+    pass.counted.bookmark.move(to: pass.cursors, ownerIDs: pass.counted.state.plan.ownerIDs)
+    let tally: Tally = pass.counted.state.tally
     let version = TotalsVersion<M>(tally: tally)
     guard let old, keepsGroups, old.settings.hasSameGroups(as: settings) else {
       let wasEmpty: Bool = old?.state.tally.sections.count ?? 0 == 0
@@ -130,17 +140,17 @@ package final class LiveTotals<M: Model>: CommitFollower, @unchecked Sendable {
     }
     // After a new filter, a view has to take every row again, since each has a new `filter`.
     let changes: ListChanges = version.changes(
-      from: TotalsVersion(tally: old.state.tally), touched: touched, updatesAll: !isCurrent)
+      from: TotalsVersion(tally: old.state.tally), touched: pass.touched, updatesAll: !isCurrent)
     let isSame: Bool =
       isCurrent && changes.isEmpty && old.state.tally.overall.amounts == tally.overall.amounts
     return isSame ? nil : (changes, version)
   }
 
-  /// Applies what has been written since `cursors`, and returns the groups that this touches.
-  private func catchUp(from cursors: [String: Int64], in context: ReadContext) throws
-    -> [GroupAmounts]?
+  /// Applies what has been written since `cursors`.
+  private func catchUp(_ old: Counted, from cursors: [String: Int64], in context: ReadContext)
+    throws -> Pass
   {
-    guard var next = counted else { throw RecountNeeded() }
+    var next: Counted = old
     let writes: [ListWrites] = try next.state.plan.lists.map { list in
       guard let writes = try ListWrites(to: list, since: cursors, in: context) else {
         throw RecountNeeded()
@@ -148,18 +158,15 @@ package final class LiveTotals<M: Model>: CommitFollower, @unchecked Sendable {
       return writes
     }
     let touched: [GroupAmounts]? = try next.state.apply(writes, in: context)
-    next.bookmark.move(to: writes[0].cursors, ownerIDs: next.state.plan.ownerIDs)
-    counted = next
-    return touched
+    return Pass(counted: next, cursors: writes[0].cursors, touched: touched)
   }
 
-  private func count(with settings: TotalsSettings<M>, in context: ReadContext) throws {
+  private func count(with settings: TotalsSettings<M>, in context: ReadContext) throws -> Pass {
     let began: Date = .now
     let plan = try TotalsPlan(settings, in: context)
-    let bookmark = Bookmark(
-      try context.heads(of: plan.columnsRead.keys), ownerIDs: plan.ownerIDs,
-      columnsRead: plan.columnsRead)
-    if counted == nil {
+    let heads: [String: Int64] = try context.heads(of: plan.columnsRead.keys)
+    let bookmark = Bookmark(heads, ownerIDs: plan.ownerIDs, columnsRead: plan.columnsRead)
+    if self.counted == nil {
       // Keep the old values of the rows that are written while this counts.
       database.subscriptions.hold(bookmark, for: self)
       database.updatePolling()
@@ -171,8 +178,9 @@ package final class LiveTotals<M: Model>: CommitFollower, @unchecked Sendable {
       ? ListDay(of: plan.lists[0], at: began, watcher: database.regionWatcher) { [weak self] in
         self?.wake()
       } : nil
-    counted = Counted(
+    let counted = Counted(
       settings: settings, rules: plan.levels.map(\.grouping.rule), day: day, bookmark: bookmark,
       state: state)
+    return Pass(counted: counted, cursors: heads, touched: nil)
   }
 }

@@ -21,12 +21,17 @@ struct Tally: Sendable {
   private(set) var sections: Tree<Section> = .init()
   /// The places of all groups, in the order of their ids.
   private var places: Tree<(id: String, place: GroupPlace)> = .init()
+  /// The groups of the first of two groupings, and of the last, that are there even with no rows.
+  private let fixed: (sections: SectionTable?, rows: SectionTable?)
   /// The errors of the groups that lack a sum, by id.
   private var errors: [String: RosterError] = [:]
 
   /// The tally of no rows.
   init(_ plan: TotalsPlan) {
     self.plan = plan
+    fixed = (
+      plan.levels.count == 2 ? plan.lists[0].fixedSections : nil, plan.lists.last?.fixedSections
+    )
     overall = GroupAmounts(
       id: "", place: .overall, amounts: Amounts(plan.measures), of: plan.measures)
     for group in fixedSections { insert(newSection(of: group), at: sections.count) }
@@ -86,7 +91,7 @@ struct Tally: Sendable {
       id: old?.id ?? id(of: kept), place: kept, amounts: after, of: plan.measures)
     errors[new.id] = new.error
 
-    let stays: Bool = after.count > 0 || isFixed(place.row, in: plan.lists.last)
+    let stays: Bool = after.count > 0 || fixed.rows?.place(of: place.row) != nil
     if old != nil { section.rows.remove(at: index) }
     if stays { section.rows.insert(new, at: index) }
     if old == nil { register(new) } else if !stays { unregister(new) }
@@ -94,7 +99,7 @@ struct Tally: Sendable {
 
     if found != nil { sections.remove(at: sectionIndex) }
     let isFixedSection: Bool =
-      plan.levels.count == 2 ? isFixed(section.group, in: plan.lists.first) : !fixedRows.isEmpty
+      plan.levels.count == 2 ? fixed.sections?.place(of: section.group) != nil : !fixedRows.isEmpty
     if section.filledCount > 0 || isFixedSection {
       insert(section, at: sectionIndex)
     } else {
@@ -111,7 +116,7 @@ struct Tally: Sendable {
   }
 
   private func id(of place: GroupPlace) -> String {
-    let row: String = plan.levels.last?.grouping.id(of: place.row) ?? ""
+    let row: String = plan.levels[plan.levels.count - 1].grouping.id(of: place.row)
     guard plan.levels.count == 2 else { return row }
     // The length shows where the first id ends, whatever it holds.
     let section: String = plan.levels[0].grouping.id(of: place.section)
@@ -134,16 +139,12 @@ struct Tally: Sendable {
   // MARK: Empty groups
 
   /// The groups that every section has, even with no rows.
-  private var fixedRows: [SectionTable.Section] { plan.lists.last?.fixedSections?.sections ?? [] }
+  private var fixedRows: [SectionTable.Section] { fixed.rows?.sections ?? [] }
 
   /// The sections that are there even with no rows.
   private var fixedSections: [Group] {
     guard plan.levels.count == 2 else { return fixedRows.isEmpty ? [] : [.whole] }
-    return plan.lists[0].fixedSections?.sections.map(\.group) ?? []
-  }
-
-  private func isFixed(_ group: Group, in list: ListPlan?) -> Bool {
-    list?.fixedSections?.place(of: group) != nil
+    return fixed.sections?.sections.map(\.group) ?? []
   }
 
   private mutating func newSection(of group: Group) -> Section {

@@ -1,8 +1,8 @@
 extension Tally {
   /// Reads and counts all rows. `condition` must take the same rows as the plan's filter.
   ///
-  /// It does not use `GROUP BY`. SQLite would sort the rows or look each one up, cannot add
-  /// decimals, and does not know the groups of a calendar or a language.
+  /// It uses `GROUP BY` only where an index has all that it needs. Elsewhere SQLite would sort the
+  /// rows or look each one up. Nor can it add decimals, or group by a calendar or a language.
   ///
   /// - Complexity: O(n) time, and memory by the groups.
   init(
@@ -10,6 +10,15 @@ extension Tally {
     in context: ReadContext
   ) throws {
     self.init(plan)
+    if let groups = try plan.groupsFromIndex(where: condition, in: context) {
+      var overall = Amounts(plan.measures)
+      for (place, amounts) in groups {
+        overall = try overall.adding(amounts, sign: 1, of: plan.measures)
+        try add(amounts, sign: 1, at: place)
+      }
+      try addOverall(overall, sign: 1)
+      return
+    }
     let query = TableQuery(plan.table, in: context)
     let columns: [Int] = TallyScan.columns(for: plan)
     // Other connections are checked against one table's log alone.

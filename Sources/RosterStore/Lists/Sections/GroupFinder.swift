@@ -13,6 +13,8 @@ struct GroupFinder {
   private var known: [SQLValue: Int32] = [:]
   /// The periods seen so far, with their piles, by the number of a day that they overlap.
   private var periods: [Int64: [(seconds: Range<Double>, pile: Int32)]] = [:]
+  /// The period that was found last. Rows often come in the order of their dates.
+  private var lastPeriod: (seconds: Range<Double>, pile: Int32) = (0..<0, 0)
   /// The piles of some texts, found without making a `String`.
   private var recent: TextMemo = .init()
   private let readsFirstLetter: Bool
@@ -43,7 +45,11 @@ struct GroupFinder {
   @inline(__always)
   mutating func pile(column: Int, of statement: Statement) -> Int32 {
     guard var text = statement.utf8(column) else {
-      return pile(forStored: statement[column])
+      let value: SQLValue = statement[column]
+      if case .real(let seconds) = value, lastPeriod.seconds.contains(seconds) {
+        return lastPeriod.pile
+      }
+      return pile(forStored: value)
     }
     // If the first byte decides the letter, look up that byte alone, so that all such texts share
     // one entry. The second byte must be ASCII (below 0x80), or it could start an accent that
@@ -71,6 +77,7 @@ struct GroupFinder {
     if case .period = grouping.rule, let seconds = read.number, abs(seconds) < 1e15 {
       let day = Int64(seconds / 86_400)
       if let found = periods[day]?.first(where: { $0.seconds.contains(seconds) }) {
+        lastPeriod = found
         return found.pile
       }
       let period: DateInterval? = grouping.period(around: seconds)

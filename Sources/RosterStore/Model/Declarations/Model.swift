@@ -57,8 +57,7 @@ public protocol Model: Codable, Identifiable, Sendable where ID: ModelID {
 }
 
 extension Model {
-  // `String(describing:)` gives the same, after a slow search for the type's conformances.
-  public static var modelName: String { _typeName(Self.self, qualified: false) }
+  public static var modelName: String { runtimeName(of: Self.self, qualified: false) }
   public static var indexes: [[Sort<Self>]] { [] }
   public static var uniqueKeys: [[PartialKeyPath<Self>]] { [] }
   public static var deleteRules: [DeleteRule<Self>] { [] }

@@ -27,7 +27,7 @@ final class TypeInfo: Sendable {
   /// Turns `App.(unknown context at $55d0).Outer.Inner<Swift.Int>` into `Outer.Inner<Int>`. A regular
   /// expression would add some milliseconds to each launch.
   private static func name(of type: Any.Type) -> String {
-    var full: Substring.UTF8View = _typeName(type, qualified: true)[...].utf8
+    var full: Substring.UTF8View = runtimeName(of: type, qualified: true)[...].utf8
     var name: [UInt8] = []
     // Where the present word begins in `name`, until its first dot has ended its module.
     var wordStart: Int? = 0

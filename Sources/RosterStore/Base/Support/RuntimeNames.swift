@@ -22,3 +22,13 @@ func allCases<T>(of type: T.Type) -> [T] {
   // then says nothing about which bytes are valid.
   return count < 128 ? (0..<count).map { unsafeBitCast($0, to: type) } : []
 }
+
+/// A type's name as `String(describing:)` gives it, or with `qualified` as `String(reflecting:)`
+/// does. Those first search for the type's conformances, which is slow in a new process.
+///
+/// This must not be optimized. Where the optimizer knows the type, it works the name out by itself,
+/// and gets another for a private type: `(Note in _0B27D3BC)`.
+@inline(never) @_optimize(none)
+func runtimeName(of type: Any.Type, qualified: Bool) -> String {
+  _typeName(type, qualified: qualified)
+}
