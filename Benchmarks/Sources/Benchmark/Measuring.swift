@@ -28,6 +28,11 @@ func numbers(fromChildWith arguments: [String]) throws -> [Double] {
 final class Folder {
   private let url: URL = .temporaryDirectory.appending(path: "roster-benchmark-\(UUID())")
 
+  /// That of the stores that it opens, unless another is asked for.
+  let durability: Durability
+
+  init(durability: Durability = .relaxed) { self.durability = durability }
+
   deinit { try? FileManager.default.removeItem(at: url) }
 
   subscript(name: String) -> URL { url.appending(path: name) }
@@ -36,9 +41,12 @@ final class Folder {
     Double(try self[name].resourceValues(forKeys: [.fileSizeKey]).fileSize ?? 0)
   }
 
-  func open(_ name: String, _ models: [any Model.Type], _ durability: Durability = .relaxed) throws
+  func open(_ name: String, _ models: [any Model.Type], _ durability: Durability? = nil) throws
     -> ModelController
-  { try ModelController(.file(self[name]), models: models, durability: durability) }
+  {
+    try ModelController(
+      .file(self[name]), models: models, durability: durability ?? self.durability)
+  }
 }
 
 extension FetchedDataSource {

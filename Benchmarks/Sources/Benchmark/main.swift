@@ -3,7 +3,7 @@ import Foundation
 let usage = """
   Usage: Benchmark [--rows 10000,100000,1000000] [--ids Int,UUID] [--chart FILE]
     [--parts size,open,read,search,edit,refetch,full,shapes,add,chat,feeds,badges,undo,photos,
-      widget,busy,growth,typing,languages,sync,merge,totals,launch,nested]
+      widget,busy,growth,typing,languages,sync,merge,totals,launch,nested,durable]
   """
 let arguments = Array(CommandLine.arguments.dropFirst())
 
@@ -48,6 +48,7 @@ do {
   }
   let size: Int = sizes[sizes.count - 1]
   let tables: [(part: String, print: @MainActor () async throws -> Void)] = [
+    ("durable", { try await Apps.runDurably(size: size) }),
     ("typing", { try await Typing.run(size: size) }),
     ("languages", { try await Languages(size: size).run() }),
     ("sync", { try await Syncing(size: size).run() }),

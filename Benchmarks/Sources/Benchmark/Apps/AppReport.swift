@@ -80,8 +80,12 @@ import Foundation
         "The same, as they are cancelled", "edit, 60 cancelled reads",
         [edits("edit, 60 cancelled reads", beside: "busy", most: 5)]),
       row("The last cancelled read to stop", "cancelling", [limit("cancelling", most: 0.05)]),
+      row(
+        "The slowest to stop, with no other read", "lone cancelling",
+        [limit("lone cancelling", most: 0.05)]),
     ]
     rows.append(row("An edit, between the slow reads", "edit beside busy"))
+    rows.append(row("An edit, between the sent messages", "edit beside send"))
     printTable(["App", "Roster", "Raw", "Ratio (target)"], rows.compactMap { $0 })
 
     let jobs: [(label: String, name: String)] = [
@@ -109,7 +113,7 @@ import Foundation
 
   /// The median, or of waits the longest.
   private func value(_ name: String) -> Double {
-    figures[name, name.hasSuffix("stall") || name == "cancelling" ? 1 : 0.5]
+    figures[name, name.hasSuffix("stall") || name.hasSuffix("cancelling") ? 1 : 0.5]
   }
 
   private func format(_ value: Double, as name: String) -> String {

@@ -8,19 +8,29 @@ import Roster
   ]
 
   let size: Int
-  let folder: Folder = .init()
+  let folder: Folder
   let flat: Trial<IntItem>
   let flatList: FetchedDataSource<IntItem>
 
-  init(size: Int) async throws {
+  init(size: Int, durability: Durability = .relaxed) async throws {
+    folder = Folder(durability: durability)
     self.size = size
     flat = try Trial(size: size, smallest: size)
     try await flat.fill()
+    try await flat.reopen(durability)
     flatList = try await flat.openList()
     try await flatList.rest()
   }
 
   var figures: Figures { flat.figures }
+
+  /// Prints the headline figures again, at the durability that an app gets by default.
+  static func runDurably(size: Int) async throws {
+    let apps: Apps = try await Apps(size: size, durability: .full)
+    try await apps.run(["chat", "feeds"])
+    print("At the default durability:\n")
+    AppReport(figures: apps.figures).print()
+  }
 
   /// Runs the parts named, or all where none is.
   func run(_ named: [String]) async throws {
@@ -54,8 +64,6 @@ import Roster
     let kinds: [@Sendable () async throws -> any Sendable] = [
       { try await models.total(IntItem.self, where: #Predicate { $0.isPalindrome }) },
       { try await models.fetch(IntItem.self) },
-      { try await models.read { try $0.fetch(IntItem.self) } },
-      { try await models.fetch(IntItem.self, sort: [.ascending(\.rating)]) },
       { try await models.fetch(IntItem.self, sort: [.ascending(\.note)], limit: 9999) },
     ]
     try await besideEdits("busy", rounds: 6) {
@@ -74,6 +82,28 @@ import Roster
       for read in reads { figures.record("cancelling", await read.value - start) }
       // Their rows are released in the background.
       try await Task.sleep(for: .microseconds(size))
+    }
+    try await cancelOneByOne(
+      kinds + [
+        { try await models.read { try $0.fetch(IntItem.self) } },
+        { try await models.fetch(IntItem.self, sort: [.ascending(\.rating)]) },
+      ])
+  }
+
+  /// Cancels each kind of read by itself, at several stages of its work.
+  private func cancelOneByOne(_ kinds: [@Sendable () async throws -> any Sendable]) async throws {
+    for kind in kinds {
+      for stage in 1...6 {
+        let read: Task<Double, Never> = Task.detached {
+          let result: (any Sendable)? = try? await kind()
+          return withExtendedLifetime(result, now)
+        }
+        try await Task.sleep(for: .microseconds(size / 12 * stage))
+        let start: Double = now()
+        read.cancel()
+        figures.record("lone cancelling", max(await read.value - start, 0))
+        try await Task.sleep(for: .microseconds(size / 2))
+      }
     }
   }
 }

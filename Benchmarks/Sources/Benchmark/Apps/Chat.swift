@@ -53,7 +53,7 @@ extension Message {
     large = try apps.folder.open("chat", Chat.models)
     small = try apps.folder.open("small chat", Chat.models)
     raw = try RawDatabase(
-      apps.folder["raw chat"],
+      apps.folder["raw chat"], isFull: apps.folder.durability == .full,
       schema: """
         CREATE TABLE conversation (id INTEGER PRIMARY KEY, title TEXT, lastDate REAL);
         CREATE TABLE message (id TEXT PRIMARY KEY, conversation INTEGER, date REAL, text TEXT);

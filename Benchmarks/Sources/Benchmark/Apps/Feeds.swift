@@ -32,7 +32,7 @@ struct Article: Sortable, Groupable, Equatable {
     self.apps = apps
     store = try apps.folder.open("feeds", [Feed.self, Article.self])
     raw = try RawDatabase(
-      apps.folder["raw feeds"],
+      apps.folder["raw feeds"], isFull: apps.folder.durability == .full,
       schema: """
         CREATE TABLE feed (id INTEGER PRIMARY KEY, name TEXT);
         CREATE TABLE article (id INTEGER PRIMARY KEY, feed INTEGER, date REAL, isRead INTEGER,

@@ -65,9 +65,6 @@ private struct NestedContact: Model {
           }
         }
       }
-      let many: (flat: [FlatContact], nested: [NestedContact]) = contacts(count)
-      try await figures.time("many flat") { try await store.add(contentsOf: many.flat) }
-      try await figures.time("many nested") { try await store.add(contentsOf: many.nested) }
       let (flatRun, nestedRun): ([FlatContact], [NestedContact]) = contacts(count / 10)
       try await figures.time("run flat") {
         try await store.write { for contact in flatRun { try $0.save(contact) } }
@@ -75,6 +72,9 @@ private struct NestedContact: Model {
       try await figures.time("run nested") {
         try await store.write { for contact in nestedRun { try $0.save(contact) } }
       }
+      let many: (flat: [FlatContact], nested: [NestedContact]) = contacts(count)
+      try await figures.time("many flat") { try await store.add(contentsOf: many.flat) }
+      try await figures.time("many nested") { try await store.add(contentsOf: many.nested) }
     }
     try await store.close()
     printTable(
