@@ -74,6 +74,7 @@ bench: sqlite
 stress: sqlite
 	Scripts/stress.sh long
 	ROSTER_MEMORY_SEEDS=1000 ROSTER_RELEASE_SEEDS=500 ROSTER_COUCHDB_SEEDS=50 Scripts/test-gtk.sh --filter ConvergenceTests
+	ROSTER_TOTALS_SEEDS=60 Scripts/test-gtk.sh --filter RandomTotalsTests
 	ROSTER_START_STOP_ROUNDS=10000 Scripts/test-gtk.sh --filter StartStopTests
 	Scripts/couchdb-cluster.sh $(SHARED) debug test --filter ClusterTests
 	ROSTER_ICLOUD_SEEDS=200 Scripts/test-apple-stand-ins.sh --filter devicesConverge
