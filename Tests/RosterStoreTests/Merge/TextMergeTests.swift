@@ -141,7 +141,9 @@ struct TextMergeTests {
       let expected: String
     }
 
-    @Test(.enabled(if: sharedData("merges") != nil, "../shared/data/merges is absent"))
+    @Test(
+      .enabled(if: sharedData("merges") != nil, "../shared/data/merges is absent"),
+      .enabled(if: hasShell, "Unpacking it takes a shell"))
     func twoRealTypistsLoseNoWord() throws {
       let scratch = try Scratch()
       let file = try #require(sharedData("merges/friendsforever.json.gz"))
