@@ -27,7 +27,7 @@ extension FetchedDataSource where M: TextSearchable {
     let new: String = isAllowed ? newTerm : ""
     status.term = newTerm
     status.allowsSearching = isAllowed
-    if new != old { change { $0.search = { try .searching(new) } } }
+    if new != old { change { $0.search = (new, { try .searching($0) }) } }
   }
 }
 

@@ -73,8 +73,11 @@ import RosterStore
   ///
   /// A negative limit sets `error` to a `RosterError` with the code `invalidQuery`.
   public var limit: Int? {
-    get { observedSettings.limit }
-    set { if newValue != settings.limit { change { $0.limit = newValue } } }
+    get { observedSettings.limit.map { settings.keptAboveFocus == nil ? $0 : max($0, count) } }
+    set {
+      guard newValue != settings.limit || settings.keptAboveFocus != nil else { return }
+      change { $0.limit = newValue }
+    }
   }
 
   /// Whether `limit` keeps the last rows, as in a chat, and not the first. Default: false.
@@ -218,9 +221,8 @@ import RosterStore
 
   /// Moves a row to another place, and returns once the list shows it there.
   ///
-  /// The list's first sort key must be the model's `SortRank`. This writes the row's rank and, if
-  /// the row changes section, its grouped property. Here a to-do moves to the top of the second
-  /// section:
+  /// The list must be sorted by the model's `SortRank`. This writes the row's rank and, if the row
+  /// changes section, its grouped property. Here a to-do moves to the top of the second section:
   ///
   /// ```swift
   /// let todos = FetchedDataSource(
@@ -231,7 +233,10 @@ import RosterStore
   /// `destination` is where the row stands afterwards. Its section is counted in the current
   /// `snapshot`, even if the move will empty and so remove the section that the row leaves.
   ///
-  /// - Throws: A `RosterError`: `invalidQuery` if the first sort key is not a `SortRank` or the
+  /// If other sort keys come before the rank, the row stays among those that tie with it on them.
+  /// It goes as near to `destination` as that allows.
+  ///
+  /// - Throws: A `RosterError`: `invalidQuery` if no sort key is a `SortRank` or the
   ///   section does not stand for one value of a stored property, `notFound` if the list does not
   ///   show the row or it has been deleted, and `misuse` if `destination` is out of range. Also any
   ///   error of the list's first load or of the write, such as one from the model's validation.

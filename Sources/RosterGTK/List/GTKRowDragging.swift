@@ -14,8 +14,6 @@
 
     init(in list: GTKList<Element>) {
       self.list = list
-      // Reading this global installs the CSS.
-      _ = hasDropStyles
       let source: OpaquePointer = gtk_drag_source_new()
       gtk_drag_source_set_actions(source, GDK_ACTION_MOVE)
       gtk_event_controller_set_propagation_phase(source, GTK_PHASE_CAPTURE)
@@ -119,20 +117,4 @@
       .min { distance(to: $0.1) < distance(to: $1.1) }
     }
   }
-
-  /// Installs the CSS for the line that shows where a row would land. Swift runs a global's
-  /// initializer once, when it is first read.
-  @MainActor private let hasDropStyles: Bool = {
-    let provider: UnsafeMutablePointer<GtkCssProvider> = gtk_css_provider_new()
-    gtk_css_provider_load_from_data(
-      provider,
-      """
-      row.drop-above { box-shadow: inset 0 2px @accent_color; }
-      row.drop-below { box-shadow: inset 0 -2px @accent_color; }
-      """, -1)
-    gtk_style_context_add_provider_for_display(
-      gdk_display_get_default(), OpaquePointer(provider),
-      guint(GTK_STYLE_PROVIDER_PRIORITY_APPLICATION))
-    return true
-  }()
 #endif

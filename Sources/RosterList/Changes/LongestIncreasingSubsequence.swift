@@ -26,7 +26,7 @@ extension Range<Int> {
   /// number that fails must come before every number that passes.
   ///
   /// - Complexity: O(log n).
-  func firstWhereSorted(_ passes: (Int) -> Bool) -> Int {
+  package func firstWhereSorted(_ passes: (Int) -> Bool) -> Int {
     var low: Int = lowerBound
     var high: Int = upperBound
     while low < high {

@@ -24,5 +24,6 @@ private struct ValueLoader<Element: Identifiable & Equatable & Sendable>: Outlin
   }
 
   var error: (any Error)? { nil }
-  func settle(_ level: OutlineDataSource<Element>) {}
+  var loadsInBackground: Bool { false }
+  func settle() {}
 }

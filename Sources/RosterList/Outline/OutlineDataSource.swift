@@ -7,7 +7,9 @@ import Observation
 /// parent is deleted from one level and inserted into another, in either order.
 @MainActor @Observable
 public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSource {
-  private let tree: OutlineTree<Element>
+  package let tree: OutlineTree<Element>
+  /// Why a setting could not be applied.
+  package var refusal: (any Error)?
   private let observers: ListObservers<ListChanges> = .init()
   /// The ids of the rows above this level, outermost first.
   private let ancestors: [Element.ID]
@@ -39,12 +41,16 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
   /// Whether this level is still being read.
   public var isLoading: Bool { source?.isLoading ?? false }
 
-  /// Returns once this level, the loaded ones below it and `error` show every earlier write.
-  public func settled() async throws { try await tree.loader.settle(self) }
+  /// Returns once all loaded levels, and `error`, show every earlier write.
+  public func settled() async throws {
+    defer { tree.settlements.send(()) }
+    try await tree.loader.settle()
+  }
 
   /// The error that keeps this level, or a loaded one below it, from being read. If there is none,
   /// an `OutlineCycle` for any cycle that has been found.
   public var error: (any Error)? {
+    if let refusal { return refusal }
     let levels: [OutlineDataSource] = loadedLevels
     if let error = levels.lazy.compactMap({ $0.source?.error }).first ?? tree.loader.error {
       return error
@@ -86,7 +92,7 @@ public final class OutlineDataSource<Element: Identifiable & Sendable>: DataSour
   }
 
   /// This level and the loaded ones below it, parents first.
-  package var loadedLevels: [OutlineDataSource] {
+  private var loadedLevels: [OutlineDataSource] {
     var levels: [OutlineDataSource] = [self]
     var next = 0
     while next < levels.count {

@@ -10,14 +10,19 @@ import Foundation
   func update(_ children: any DataSource<Element>, of element: Element)
   /// An error that concerns the whole tree, and not one level.
   var error: (any Error)? { get }
-  /// Returns once a level, and the loaded ones below it, show every earlier write.
-  func settle(_ level: OutlineDataSource<Element>) async throws
+  /// Whether the levels learn of one change at different times.
+  var loadsInBackground: Bool { get }
+  /// Returns once all loaded levels show every earlier write.
+  func settle() async throws
 }
 
 /// What the levels of one outline share.
 @MainActor package struct OutlineTree<Element: Identifiable & Sendable> {
-  let loader: any OutlineLoader<Element>
+  package let loader: any OutlineLoader<Element>
   let observers: ListObservers<(level: OutlineDataSource<Element>, changes: ListChanges)> = .init()
+
+  /// Told whenever a call of `settled()` on any level is about to end.
+  let settlements: ListObservers<Void> = .init()
 
   package init(_ loader: some OutlineLoader<Element>) { self.loader = loader }
 }

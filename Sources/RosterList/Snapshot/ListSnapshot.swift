@@ -1,7 +1,9 @@
 import Foundation
 
 /// A list at one moment: its sections and their rows. Copying one is cheap.
-public struct ListSnapshot<Element: Identifiable & Sendable>: Sendable {
+///
+/// As a collection it is the rows of all sections, in order. Each is read when it is asked for.
+public struct ListSnapshot<Element: Identifiable & Sendable>: RandomAccessCollection, Sendable {
   let storage: any ListStorage<Element>
 
   package init(_ storage: some ListStorage<Element>) { self.storage = storage }
@@ -14,6 +16,18 @@ public struct ListSnapshot<Element: Identifiable & Sendable>: Sendable {
 
   /// The number of rows in all sections.
   public var count: Int { storage.count }
+
+  /// Always zero.
+  public var startIndex: Int { 0 }
+
+  /// The same as `count`.
+  public var endIndex: Int { storage.count }
+
+  /// The row at a position among the rows of all sections, which must be in range.
+  public subscript(position: Int) -> Element {
+    precondition(indices.contains(position), "Row \(position) is not among \(count)")
+    return storage.row(at: position).element
+  }
 
   /// The row at `[section, row]`, which must be in range.
   public subscript(indexPath: IndexPath) -> Element { sections[indexPath[0]][indexPath[1]] }

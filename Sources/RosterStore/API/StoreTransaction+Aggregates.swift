@@ -32,13 +32,14 @@ extension StoreTransaction {
 
   /// The first row in this sort, among those whose sorted property is not nil.
   private func first<M>(_ sort: Sort<M>, where filter: Filter<M>?) throws -> M? {
+    guard let property: Property = sort.property else { return nil }
     let column: Int? = try reading(M.self) {
-      $0.coding.column(for: sort.property.keyPath, use: .query)
+      $0.coding.column(for: property.keyPath, use: .query)
     }
     // SQL can test a column for nil. Any other property has to be tested in Swift.
     let hasValue = Filter<M>(
       column.map { !.compare(.column($0), .equal, .value(.null)) }
-        ?? .row { $0[keyPath: sort.property.keyPath].flatMap(unwrapped) != nil })
+        ?? .row { $0[keyPath: property.keyPath].flatMap(unwrapped) != nil })
     let filter: Filter<M> = filter.map { $0 && hasValue } ?? hasValue
     return try fetch(M.self, where: filter, sort: [sort], limit: 1).first
   }

@@ -45,7 +45,7 @@ extension StoreTransaction {
       throw RosterError(.invalidQuery, "A fetch's limit and offset cannot be negative.")
     }
     return try reading(type) { query in
-      let sort = try TableSort(sort ?? M.ownSort, in: query.context)
+      let sort = try TableSort(sort ?? M.ownSort, filters: [filter], in: query.context)
       return try query.models(
         by: sort, where: query.condition(of: filter), limit: limit, offset: offset)
     }

@@ -30,6 +30,7 @@ extension HeldList {
     else { return nil }
     // The keys are sorted because SQLite reads rows fastest in the order of the table.
     let query = TableQuery(plan.table, in: context)
-    return found.keeping(try query.rows(among: found.rowNumbers.sorted(), where: next.search))
+    let search: Condition? = next.search ?? next.filter
+    return found.keeping(try query.rows(among: found.rowNumbers.sorted(), where: search))
   }
 }

@@ -12,6 +12,8 @@ struct ListState<M: Model>: Sendable {
     /// Written parents that so many rows refer to that `changes` cannot list them all. `LiveList`
     /// then updates only the rows that views have read lately.
     var widelyUsedParents: WrittenParents?
+    /// Parents in which only a summary has changed, and which no view had read during the pass.
+    var unreadParents: WrittenParents?
   }
 
   let settings: ListSettings<M>
@@ -52,11 +54,21 @@ struct ListState<M: Model>: Sendable {
     with old: (any HeldList)?, in context: ReadContext
   ) throws -> any HeldList {
     var focus: ListFocus = try settings.focus()
-    if likeness == .focus { focus.anchor = old?.focus.anchor }
+    if likeness == .focus, let old { focus.carryOn(from: old.focus) }
     // A longer search term finds only rows that the shorter one found, so test just those.
     let matches: ListOrder? =
       likeness == .filter ? try old?.matches(narrowedBy: plan, in: context) : nil
 
+    // Where either list is ranked, a new term gives another order.
+    if likeness == .filter, plan.sort.score != nil || old?.plan.sort.score != nil {
+      let isRanked: Bool = plan.sort.score != nil
+      guard isRanked, let matches else {
+        return try rows(for: settings, plan, sharing: .nothing, with: nil, in: context)
+      }
+      let order: ListOrder = try plan.taking(only: matches.rowNumbers).load(in: context)
+      return try WholeList(
+        plan, limit: settings.limit, focus: focus, filtered: order, matches: order, in: context)
+    }
     if let limit = settings.limit {
       let earlier: WindowRows? = likeness == .focus ? (old as? ListWindow)?.held : nil
       let held: WindowRows? = matches.map(WindowRows.init) ?? earlier
@@ -73,7 +85,10 @@ struct ListState<M: Model>: Sendable {
   /// Applies what has been written since `cursors`, and returns the batch for a view.
   ///
   /// It also keeps `errors` current, as a write can make a shown row unreadable, or readable again.
-  mutating func catchUp(in context: ReadContext, errors: RowErrors) throws -> ListUpdate {
+  /// `resolved` names the models whose rows a view has read through a reference.
+  mutating func catchUp(in context: ReadContext, errors: RowErrors, resolved: Set<String>) throws
+    -> ListUpdate
+  {
     let old: LimitedOrder = shown
     let oldSections: SectionTable? = plan.grouping?.sections
     guard let writes = try ListWrites(to: plan, since: cursors, in: context),
@@ -88,7 +103,7 @@ struct ListState<M: Model>: Sendable {
         changes: old.sectionCount + shown.sectionCount == 0 ? ListChanges() : .reload)
     }
     cursors = writes.cursors
-    let parents: WrittenParents = try writes.parents()
+    let (parents, unread): (WrittenParents, WrittenParents) = try writes.parents(resolved: resolved)
     if writes.count > 0 || !parents.ids.isEmpty {
       // The writes may have cured the errors of the written rows, and those that name no row.
       errors.forget { $0.map(writes.own.contains) ?? true }
@@ -103,6 +118,7 @@ struct ListState<M: Model>: Sendable {
     let oldSummary: (any SectionSummary)? = summary
     let touched: [Group]? = try summary?.follow(writes, to: rows, in: context)
     markSections(touched, in: &step.changes, differingFrom: oldSummary)
+    if !unread.ids.isEmpty { step.unreadParents = unread }
     // A cell may show the row that it refers to, so a write to that parent refreshes the cell.
     guard !step.changes.isReload, !parents.ids.isEmpty else { return step }
     if let positions = try parents.positions(in: shown, of: plan, in: context) {
@@ -117,6 +133,9 @@ struct ListState<M: Model>: Sendable {
   /// same sort and grouping.
   func changes(from old: ListState) -> ListChanges {
     let keepsRows: Bool = old.settings.versions.likeness(to: settings.versions) >= .search
+    // In a ranked list a new search may move any row, and changes what each cell marks.
+    let isRanked: Bool = plan.sort.score != nil || old.plan.sort.score != nil
+    if isRanked, !keepsRows { return .reload }
     var changes: ListChanges =
       keepsRows
       ? ListChanges(from: old.shown, to: shown)

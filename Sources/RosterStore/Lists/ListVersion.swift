@@ -22,6 +22,7 @@ package struct ListVersion<M: Model>: ListStorage {
 
   package var count: Int { shown.count }
   package var sectionCount: Int { shown.sectionCount }
+  package var rowsAboveFocus: Int { shown.rowsAboveFocus }
 
   package func rows(inSection section: Int) -> Range<Int> { shown.rows(inSection: section) }
 

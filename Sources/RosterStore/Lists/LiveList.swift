@@ -33,7 +33,7 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
   let passes: Coalescer = .init()
   private let store: StoreHandle
   private let rowErrors: RowErrors
-  private let latelyRead: LatelyRead = .init(RecentValues(count: 1024))
+  private let viewReads: ViewReads = .init()
   private let receive: @MainActor (Report) -> Void
   /// What the next pass is to serve. The settings are nil before `open` and after `close`. The
   /// ticket goes up by one with each call of `open` or `catchUp`.
@@ -122,7 +122,9 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
     report.error = report.error ?? state?.summary?.error
     rowErrors.setBackgroundFailure(
       database.subscriptions.failure(affecting: state?.plan.tables ?? []))
-    let hasVisibleStep: Bool = steps.contains { !$1.changes.isEmpty || $1.widelyUsedParents != nil }
+    let hasVisibleStep: Bool = steps.contains { _, step in
+      !step.changes.isEmpty || step.widelyUsedParents != nil || step.unreadParents != nil
+    }
     let isNews: Bool = hasVisibleStep || report.error != nil || reportedTicket != ticket
     reportedTicket = report.error == nil ? report.served?.ticket : nil
     guard isNews else {
@@ -177,7 +179,8 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
   /// Moves the state on to this transaction's commit.
   private func placeWrittenRows(in context: ReadContext) throws -> ListState<M>? {
     guard var next = state else { return nil }
-    let step: ListState<M>.ListUpdate = try next.catchUp(in: context, errors: rowErrors)
+    let step: ListState<M>.ListUpdate = try next.catchUp(
+      in: context, errors: rowErrors, resolved: viewReads.resolvedModels.current)
     move(to: next, by: step)
     return next
   }
@@ -219,13 +222,15 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
   /// Adds to the report a version for each step that changes what a view shows.
   ///
   /// If there is such a step, this must run on the main actor. Until then views can read more rows
-  /// from the previous version, and `latelyRead` has to include those rows.
+  /// from the previous version, and `viewReads` has to include those rows.
   private func publishSteps(in report: Report) -> Report {
     var report: Report = report
     for (state, step) in steps {
       var changes: ListChanges = step.changes
-      if let parents = step.widelyUsedParents {
-        let rows: [Int64] = latelyRead.current.all.compactMap { row, references in
+      let readMeanwhile: WrittenParents? = step.unreadParents?.only(
+        of: viewReads.resolvedModels.current)
+      for case let parents? in [step.widelyUsedParents, readMeanwhile] where !parents.ids.isEmpty {
+        let rows: [Int64] = viewReads.lateRows.current.all.compactMap { row, references in
           parents.areReferredTo(by: references) ? row : nil
         }
         changes.markUpdated(
@@ -238,7 +243,7 @@ package final class LiveList<M: Model>: CommitFollower, @unchecked Sendable {
       }
       let pages = PageCache(
         state.rows, cursors: state.cursors, store: store, rowErrors: rowErrors,
-        latelyRead: latelyRead)
+        viewReads: viewReads)
       self.pages = pages
       if !changes.isEmpty { report.steps.append((changes, ListVersion(state, pages: pages))) }
     }

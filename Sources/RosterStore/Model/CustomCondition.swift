@@ -6,3 +6,13 @@ protocol CustomCondition: Sendable {
   /// test only the rows that it already shows.
   func narrows(_ earlier: any CustomCondition) -> Bool
 }
+
+/// A sort key that says how well a row meets a query's custom conditions. Lower comes first.
+protocol RowScore: Sendable {
+  /// `typed` is a list's search term. Returns nil if all rows would tie.
+  init?(for conditions: [any CustomCondition], typed: String)
+  /// A condition that reads the same columns as the score, so that a list knows what to follow.
+  var reads: Condition { get }
+  /// SQL for the score of a row of the builder's table.
+  func sql(in builder: SQLBuilder) throws -> String
+}

@@ -96,7 +96,7 @@ extension Table {
   func detach(keepingFor next: Table? = nil, on connection: Connection) throws {
     let outdated: [String] = derivedColumns.map(\.name).filter { column in
       next?.layout.keyVersion != layout.keyVersion
-        || next?.sources(ofDerived: column) != sources(ofDerived: column)
+        || next?.derives(column, as: self) != true
     }
     let wanted: [String] = next.map { $0.indexes + $0.derivedObjects }?.map(\.sql) ?? []
     for object in schemaObjects.reversed()
@@ -132,9 +132,13 @@ extension Table {
 
   private var derivedObjects: [SchemaObject] { derived.flatMap(\.schemaObjects) }
 
-  /// The properties that a derived column is made from. Nil if this table has no such column.
-  func sources(ofDerived name: String) -> Set<String>? {
-    derivedColumns.first { $0.name == name }.map { Set($0.sources.map { columns[$0].name }) }
+  /// Whether both tables have this derived column, made from the same properties in the same way.
+  func derives(_ name: String, as other: Table) -> Bool {
+    guard let own = derivedColumns.first(where: { $0.name == name }),
+      let theirs = other.derivedColumns.first(where: { $0.name == name })
+    else { return false }
+    return own.version == theirs.version
+      && own.sources.map { columns[$0].name } == theirs.sources.map { other.columns[$0].name }
   }
 
   private var indexes: [SchemaObject] {

@@ -31,8 +31,10 @@ extension TableLayout {
     /// The index terms for a sort. Empty if no index can give that order, or if the table is
     /// already in that order.
     func terms(of sort: [Sort<M>]) -> [IndexTerm] {
+      // With no search a score decides nothing, and the other keys give the order.
+      let sort: [Sort<M>] = sort.filter { $0.property != nil }
       let terms: [IndexTerm] = sort.compactMap { key in
-        guard key.locale == nil, let column = column(key.property) else { return nil }
+        guard key.locale == nil, let column = key.property.flatMap(column) else { return nil }
         return IndexTerm(column: column.name, isDescending: key.isDescending)
       }
       let isTableOrder: Bool = hasIntegerID && terms.first?.column == id

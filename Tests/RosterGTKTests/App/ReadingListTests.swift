@@ -154,6 +154,48 @@
       try await app.shows("24 entries", "B-trees", not: ["Food"])
     }
 
+    @MainActor func testASearchPutsTheBestHitFirstAndShowsWhereItMatches() async throws {
+      let scratch = try Scratch()
+      let store = scratch["list.sqlite"]
+      let app = try RunningApp("--store", store.path)
+      defer { app.stop() }
+      try await app.shows("30 entries")
+      try shell(
+        store,
+        """
+        UPDATE Entry SET title = 'Zebra' WHERE title = 'Crème brûlée';
+        UPDATE Entry SET notes = replace(hex(zeroblob(80)), '00', 'so ') || 'a <zebra> & more'
+        WHERE title = 'B-trees'
+        """)
+      try app.press("ctrl+f")
+      try app.type("zebra")
+      try await app.shows("2 entries", "…so so")
+      try await app.showsInOrder(["Zebra", "B-trees"])
+      XCTAssert(app.names.contains { $0.hasSuffix("so a <zebra> & more") })
+    }
+
+    @MainActor func testAFolderIsDraggedIntoAnotherAndThatIsUndone() async throws {
+      let scratch = try Scratch()
+      let store = scratch["list.sqlite"]
+      let app = try RunningApp("--store", store.path)
+      defer { app.stop() }
+      func nested() -> String? {
+        try? shell(store, "SELECT id, parent FROM Folder WHERE parent NOTNULL")
+      }
+      try await app.shows("30 entries")
+      try shell(store, "DELETE FROM Entry WHERE folder NOT IN ('Databases', 'Food')")
+      try await app.click("Open Food")
+      try await app.shows("Close Food")
+      try await app.drag("Databases", to: "Close Food", below: true)
+      try await until { nested() == "Databases|Food" }
+      try await app.showsInOrder(["Close Food", "Open Databases"])
+      try await app.click("Close Food")
+      try await app.shows("Open Food", not: ["Open Databases"])
+      try app.press("ctrl+z")
+      try await until { nested() == "" }
+      try await app.showsInOrder(["Open Databases", "Open Food"])
+    }
+
     @MainActor func testTheQueueIsOrderedByDraggingAndByKeys() async throws {
       let scratch = try Scratch()
       let store = scratch["list.sqlite"]

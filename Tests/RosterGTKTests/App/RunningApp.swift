@@ -68,12 +68,16 @@
       try xdotool("mousemove", "\(place[0])", "\(place[1])", "click", "1")
     }
 
-    /// Drags one control onto another, in steps, as a hand does.
-    func drag(_ text: String, to target: String, file: StaticString = #filePath, line: UInt = #line)
+    /// Drags one control onto another, or onto its lower half, in steps, as a hand does.
+    func drag(
+      _ text: String, to target: String, below: Bool = false, file: StaticString = #filePath,
+      line: UInt = #line
+    )
       async throws
     {
       let start = try await place(of: text, file: file, line: line)
-      let end = try await place(of: target, file: file, line: line)
+      var end = try await place(of: target, file: file, line: line)
+      if below { end[1] += 10 }
       try xdotool("mousemove", "\(start[0])", "\(start[1])", "mousedown", "1")
       for step: Int32 in 1...12 {
         try xdotool(

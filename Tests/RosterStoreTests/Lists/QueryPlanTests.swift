@@ -25,7 +25,7 @@ import Testing
       let plan = try ListPlan(
         filter: nil, search: nil, sort: Recipe.defaultSort, grouping: grouping, in: context)
       let key = builder.key(try #require(plan.sort.terms[0].property.ownColumn), in: builder.root)
-      return plan.orderQuery(
+      return try plan.orderQuery(
         builder, group: plan.grouping?.property.ownColumn,
         where: slice.map { " WHERE \(key) \($0)" } ?? "")
     }
@@ -38,7 +38,7 @@ import Testing
         filter: nil, search: nil, sort: [Sort<Recipe>.descending(\.name)], grouping: nil,
         in: context)
       #expect(plan.sort.readsIndexBackwards() == true)
-      return plan.orderQuery(builder, group: nil, backwards: true)
+      return try plan.orderQuery(builder, group: nil, backwards: true)
     }
     #expect(plan.contains("COVERING INDEX") && !plan.contains("TEMP"), "\(plan)")
   }

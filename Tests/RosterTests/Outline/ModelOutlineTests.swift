@@ -70,14 +70,14 @@ extension DataSource {
     #expect(rows == [1: [], 2: [3]])
   }
 
-  @Test(arguments: [3, 4]) func aStoredCycleIsAnErrorUntilItIsBroken(parent: Int) async throws {
+  @Test(arguments: [3, 4]) func aStoredCycleShowsAtTheTopWithAnError(parent: Int) async throws {
     let early = try await open()
     try await models.save(topic(3, under: parent))
     try await early.settled()
     let late = try await open()
     for outline in [early, late] {
       #expect(outline.error is OutlineCycle)
-      #expect(outline.ids == [1, 2])
+      #expect(outline.ids == [1, 3, 2])
     }
     try await models.delete(Topic.self, id: parent)
     for outline in [early, late] {
@@ -128,6 +128,11 @@ extension DataSource {
       let stored = try await models.fetch(Topic.self)
       var levels = [outline]
       var reached = 0
+      let heads = stored.filter { row in
+        let ancestors = sequence(first: row) { row in stored.first { $0.id == row.parent?.id } }
+          .dropFirst().prefix(stored.count).map(\.id)
+        return ancestors.contains(row.id) && ancestors.min() == row.id
+      }
       while !levels.isEmpty {
         for level in levels where tables[ObjectIdentifier(level)] == nil {
           tables[ObjectIdentifier(level)] = StrictTable(level)
@@ -135,12 +140,13 @@ extension DataSource {
         try await outline.settled()
         for level in levels {
           let rows = tables[ObjectIdentifier(level)]?.rows.flatMap { $0 }
-          #expect(rows == stored.filter { $0.parent?.id == level.parentID })
+          #expect(
+            rows == stored.filter { (heads.contains($0) ? nil : $0.parent?.id) == level.parentID })
           reached += level.count
         }
         levels = levels.flatMap { $0.ids.compactMap($0.children(of:)) }
       }
-      #expect((outline.error is OutlineCycle) == (reached < stored.count))
+      #expect(reached == stored.count && (outline.error is OutlineCycle) == !heads.isEmpty)
     }
     #expect(tables.values.flatMap(\.violations) == [])
   }

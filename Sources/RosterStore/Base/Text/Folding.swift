@@ -8,11 +8,15 @@ extension String {
     return String(decoding: bytes, as: UTF8.self)
   }
 
-  /// Appends the UTF-8 of `folded`.
-  func appendFolded(to bytes: inout [UInt8]) {
+  /// Appends the UTF-8 of `folded`. For each character outside ASCII that changes, `didReplace` is
+  /// given its offsets in this text's UTF-8, and those of its replacement in `bytes`.
+  @inline(__always)
+  func appendFolded(
+    to bytes: inout [UInt8], didReplace: (Range<Int>, Range<Int>) -> Void = { _, _ in }
+  ) {
     let start: Int = bytes.count
     var text: String = self
-    text.withUTF8 { $0.appendFoldingAllButASCII(to: &bytes) }
+    text.withUTF8 { $0.appendFoldingAllButASCII(to: &bytes, didReplace) }
     bytes.withUnsafeMutableBufferPointer { bytes in
       for index in start..<bytes.count {
         let byte: UInt8 = bytes[index]
@@ -29,7 +33,9 @@ extension UnsafeBufferPointer<UInt8> {
   ///
   /// Most characters do not change, so runs of them are copied in one step. `copied` is the offset
   /// up to which the text has been appended.
-  fileprivate func appendFoldingAllButASCII(to bytes: inout [UInt8]) {
+  fileprivate func appendFoldingAllButASCII(
+    to bytes: inout [UInt8], _ didReplace: (Range<Int>, Range<Int>) -> Void
+  ) {
     var index: Int = endOfASCII(from: 0)
     guard index < count else { return bytes.append(contentsOf: self) }
     let table: ScalarTable = .folding
@@ -38,9 +44,11 @@ extension UnsafeBufferPointer<UInt8> {
       let first: Int = index
       if let folded = table.read(self, at: &index) {
         if copied < first { bytes.append(contentsOf: Self(rebasing: self[copied..<first])) }
+        let start: Int = bytes.count
         for position in folded {
           UTF8.encode(Unicode.Scalar(table.values[position]) ?? " ") { bytes.append($0) }
         }
+        didReplace(first..<index, start..<bytes.count)
         copied = index
       }
       index = endOfASCII(from: index)

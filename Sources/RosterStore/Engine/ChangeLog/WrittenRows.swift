@@ -50,6 +50,11 @@ struct WrittenRows {
   /// The rows that have entries of their own, which a bulk write does not give them.
   var loggedRows: some Sequence<Int64> { changes.rows.keys }
 
+  /// Like `rows`, but without those of a bulk write that left these columns alone.
+  func rows(mayHaveChangedIn columns: Set<Int>) -> [Int64] {
+    bulkColumns.isDisjoint(with: columns) ? Array(loggedRows) : rows
+  }
+
   func isLogged(_ row: Int64) -> Bool { changes.rows[row] != nil }
 
   /// Whether `past(ofRow:now:)` gives the true old values of these columns.

@@ -1,6 +1,6 @@
-/// For each chain of references from a table, the columns that are read of the rows at its end.
-/// The empty chain stands for the table's own rows.
-typealias ColumnsRead = [[Int]: Set<Int>]
+/// For each path from a table, the columns that are read of the rows at its end. The empty path
+/// stands for the table's own rows.
+typealias ColumnsRead = [[Hop]: Set<Int>]
 
 /// What a resolved condition reads.
 extension Condition {
@@ -25,7 +25,7 @@ extension Condition {
 
   /// Adds what it reads of `table`, which is at the end of `path`, and of the tables beyond.
   func addColumns(
-    to read: inout ColumnsRead, of table: Table, at path: [Int] = [], in context: ReadContext
+    to read: inout ColumnsRead, of table: Table, at path: [Hop] = [], in context: ReadContext
   ) throws {
     var own: [Int] = []
     switch self {
@@ -38,12 +38,20 @@ extension Condition {
     case .related(let column, let inner):
       own = [column]
       let target: Table = try context.target(of: column, in: table)
-      try inner.addColumns(to: &read, of: target, at: path + [column], in: context)
+      try inner.addColumns(to: &read, of: target, at: path + [.forward(column)], in: context)
+    case .having(let reference, let inner):
+      own = [table.id]
+      let (child, column): (Table, Int) = try context.referringColumn(of: reference)
+      let next: [Hop] = path + [.back(model: child.name, column: column)]
+      read[next, default: []].insert(column)
+      try inner.addColumns(to: &read, of: child, at: next, in: context)
     case .among: break
     case .contains(_, let name): own = table.derivedColumns.first { $0.name == name }?.sources ?? []
     case .paths(let chains, _):
       for chain in chains {
-        for step in chain.indices { read[path + chain[..<step], default: []].insert(chain[step]) }
+        for step in chain.indices {
+          read[path + chain[..<step].map(Hop.forward), default: []].insert(chain[step])
+        }
       }
     case .row, .unresolved: own = Array(table.columns.indices)
     }

@@ -15,6 +15,9 @@ extension Condition {
     case .related(let column, let inner):
       let target: Table = try context.target(of: column, in: table)
       return .related(column, try inner.resolved(on: target, in: context, replacing: replacing))
+    case .having(let reference, let inner):
+      let child: Table = try context.referringColumn(of: reference).table
+      return .having(reference, try inner.resolved(on: child, in: context, replacing: replacing))
     case .unresolved(let unresolved):
       return try resolve(unresolved.condition(on: ModelTable(table)))
     default: return try replacing(self, table)

@@ -3,11 +3,26 @@ protocol RowSource {
   var context: ReadContext { get }
 
   func row(withID id: RowID, in table: Table) throws -> Row?
+  /// Whether one of the rows that refer to `id` in a column passes the test.
+  func hasRow(
+    in table: Table, whose column: Int, refersTo id: RowID, passing test: (Row) throws -> Bool
+  ) throws -> Bool
 }
 
 /// A context finds the rows as they are in its own transaction.
 extension ReadContext: RowSource {
   var context: ReadContext { self }
+
+  func hasRow(
+    in table: Table, whose column: Int, refersTo id: RowID, passing test: (Row) throws -> Bool
+  ) throws -> Bool {
+    var isFound = false
+    try TableQuery(table, in: self).visitRows(whose: column, refersTo: [id.stored]) { number in
+      isFound = try connection.row(table.sqlSelectByRow, [.integer(number)]).map(test) == true
+      return !isFound
+    }
+    return isFound
+  }
 }
 
 extension RowSource {

@@ -22,6 +22,7 @@ extension SQLBuilder {
         ? links(column, in: scope) { "\($0) = \(bind(id.stored))" }
         : compare(.column(column), .equal, .value(id.stored), in: scope)
     case .related(let column, let inner): try related(column, inner, in: scope, depth: depth)
+    case .having(let reference, let inner): try having(reference, inner, in: scope, depth: depth)
     case .contains(let runs, let name): contains(runs, in: derivedValue(name, in: scope))
     case .among(let rows): among(rows, in: scope)
     case .test(let column, let test): call(on: value(column, in: scope)) { try .init(test($0)) }
@@ -98,35 +99,6 @@ extension SQLBuilder {
       """
   }
 
-  private func related(_ column: Int, _ condition: Condition, in scope: Scope, depth: Int) throws
-    -> String
-  {
-    let target: Scope = try follow(column, from: scope)
-    let id: String = target.column(target.table.id)
-    let test: String = try sql(condition, in: target, depth: depth)
-    func leads(_ reference: String) -> String {
-      isForOneRow
-        ? "EXISTS (SELECT 1 FROM \(target.from) WHERE \(id) = \(reference) AND \(test))"
-        : "\(reference) IN (SELECT +\(id) FROM \(target.from) WHERE \(test))"
-    }
-    return scope.table.columns[column].isList
-      ? links(column, in: scope, leads) : leads(value(column, in: scope))
-  }
-
-  /// True where some id in an array of references passes `test`.
-  func links(_ column: Int, in scope: Scope, _ test: (String) -> String) -> String {
-    let alias = "l\(scope.path.count)"
-    guard trusts(scope) else {
-      let ids: String = call(on: scope.column(column)) { .list($0.listed ?? []) }
-      return "EXISTS (SELECT 1 FROM json_each(\(ids)) AS \(alias) WHERE \(test("\(alias).value")))"
-    }
-    let links: String =
-      "\(scope.table.layout.sqlLinks(column)) AS \(alias) WHERE \(test("\(alias).target"))"
-    return isForOneRow
-      ? "EXISTS (SELECT 1 FROM \(links) AND \(alias).row = \(scope.row))"
-      : "\(scope.row) IN (SELECT \(alias).row FROM \(links))"
-  }
-
   /// SQL that is true for the rows with these integer keys. A query that tests one row looks its
   /// key up in a set. A query that finds rows uses `IN`, so that SQLite can start from the keys.
   func among(_ rows: [Int64], in scope: Scope) -> String {
@@ -144,7 +116,7 @@ extension SQLBuilder {
 
   /// SQL for a derived column's value: the column itself, or a call that works the value out if the
   /// file's column is not current.
-  private func derivedValue(_ name: String, in scope: Scope) -> String {
+  func derivedValue(_ name: String, in scope: Scope) -> String {
     let stored: DerivedColumn? = scope.table.derivedColumns.first { $0.name == name }
     guard !context.hasDerivedColumn(name, in: scope.table), let stored else {
       return "\(scope.alias).\(name)"
@@ -166,7 +138,7 @@ extension SQLBuilder {
   }
 
   // A function takes at most 127 arguments, so it is given the row's key and reads the rest.
-  private func callWithValues(in scope: Scope, _ body: @escaping ([SQLValue]) throws -> SQLValue)
+  func callWithValues(in scope: Scope, _ body: @escaping ([SQLValue]) throws -> SQLValue)
     -> String
   {
     call(on: scope.row) { [context] row in

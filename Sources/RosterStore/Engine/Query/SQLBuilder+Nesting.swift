@@ -12,6 +12,7 @@ extension SQLBuilder {
     case .contains(let runs, _): entries(joining: runs.count)
     case .not: 1
     case .related(let column, _): scope.table.columns[column].isList ? 18 : 9
+    case .having: 9
     default: 0
     }
   }
@@ -43,7 +44,7 @@ extension SQLBuilder {
     let chains: [[(column: Int, model: ModelTable)]] = try paths.map { path in
       var scopes: [Scope] = [scope]
       for column in path.dropLast() {
-        scopes.append(try follow(column, from: scopes[scopes.count - 1]))
+        scopes.append(try follow(.forward(column), from: scopes[scopes.count - 1]))
       }
       return Array(zip(path, try scopes.map { try ModelTable($0.table) }))
     }

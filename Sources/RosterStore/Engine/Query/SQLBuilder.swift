@@ -10,10 +10,10 @@
 /// Where the file's derived data cannot be trusted, the pieces work out the same values in the
 /// query. The builder has no lock: it belongs to the thread that is using its `context`.
 final class SQLBuilder {
-  /// A table in the query, and the references that lead to it from the first.
+  /// A table in the query, and the hops that lead to it from the first.
   struct Scope {
     let table: Table
-    let path: [Int]
+    let path: [Hop]
 
     var alias: String { "t\(path.count)" }
     var from: String { "\(table.sqlName) AS \(alias)" }
@@ -27,8 +27,8 @@ final class SQLBuilder {
   /// Whether the query tests a single row. If so, it looks up that row's related rows with
   /// `EXISTS`. Otherwise it uses `IN`, so that SQLite can start from the related table.
   let isForOneRow: Bool
-  /// Each chain of references that the query follows.
-  private(set) var paths: Set<[Int]> = []
+  /// Each path that the query follows.
+  private(set) var paths: Set<[Hop]> = []
   /// Whether the condition that is being built stands under an odd number of negations.
   var isNegated: Bool = false
   /// For each parameter, in order, the function that binds it.
@@ -52,13 +52,13 @@ final class SQLBuilder {
     return "roster_call(?\(binders.count), \(argument))"
   }
 
-  /// Returns the scope of the table that a reference column leads to, and records that the query
-  /// reads that table.
-  func follow(_ column: Int, from scope: Scope) throws -> Scope {
-    let target: Table = try context.target(of: column, in: scope.table)
+  /// Returns the scope of the table that a hop leads to, and records that the query reads that
+  /// table.
+  func follow(_ hop: Hop, from scope: Scope) throws -> Scope {
+    let target: Table = try context.table(at: [hop], from: scope.table)
     context.tablesRead.insert(target.name)
-    paths.insert(scope.path + [column])
-    return Scope(table: target, path: scope.path + [column])
+    paths.insert(scope.path + [hop])
+    return Scope(table: target, path: scope.path + [hop])
   }
 
   /// Whether the table's derived values are current. If not, the query derives them itself.

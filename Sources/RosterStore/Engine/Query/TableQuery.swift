@@ -104,7 +104,7 @@ struct TableQuery {
   /// Passes the rows that refer to one of `ids` to `visit`, until it returns false. A row that
   /// holds several of the ids is passed once for each.
   func visitRows(
-    whose column: Int, refersTo ids: some Sequence<SQLValue>, _ visit: (Int64) -> Bool
+    whose column: Int, refersTo ids: some Sequence<SQLValue>, _ visit: (Int64) throws -> Bool
   ) throws {
     let sql: String
     let builder = SQLBuilder(table, in: context)
@@ -120,7 +120,7 @@ struct TableQuery {
     try builder.withStatement(sql) { statement in
       for id in ids {
         try statement.bind([id])
-        while try statement.step() { guard visit(statement.integer(0)) else { return } }
+        while try statement.step() { guard try visit(statement.integer(0)) else { return } }
       }
     }
   }

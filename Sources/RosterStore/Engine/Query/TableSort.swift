@@ -13,16 +13,28 @@ struct TableSort: Sendable {
 
   let table: Table
   let terms: [SortTerm]
+  /// The score among the keys, and how many of `terms` come before it. No index has its order.
+  private(set) var score: (key: any RowScore, place: Int)?
 
-  init<M>(_ sort: [Sort<M>], in context: ReadContext) throws {
+  /// A score goes by the query's `filters`, and by what was `typed` into a list's search.
+  init<M>(
+    _ sort: [Sort<M>], filters: [Filter<M>?] = [], typed: String = "", in context: ReadContext
+  ) throws {
     let model: ModelTable = try context.catalog.model(M.self)
     table = model.table
-    terms = try sort.map { key in
-      let property = try SortedProperty(key.property, of: model, in: context)
-      return SortTerm(
-        property: property, isDescending: key.isDescending,
-        locale: property.codec?.kind == .text ? key.locale?.fixed : nil)
+    var terms: [SortTerm] = []
+    for key in sort {
+      switch key.key {
+      case .property(let declared):
+        let property = try SortedProperty(declared, of: model, in: context)
+        let locale: Locale? = property.codec?.kind == .text ? key.locale?.fixed : nil
+        terms.append(SortTerm(property: property, isDescending: key.isDescending, locale: locale))
+      case .score(let type):
+        let conditions: [any CustomCondition] = filters.flatMap { $0?.condition.customParts ?? [] }
+        score = score ?? type.init(for: conditions, typed: typed).map { ($0, terms.count) }
+      }
     }
+    self.terms = terms
   }
 
   /// Whether `ORDER BY` alone gives this order.
@@ -30,12 +42,13 @@ struct TableSort: Sendable {
 
   /// The indexes that hold the rows in about this order, read one way or the other.
   var indexes: [TableLayout.Index] {
-    guard let first = terms.first?.property.ownColumn else { return [] }
+    guard score == nil, let first = terms.first?.property.ownColumn else { return [] }
     return table.layout.indexes.filter { $0.terms[0].column == table.columns[first].name }
   }
 
   /// Whether the table or an index holds the rows in just this order, so SQLite sorts nothing.
   var isStored: Bool {
+    guard score == nil else { return false }
     guard let first = terms.first else { return true }
     if first.property.ownColumn == table.id, !table.columns[table.id].hasKey { return true }
     return hasIndex(reversed: false)
@@ -44,6 +57,7 @@ struct TableSort: Sendable {
   /// Returns false if an index gives this order when read forwards, true if one gives it when read
   /// backwards, and nil if none does. `fixed` are columns that the query fixes to one value.
   func readsIndexBackwards(after fixed: Set<Int> = []) -> Bool? {
+    guard score == nil else { return nil }
     if hasIndex(reversed: false, after: fixed) { return false }
     // Two spellings of a UUID tie under SQLite's collation but differ as stored values. Reading
     // backwards has to recognize ties, so it is not used for a sort by UUID.
@@ -106,12 +120,13 @@ struct TableSort: Sendable {
 
   /// The `ORDER BY` clause for the leading terms that SQL can sort by. For a term with a locale,
   /// SQL's order is only close to the right one, but that leaves Swift's sort little to do.
-  func clause(_ builder: SQLBuilder, reversingTies: Bool = false) -> String {
-    let keys: [String] = terms.prefix { $0.property.ownColumn != nil }.compactMap { term in
+  func clause(_ builder: SQLBuilder, reversingTies: Bool = false) throws -> String {
+    var keys: [String] = terms.prefix { $0.property.ownColumn != nil }.compactMap { term in
       term.property.ownColumn.map {
         builder.key($0, in: builder.root) + (term.isDescending ? " DESC" : "")
       }
     }
+    if let score, runsInSQL { keys.insert(try score.key.sql(in: builder), at: score.place) }
     let ties: String = builder.root.row + (reversingTies ? " DESC" : "")
     return " ORDER BY \((keys + [ties]).joined(separator: ", "))"
   }
@@ -125,6 +140,15 @@ struct TableSort: Sendable {
         SortKey.KeyPart(
           value: term.property.key(of: value, locale: term.locale), isDescending: term.isDescending)
       )
+    }
+    if let score {
+      let builder = SQLBuilder(table, in: context)
+      let value: SQLValue = try builder.firstValue(
+        """
+        SELECT \(try score.key.sql(in: builder)) FROM \(builder.root.from) \
+        WHERE \(builder.root.row) = \(builder.bind(.integer(row.number)))
+        """)
+      parts.insert(SortKey.KeyPart(value: .stored(value)), at: score.place)
     }
     parts.append(SortKey.KeyPart(value: .stored(.integer(row.number))))
     return SortKey(parts: parts)

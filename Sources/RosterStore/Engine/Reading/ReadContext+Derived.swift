@@ -27,7 +27,7 @@ extension ReadContext {
   func hasDerivedColumn(_ name: String, in table: Table) -> Bool {
     guard hasKeys(for: table) else { return false }
     guard let stored = otherLayouts[table.name] else { return true }
-    return stored.sources(ofDerived: name) == table.sources(ofDerived: name)
+    return stored.derives(name, as: table)
   }
 
   /// Whether an enum's column may hold a stored form that the enum never writes, and reads as a

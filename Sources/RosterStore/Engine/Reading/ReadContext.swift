@@ -112,13 +112,6 @@ final class ReadContext {
     return target
   }
 
-  /// `table`, and each table that a chain of references passes through.
-  func tables(along path: [Int], from table: Table) throws -> [Table] {
-    var tables: [Table] = [table]
-    for column in path { tables.append(try target(of: column, in: tables[tables.count - 1])) }
-    return tables
-  }
-
   /// The number of the last entry in each of these tables' logs.
   func heads(of names: some Sequence<String>) throws -> [String: Int64] {
     var heads: [String: Int64] = [:]

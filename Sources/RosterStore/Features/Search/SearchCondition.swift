@@ -1,5 +1,3 @@
-import Foundation
-
 extension Filter where M: TextSearchable {
   /// The built-in search, for a fetch or for a model's own search to build on.
   public static func matching(_ term: String) -> Filter<M> {
@@ -18,7 +16,7 @@ extension Filter where M: TextSearchable {
 ///
 /// A word may be in the stored folded text, in the searched text of a referenced row, or in a
 /// property that Swift has to evaluate.
-private struct SearchCondition: CustomCondition {
+struct SearchCondition: CustomCondition {
   let term: SearchTerm
   /// The models whose references the search has followed to get here. If it reaches one of them
   /// again, it does not follow that model's references a second time, so a cycle ends.
@@ -33,16 +31,11 @@ private struct SearchCondition: CustomCondition {
     var hasFoldedText = false
     var references: [Int] = []
     var computed: [Property] = []
-    for keyPath in coding.type.ownSearchedProperties {
-      let valueType: Any.Type = withoutOptional(type(of: keyPath).valueType)
-      if coding.foldedColumn(for: keyPath) != nil {
-        hasFoldedText = true
-      } else if Codec.of(valueType)?.target != nil,
-        let column = coding.column(for: keyPath, use: .declaration)
-      {
-        if !visited.contains(coding.name) { references.append(column) }
-      } else {
-        computed.append(Property(keyPath))
+    for source in SearchedSource.all(in: coding) {
+      switch source {
+      case .folded: hasFoldedText = true
+      case .reference(let column): if !visited.contains(coding.name) { references.append(column) }
+      case .computed(let property): computed.append(property)
       }
     }
     if hasFoldedText, references.isEmpty, computed.isEmpty {
@@ -63,7 +56,7 @@ private struct SearchCondition: CustomCondition {
   private static func test(for word: [UInt8], in properties: [Property]) -> Condition {
     .row { model in
       properties.flatMap { ReadableText.of(model[keyPath: $0.keyPath] as Any) }
-        .contains { Data($0.folded.utf8).range(of: Data(word)) != nil }
+        .contains { WordFinder.finds(word, in: $0) }
     }
   }
 }

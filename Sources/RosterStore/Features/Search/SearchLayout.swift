@@ -4,6 +4,8 @@ struct SearchLayout: LayoutPart {
   private var searched: [String]?
   /// Never false. Nil stands for that, which leaves the key out of the JSON.
   private(set) var isSearchIndexed: Bool?
+  /// The version of the stored `FoldedText`. Nil stands for the first.
+  private var textVersion: Int?
 
   init(_ coding: ModelCoding) {
     searched = coding.type.ownSearchedProperties.compactMap(coding.foldedColumn).map {
@@ -11,19 +13,21 @@ struct SearchLayout: LayoutPart {
     }
     let wantsIndex: Bool = (coding.type as? any TextSearchable.Type)?.isSearchIndexed == true
     isSearchIndexed = wantsIndex ? true : nil
+    textVersion = FoldedText.currentVersion
   }
 
   var sourceColumns: [String] { searched ?? [] }
   var isEmpty: Bool { sourceColumns.isEmpty }
 
   func derivedData(for layout: TableLayout) -> [any DerivedData] {
-    let columns: [Int] = layout.columns { sourceColumns.contains($0.name) }
-    let text = FoldedText(of: columns, in: layout)
+    let columns: [Int] = sourceColumns.flatMap { name in layout.columns { $0.name == name } }
+    let text = FoldedText(of: columns, version: textVersion ?? 1, in: layout)
     return isSearchIndexed == true ? [text, SearchIndex(of: columns, in: layout)] : [text]
   }
 
   func isCovered(by stored: SearchLayout) -> Bool {
-    searched == stored.searched && (isSearchIndexed == nil || stored.isSearchIndexed == true)
+    searched == stored.searched && textVersion == stored.textVersion
+      && (isSearchIndexed == nil || stored.isSearchIndexed == true)
   }
 
   mutating func replace(column old: String, with new: String?) {

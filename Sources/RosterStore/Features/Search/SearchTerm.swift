@@ -1,20 +1,27 @@
 /// What a user has typed into a search field, as folded words.
 struct SearchTerm: Sendable {
-  /// The distinct words, longest first, since the longest is likely to be the rarest. Empty for a
-  /// term past the limit.
+  let text: String
+  /// The distinct words, in their order. Empty for a term past the limit.
+  let wordsAsTyped: [[UInt8]]
+  /// The same words with the longest first, since that is likely to be the rarest.
   let words: [[UInt8]]
   private let isPastLimit: Bool
 
   init(_ text: String) {
+    self.text = text
     isPastLimit = text.utf8.count > Limits.searchTerm
     var bytes: [UInt8] = []
     if !isPastLimit { text.appendFolded(to: &bytes) }
-    // Folding leaves no other white space.
-    let words: [ArraySlice<UInt8>] = bytes.split { $0 == 0x20 || (0x09...0x0D).contains($0) }
-    self.words = Set(words.map(Array.init)).sorted { $0.count > $1.count }
+    var seen: Set<[UInt8]> = []
+    wordsAsTyped = bytes.split(whereSeparator: \.isBlank).map(Array.init).filter {
+      seen.insert($0).inserted
+    }
+    words = wordsAsTyped.sorted { $0.count > $1.count }
   }
 
   init(word: [UInt8]) {
+    text = String(decoding: word, as: UTF8.self)
+    wordsAsTyped = [word]
     words = [word]
     isPastLimit = false
   }

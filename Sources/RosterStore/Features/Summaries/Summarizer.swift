@@ -19,6 +19,8 @@ final class Summarizer: RowObserver {
     var ids: [RowID] = []
     /// Whether it has to be worked out from all of the referring rows.
     var needsRecount: Bool = false
+
+    var isEmpty: Bool { amount == 0 && rows.isEmpty && !needsRecount }
   }
 
   /// If more children than this have changed, it is quicker to find the last among all children
@@ -38,8 +40,10 @@ final class Summarizer: RowObserver {
     while hasPendingWrites {
       for cell in Array(differences.keys) {
         guard let difference = differences[cell] else { continue }
-        try SummaryWriter(summary: summaries[cell.summary], writer: writer)
-          .update(rowWithID: cell.id, by: difference, mayRefuse: mayRefuse)
+        if !difference.isEmpty {
+          try SummaryWriter(summary: summaries[cell.summary], writer: writer)
+            .update(rowWithID: cell.id, by: difference, mayRefuse: mayRefuse)
+        }
         differences[cell] = nil
       }
     }
@@ -72,13 +76,11 @@ final class Summarizer: RowObserver {
     differences[SummaryCell(summary: summary, id: id), default: Difference()].needsRecount = true
   }
 
-  /// Notes that a child with these values has joined or left its parent's summary. An edit is noted
+  /// Notes that a child with these values has joined or left its parents' summary. An edit is noted
   /// as the old values leaving, and the new ones joining.
   private func note(_ values: [SQLValue], ofRow row: Int64, isLeaving: Bool, in index: Int) {
     let summary: Summary = summaries[index]
-    guard let id = summary.child.targets(of: values, in: summary.reference).first,
-      summary.filter.holds(for: values, of: summary.child)
-    else { return }
+    guard summary.filter.holds(for: values, of: summary.child) else { return }
     func add(to difference: inout Difference) {
       guard !difference.needsRecount else { return }
       if summary.kind == .last {
@@ -91,7 +93,11 @@ final class Summarizer: RowObserver {
       difference.amount += isLeaving ? -amount : amount
       difference.needsRecount = !summary.addsExactly(amount, difference.amount)
     }
-    add(to: &differences[SummaryCell(summary: index, id: id), default: Difference()])
+    let parents: [RowID] = summary.child.targets(of: values, in: summary.reference)
+    // An array may hold one parent twice.
+    for id in parents.count > 1 ? Array(Set(parents)) : parents {
+      add(to: &differences[SummaryCell(summary: index, id: id), default: Difference()])
+    }
   }
 }
 

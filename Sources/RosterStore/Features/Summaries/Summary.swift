@@ -43,14 +43,20 @@ struct Summary {
   /// child. It fires on the child's log, where each such write is entered with its old values.
   private var trigger: SchemaObject {
     let reference: String = child.sqlColumns[reference]
-    let isParent = "p.\(parent.sqlColumns[parent.id])"
+    let parentID = "p.\(parent.sqlColumns[parent.id])"
+    func isParent(in value: String) -> String {
+      guard child.columns[self.reference].isList else { return "\(parentID) = \(value)" }
+      // The writer may have stored something that is not JSON, and its write must not fail here.
+      let ids = "json_each(CASE WHEN json_valid(\(value)) THEN \(value) END)"
+      return "\(parentID) IN (SELECT value FROM \(ids))"
+    }
     let marks: [String] = [
       "NEW.\(reference)",
       "(SELECT c.\(reference) FROM \(child.sqlName) AS c WHERE c.\(child.sqlRow) = NEW._roster_row)",
-    ].map { id in
+    ].map { value in
       """
       INSERT INTO \(FileTables.repairs) SELECT \(parent.name.literal), p.\(parent.sqlRow) \
-      FROM \(parent.sqlName) AS p WHERE \(isParent) = \(id) AND NOT EXISTS (SELECT 1 FROM \
+      FROM \(parent.sqlName) AS p WHERE \(isParent(in: value)) AND NOT EXISTS (SELECT 1 FROM \
       \(FileTables.repairs) AS r WHERE r.model = \(parent.name.literal) AND r.row = p.\(parent.sqlRow));
       """
     }

@@ -26,6 +26,11 @@ extension Condition {
         guard let parent = try rows.row(withID: id, in: target) else { return false }
         return try inner.holds(for: parent, of: target, among: rows, isNegated: isNegated)
       }
+    case .having(let reference, let inner):
+      let (child, column): (Table, Int) = try context.referringColumn(of: reference)
+      return try rows.hasRow(in: child, whose: column, refersTo: table.id(of: row.values)) {
+        try inner.holds(for: $0, of: child, among: rows, isNegated: isNegated)
+      }
     case .contains(let runs, let name):
       let derived: SQLValue? = table.derivedColumns.first { $0.name == name }?.value(values)
       let text = Data(derived?.blob ?? [])
@@ -34,7 +39,9 @@ extension Condition {
     case .paths(let paths, let test):
       return try test(
         paths.map { path in
-          let tables: [Table] = try context.tables(along: path.dropLast(), from: table)
+          let tables: [Table] = try path.indices.map {
+            try context.table(at: path[..<$0].map(Hop.forward), from: table)
+          }
           let chain: [(Int, ModelTable)] = Array(zip(path, try tables.map(ModelTable.init)))
           return try rows.values(along: chain, from: row.values)
         })

@@ -33,6 +33,19 @@ final class PastRows: RowSource {
     return now.flatMap { written.isLogged($0.number) ? nil : $0 }
   }
 
+  func hasRow(
+    in table: Table, whose column: Int, refersTo id: RowID, passing test: (Row) throws -> Bool
+  ) throws -> Bool {
+    guard let written = writes.byTable[table.name] else { throw RecountNeeded() }
+    for old in try oldRows(of: table, written).values
+    where table.targets(of: old.values, in: column).contains(id) {
+      if try test(old) { return true }
+    }
+    return try context.hasRow(in: table, whose: column, refersTo: id) {
+      try !written.isLogged($0.number) && test($0)
+    }
+  }
+
   private func oldRows(of table: Table, _ written: WrittenRows) throws -> [RowID: Row] {
     if let known = oldRowsByID[table.name] { return known }
     var rows: [RowID: Row] = [:]

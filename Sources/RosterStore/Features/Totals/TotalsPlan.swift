@@ -39,13 +39,13 @@ struct TotalsPlan: Sendable {
     try list.filter?.addColumns(to: &read, of: list.table, in: context)
     for grouping in levels.map(\.grouping) {
       if let link = grouping.property.link {
-        read[[link], default: []].formUnion(grouping.property.columnsRead)
+        read[[.forward(link)], default: []].formUnion(grouping.property.columnsRead)
       }
       read.merge(grouping.parents?.columnsRead ?? [:]) { $0.union($1) }
     }
     var columnsRead: [String: Set<Int>] = [:]
     for (path, columns) in read {
-      let table: Table = try context.tables(along: path, from: list.table)[path.count]
+      let table: Table = try context.table(at: path, from: list.table)
       columnsRead[table.name, default: [table.id]].formUnion(columns)
     }
     self.columnsRead = columnsRead

@@ -149,7 +149,8 @@ struct Reversal {
     }
     // Find the stored rows that refer to one of the removals, and are not removed themselves.
     for (model, names) in Dictionary(grouping: removals.keys, by: \.model) {
-      for (table, column) in reader.tables[model].map(writer.referrers) ?? [] {
+      guard let target: Table = reader.tables[model] else { continue }
+      for (table, column) in writer.referrers(of: target) {
         for key in try TableQuery(table, in: reader).rows(
           whose: column, refersTo: names.map(\.id.stored))
         {

@@ -4,12 +4,9 @@ extension ListVersion {
   /// Works out the write that moves a row to `destination`, whose section is counted in this
   /// version. Returns nil if the row is already there.
   package func move(_ id: M.ID, to destination: IndexPath) throws -> RowMove<M>? {
-    guard let column = plan.sort.terms.first?.property.ownColumn,
-      plan.table.columns[column].kind == .rank
-    else {
+    guard let rankKey: RankKey = plan.sort.rankKey else {
       throw RosterError(
-        .invalidQuery,
-        "To move a \(M.modelName), the list's first sort key must be its own SortRank.")
+        .invalidQuery, "To move a \(M.modelName), the list must be sorted by its own SortRank.")
     }
     guard let source = indexPath(of: id) else {
       throw RosterError(.notFound, "The list does not show the \(M.modelName) with id \(id).")
@@ -32,11 +29,11 @@ extension ListVersion {
         let values: [SQLValue]? = isBlank ? nil : try? plan.coding.encode(model)
         return RowMove<M>.Neighbour(
           id: shown.entry(at: position).id,
-          rank: values.flatMap { SortRank(stored: $0[column]) },
+          rank: values.flatMap { SortRank(stored: $0[rankKey.column]) },
           isAbove: index < destination[1])
       }
     return RowMove(
-      plan: plan, id: id, rankColumn: column, section: section,
+      plan: plan, id: id, rankKey: rankKey, section: section,
       regrouping: keepsSection ? [:] : try values(joining: section), neighbours: neighbours)
   }
 

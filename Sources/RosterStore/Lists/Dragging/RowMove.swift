@@ -10,23 +10,58 @@ package struct RowMove<M: Model>: Sendable {
 
   let plan: ListPlan
   let id: M.ID
-  let rankColumn: Int
+  let rankKey: RankKey
   let section: Group
-  /// The grouped column and its new value, if the row changes its section.
+  /// The new values with which the row joins another section, or another parent in an outline.
   let regrouping: [Int: SQLValue]
-  let neighbours: [Neighbour]
+  var neighbours: [Neighbour]
+  /// The moved row's values of the keys before the rank, where an index can be searched by them.
+  var tiedValues: [Int: SQLValue] = [:]
 
   private var table: Table { plan.table }
+  private var rankColumn: Int { rankKey.column }
 
   func write(with writer: WriteContext) throws {
     guard let row = try writer.reader.row(withID: RowID(id, of: M.self), in: table) else {
       throw RosterError(.notFound, "There is no \(table.name) with id \(id).")
     }
     var changes: [Int: SQLValue] = regrouping
-    changes[rankColumn] = try makeRoom(for: row.number, with: writer).stored
+    changes[rankColumn] = try newRank(for: row, with: writer).stored
     _ = try writer.update(row, in: plan.model) { (model: inout M) in
       model = try plan.coding.setting(changes, in: model)
     }
+  }
+
+  /// The rank for a row, which can only move among those that tie with it on the keys before the
+  /// rank. If it was dropped beyond them, it goes to their nearer end.
+  private func newRank(for row: Row, with writer: WriteContext) throws -> SortRank {
+    guard rankKey.place > 0 else { return try makeRoom(for: row.number, with: writer) }
+    let context: ReadContext = writer.reader
+    func leadingKeys(of row: Row) throws -> SortKey {
+      SortKey(parts: Array(try plan.sort.key(of: row, in: context).parts.prefix(rankKey.place)))
+    }
+    var values: [SQLValue] = row.values
+    for (column, value) in regrouping { values[column] = value }
+    let own: SortKey = try leadingKeys(of: Row(number: row.number, values: values))
+
+    var move: RowMove = self
+    for case let column? in plan.sort.terms.map(\.property.ownColumn).prefix(while: {
+      $0 != rankColumn
+    }) where !table.columns[column].hasKey {
+      move.tiedValues[column] = table.asRead(values[column], in: column)
+    }
+    var wasDroppedBelow = false
+    move.neighbours = try neighbours.filter { neighbour in
+      guard let other = try context.row(withID: neighbour.id, in: table) else { return true }
+      let keys: SortKey = try leadingKeys(of: other)
+      if keys > own { wasDroppedBelow = true }
+      return keys == own
+    }
+    guard move.neighbours.isEmpty else { return try move.makeRoom(for: row.number, with: writer) }
+    let rises: Bool = wasDroppedBelow != rankKey.isDescending
+    let end: SortRank? = try move.nextRank(
+      from: nil, rising: !rises, without: row.number, in: context)
+    return rises ? SortRank(between: end, and: nil) : SortRank(between: nil, and: end)
   }
 
   /// Returns the moved row's new rank.
@@ -55,7 +90,7 @@ package struct RowMove<M: Model>: Sendable {
         pushed = goesBelow ? below : above
       }
     }
-    let rises: Bool = goesBelow != plan.sort.terms[0].isDescending
+    let rises: Bool = goesBelow != rankKey.isDescending
     let bound: SortRank? = try nextRank(from: rank, rising: rises, without: moved, in: context)
     let ranks: [SortRank] =
       rises
@@ -91,9 +126,9 @@ package struct RowMove<M: Model>: Sendable {
     return stored.first { $0.rank == $0.neighbour.rank } ?? stored.first ?? remembered.first
   }
 
-  /// The values that all rows of the section share.
+  /// The values that the moved row shares with all rows among which it can go.
   private var sharedValues: [Int: SQLValue] {
-    var values: [Int: SQLValue] = plan.fixedValues
+    var values: [Int: SQLValue] = plan.fixedValues.merging(tiedValues) { $1 }
     if let grouping = plan.grouping, grouping.rule.isByValue, section !== SectionTable.rest,
       let column = grouping.property.ownColumn
     {
@@ -126,16 +161,20 @@ package struct RowMove<M: Model>: Sendable {
   }
 
   /// The nearest rank above or below `rank`. It is read from the store and not from the list, so
-  /// that the moved row does not pass a row that a search or a limit hides.
+  /// that the moved row does not pass a row that a search or a limit hides. From nil, it is the
+  /// lowest or the highest of all.
   private func nextRank(
-    from rank: SortRank, rising: Bool, without moved: Int64, in context: ReadContext
+    from rank: SortRank?, rising: Bool, without moved: Int64, in context: ReadContext
   )
     throws -> SortRank?
   {
     let builder = SQLBuilder(table, in: context)
     let column: String = builder.root.column(rankColumn)
-    let beyond: Condition = .compare(
-      .column(rankColumn), rising ? .greater : .less, .value(.blob(rank.digits)))
+    let beyond: Condition =
+      rank.map {
+        .compare(.column(rankColumn), rising ? .greater : .less, .value(.blob($0.digits)))
+      }
+      ?? .constant(true)
     return SortRank(
       stored: try builder.firstValue(
         """

@@ -9,6 +9,15 @@ struct WrittenParents: Sendable {
 
   init(_ table: Table) { self.table = table }
 
+  /// Those that are rows of these models.
+  func only(of models: Set<String>) -> WrittenParents {
+    var parents: WrittenParents = self
+    parents.ids = ids.filter { column, _ in
+      table.columns[column].target.map(models.contains) == true
+    }
+    return parents
+  }
+
   /// Whether a row refers to one of them. Only its references are looked at.
   func areReferredTo(by values: [SQLValue]) -> Bool {
     ids.contains { column, ids in

@@ -9,6 +9,8 @@ struct LimitedOrder: Sendable {
   /// The shown rows, as positions in `order`.
   let range: Range<Int>
   let hasLimit: Bool
+  /// How many of the shown rows come before the list's focus.
+  let rowsAboveFocus: Int
   /// Sections that show even if they have no rows.
   let fixed: SectionTable?
   /// How many sections come before the `fixed` ones: 1 if some rows belong to none of them, and
@@ -17,15 +19,17 @@ struct LimitedOrder: Sendable {
   /// The places of the shown sections.
   private var sections: Range<Int> = 0..<0
 
-  /// Shows `limit` rows, centred on the position `middle` as far as the order's ends allow.
-  init(_ order: ListOrder, including fixed: SectionTable? = nil, limit: Int? = nil, middle: Int = 0)
-  {
-    let count: Int = min(limit ?? .max, order.count)
-    let start: Int = min(max(middle - count / 2, 0), order.count - count)
+  /// Shows the rows in `range`, or all of them if it is nil. `focus` is a position in `order`.
+  init(
+    _ order: ListOrder, including fixed: SectionTable? = nil, range limited: Range<Int>? = nil,
+    focus: Int = 0
+  ) {
     self.order = order
     self.fixed = fixed
-    hasLimit = limit != nil
-    range = start..<start + count
+    hasLimit = limited != nil
+    range = limited ?? 0..<order.count
+    let start: Int = range.lowerBound
+    rowsAboveFocus = focus - start
     leading = fixed != nil && order.section(of: SectionTable.rest).value != nil ? 1 : 0
     guard !range.isEmpty || order.count == 0 else { return }
     // A section beyond the limit is left out, since it would only seem to be empty.

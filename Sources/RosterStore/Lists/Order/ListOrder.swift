@@ -159,7 +159,10 @@ struct ListOrder: Sendable {
 
   /// How many rows stand before a place, by binary search in its section. `keyOfRow` reads a loaded
   /// row's key from the store, so every row that has been written since must be removed first.
-  func count(before place: RowPlace, keyOfRow: (Int64) throws -> SortKey?) throws -> Int {
+  /// With `orAt`, a row at the place itself counts too.
+  func count(before place: RowPlace, orAt: Bool = false, keyOfRow: (Int64) throws -> SortKey?)
+    throws -> Int
+  {
     let section: Tree<Group>.Location = section(of: place.group)
     var low: Int = section.weightBefore
     var high: Int = section.weightBefore + section.weight
@@ -169,7 +172,7 @@ struct ListOrder: Sendable {
       guard let key = try added?.key ?? keyOfRow(loaded.rows.numbers[index]) else {
         throw OutOfStep()
       }
-      if key < place.key { low = middle + 1 } else { high = middle }
+      if orAt ? key <= place.key : key < place.key { low = middle + 1 } else { high = middle }
     }
     return low
   }

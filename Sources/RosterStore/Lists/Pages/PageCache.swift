@@ -5,11 +5,11 @@ struct PageCache: Sendable {
 
   init(
     _ list: any HeldList, cursors: [String: Int64], store: StoreHandle, rowErrors: RowErrors,
-    latelyRead: LatelyRead
+    viewReads: ViewReads
   ) {
     let past = PastReader(Bookmark(cursors, ownerIDs: list.plan.ownerIDs), store: store)
-    rows = RowCache(list, past: past, rowErrors: rowErrors, latelyRead: latelyRead)
-    parents = ParentCache(of: rows, rowErrors: rowErrors)
+    rows = RowCache(list, past: past, rowErrors: rowErrors, viewReads: viewReads)
+    parents = ParentCache(of: rows, rowErrors: rowErrors, viewReads: viewReads)
   }
 
   /// The commit that the rows are read as of.

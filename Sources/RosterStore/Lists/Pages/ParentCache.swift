@@ -14,9 +14,11 @@ final class ParentCache: Sendable {
 
   private let rows: RowCache
   private let rowErrors: RowErrors
+  private let viewReads: ViewReads
   private let state: Locked<CachedParents> = .init(CachedParents())
 
-  init(of rows: RowCache, rowErrors: RowErrors) {
+  init(of rows: RowCache, rowErrors: RowErrors, viewReads: ViewReads) {
+    self.viewReads = viewReads
     self.rows = rows
     self.rowErrors = rowErrors
   }
@@ -45,6 +47,7 @@ final class ParentCache: Sendable {
   {
     let model: ModelTable = try rows.past.catalog.model(T.self)
     let target: Table = model.table
+    viewReads.resolvedModels.withLock { _ = $0.insert(target.name) }
     let type = ObjectIdentifier(T.self)
     let nearby: [RowID] = rows.nearbyIDs(in: target).prefix(256)
       .filter { state.rows[ParentKey(type: type, id: $0)] == nil }

@@ -1,6 +1,3 @@
-/// The references of the rows that a list's views have lately read, by integer key.
-typealias LatelyRead = Locked<RecentValues<Int64, [SQLValue]>>
-
 private final class CachedRow {
   let number: Int64
   /// A `Decoded` model. Nil for a row that cannot be read.
@@ -51,13 +48,13 @@ final class RowCache: Sendable {
   let past: PastReader
   private let plan: ListPlan
   private let rowErrors: RowErrors
-  private let latelyRead: LatelyRead
+  private let viewReads: ViewReads
   private let state: Locked<CachedRows>
 
-  init(_ rows: any HeldList, past: PastReader, rowErrors: RowErrors, latelyRead: LatelyRead) {
+  init(_ rows: any HeldList, past: PastReader, rowErrors: RowErrors, viewReads: ViewReads) {
     self.past = past
     self.rowErrors = rowErrors
-    self.latelyRead = latelyRead
+    self.viewReads = viewReads
     plan = rows.plan
     state = Locked(CachedRows(shown: rows.shown))
   }
@@ -97,7 +94,7 @@ final class RowCache: Sendable {
       return state.rows[position]
     }
     if let row, !row.references.isEmpty {
-      latelyRead.withLock { $0.store(row.references, for: row.number) }
+      viewReads.lateRows.withLock { $0.store(row.references, for: row.number) }
     }
     return row?.element
   }

@@ -44,7 +44,7 @@ extension Condition {
   var testsModels: Bool {
     switch self {
     case .all(let parts), .any(let parts): parts.contains(where: \.testsModels)
-    case .not(let inner), .related(_, let inner): inner.testsModels
+    case .not(let inner), .related(_, let inner), .having(_, let inner): inner.testsModels
     case .row: true
     default: false
     }

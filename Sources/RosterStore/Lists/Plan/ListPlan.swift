@@ -9,7 +9,7 @@ struct ListPlan: Sendable {
   /// Every table whose writes can change the list.
   let tables: Set<String>
   let sort: TableSort
-  /// The columns of referenced rows on which the filter, search, sort and grouping depend.
+  /// The columns of related rows on which the filter, search, sort and grouping depend.
   let columnsRead: ColumnsRead
   /// The columns in which the filter allows just one value, each with that value.
   let fixedValues: [Int: SQLValue]
@@ -24,8 +24,8 @@ struct ListPlan: Sendable {
   private let sqlPlace: String
 
   init<M>(
-    filter: Filter<M>?, search: Filter<M>?, sort: [Sort<M>], grouping: Grouping<M>?,
-    in context: ReadContext
+    filter: Filter<M>?, search: Filter<M>?, typed: String = "", sort: [Sort<M>],
+    grouping: Grouping<M>?, in context: ReadContext
   ) throws {
     model = try context.catalog.model(M.self)
     let table: Table = model.table
@@ -33,18 +33,19 @@ struct ListPlan: Sendable {
     self.search = try search?.condition.resolved(on: table, in: context)
     customSearch =
       if case .unresolved(.custom(let custom))? = search?.condition { custom } else { nil }
-    self.sort = try TableSort(sort, in: context)
+    self.sort = try TableSort(sort, filters: [search, filter], typed: typed, in: context)
     let resolved: Condition? = self.filter
     self.grouping = try grouping.map { try TableGrouping($0, filter: resolved, in: context) }
 
     var read: ColumnsRead = [:]
-    for condition in [self.filter, self.search] {
+    let scored: Condition? = try self.sort.score?.key.reads.resolved(on: table, in: context)
+    for condition in [self.filter, self.search, scored] {
       try condition?.addColumns(to: &read, of: table, in: context)
     }
     let properties: [SortedProperty] = self.sort.terms.map(\.property)
     for property in properties + [self.grouping?.property].compactMap({ $0 }) {
       guard let link = property.link else { continue }
-      read[[link], default: []].formUnion(property.columnsRead)
+      read[[.forward(link)], default: []].formUnion(property.columnsRead)
     }
     // The empty path stands for the list's own row, and any write to that is looked at anyway.
     read[[]] = nil
@@ -58,14 +59,16 @@ struct ListPlan: Sendable {
       only: sorted + [table.id] + (self.grouping?.property.rootColumns ?? []))
 
     let readForSections: ColumnsRead = self.grouping?.parents?.columnsRead ?? [:]
-    let paths: [[Int]] = Array(read.keys) + readForSections.keys + table.references.map { [$0] }
-    let targets: [(path: [Int], name: String)] =
-      try paths
-      .map { ($0, try context.tables(along: $0, from: table)[$0.count].name) }
+    let paths: [[Hop]] =
+      Array(read.keys) + readForSections.keys + table.references.map { [.forward($0)] }
+    let targets: [(path: [Hop], name: String)] = try paths.map {
+      ($0, try context.table(at: $0, from: table).name)
+    }
     tables = Set(targets.map(\.name) + [table.name])
     guard let column = ownerColumn else { return }
     // A table qualifies unless the list also reaches it by a path other than the owner column.
-    for name in tables where targets.allSatisfy({ $0.name != name || $0.path == [column] }) {
+    let toOwner: [Hop] = [.forward(column)]
+    for name in tables where targets.allSatisfy({ $0.name != name || $0.path == toOwner }) {
       ownerIDs[name] = fixedID(in: column)
     }
   }
@@ -92,6 +95,15 @@ struct ListPlan: Sendable {
     guard let search else { return self }
     var plan: ListPlan = self
     plan.filter = filter.map { $0 && search } ?? search
+    plan.search = nil
+    return plan
+  }
+
+  /// The same list, with only these rows. The filter and the search must take them all. The result
+  /// is valid only in this transaction.
+  func taking(only rows: [Int64]) -> ListPlan {
+    var plan: ListPlan = self
+    plan.filter = .among(rows)
     plan.search = nil
     return plan
   }

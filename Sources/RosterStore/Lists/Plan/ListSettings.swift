@@ -44,12 +44,20 @@ package struct ListSettings<M: Model>: Sendable {
   package var related: Filter<M>? { didSet { versions.filter += 1 } }
   package var sort: [Sort<M>] { didSet { versions.order += 1 } }
   package var grouping: Grouping<M>? { didSet { versions.order += 1 } }
-  package var search: @Sendable () throws -> Filter<M>? = { nil } {
+  /// What was typed, and what makes a filter of it.
+  package var search: (term: String, filter: @Sendable (String) throws -> Filter<M>?)? {
     didSet { versions.search += 1 }
   }
-  package var limit: Int? { didSet { versions.limit += 1 } }
-  package var limitsFromEnd: Bool = false { didSet { versions.focus += 1 } }
-  package var limitsAround: M.ID? { didSet { versions.focus += 1 } }
+  package var limit: Int? {
+    didSet {
+      versions.limit += 1
+      keptAboveFocus = nil
+    }
+  }
+  package var limitsFromEnd: Bool = false { didSet { moveFocus() } }
+  package var limitsAround: M.ID? { didSet { moveFocus() } }
+  /// Set once the user has paged. See `ListFocus.keptAbove`.
+  package private(set) var keptAboveFocus: Int?
   var summarizer: SectionSummarizer? { didSet { versions.summary += 1 } }
   private(set) var versions: Versions = .init()
 
@@ -58,6 +66,17 @@ package struct ListSettings<M: Model>: Sendable {
     self.filter = filter
     self.sort = sort ?? M.ownSort
     self.grouping = grouping ?? M.ownGrouping
+  }
+
+  /// Sets a higher limit, with so many of its rows above the focus, and has the shown rows stay.
+  package mutating func raiseLimit(to newLimit: Int, aboveFocus: Int) {
+    limit = newLimit
+    keptAboveFocus = aboveFocus
+  }
+
+  private mutating func moveFocus() {
+    versions.focus += 1
+    keptAboveFocus = nil
   }
 
   /// Whether nothing has been set since this was copied from `earlier`.
@@ -77,7 +96,8 @@ package struct ListSettings<M: Model>: Sendable {
       throw RosterError(.invalidQuery, "A list's limit cannot be negative.")
     }
     return ListFocus(
-      isFromEnd: limitsFromEnd, rowID: try limitsAround.map { try RowID($0, of: M.self) })
+      isFromEnd: limitsFromEnd, rowID: try limitsAround.map { try RowID($0, of: M.self) },
+      keptAbove: keptAboveFocus)
   }
 
   func plan(in context: ReadContext) throws -> ListPlan {
@@ -91,6 +111,10 @@ package struct ListSettings<M: Model>: Sendable {
     }
     var both: Filter<M>? = filter ?? related
     if let filter, let related { both = filter && related }
-    return try ListPlan(filter: both, search: search(), sort: sort, grouping: grouping, in: context)
+    let plan = try ListPlan(
+      filter: both, search: search.flatMap { try $0.filter($0.term) }, typed: search?.term ?? "",
+      sort: sort, grouping: grouping, in: context)
+    // A ranked list has another order for each term, so it holds only the rows that are found.
+    return plan.sort.score == nil ? plan : plan.withSearchInFilter()
   }
 }

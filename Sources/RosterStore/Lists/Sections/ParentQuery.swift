@@ -29,11 +29,11 @@ struct ParentQuery: Sendable {
         return .compare(.column(parent.id), .equal, .value(id))
       })
     var read: ColumnsRead = [:]
-    try condition.addColumns(to: &read, of: parent, at: [link], in: context)
+    try condition.addColumns(to: &read, of: parent, at: [.forward(link)], in: context)
     for property in sort.terms.map(\.property) + [self.title] {
-      read[[link], default: []].formUnion(property.rootColumns)
+      read[[.forward(link)], default: []].formUnion(property.rootColumns)
       if let next = property.link {
-        read[[link, next], default: []].formUnion(property.columnsRead)
+        read[[.forward(link), .forward(next)], default: []].formUnion(property.columnsRead)
       }
     }
     columnsRead = read

@@ -35,14 +35,14 @@ extension ListPlan {
   /// Where it walks an index backwards, the sort's keys follow, and rows that tie come in reverse.
   func orderQuery(
     _ builder: SQLBuilder, group: Int?, backwards: Bool = false, where restriction: String = ""
-  ) -> String {
+  ) throws -> String {
     let root: SQLBuilder.Scope = builder.root
     let values: [String] = [table.hasIntegerID ? nil : table.id, group].compactMap { $0 }
       .map(root.column)
     let keys: [String] = (backwards ? sort.terms : []).compactMap(\.property.ownColumn)
       .map { builder.key($0, in: root) }
     let columns: String = ([root.row] + values + keys).joined(separator: ", ")
-    return "SELECT \(columns) FROM \(root.from)\(restriction)"
+    return try "SELECT \(columns) FROM \(root.from)\(restriction)"
       + sort.clause(builder, reversingTies: backwards)
   }
 
@@ -63,14 +63,14 @@ extension ListPlan {
       return try walk([filtered], backwards: backwards, group: group, in: context)
     }
     // No index gives the order, so SQLite has to sort.
-    guard !indexes.isEmpty else {
+    guard !indexes.isEmpty || sort.score != nil else {
       let room: Int = filter == nil ? try context.estimatedCount(of: table) : 0
       return try walk([filtered], room: room, group: group, in: context)
     }
     let query = TableQuery(table, in: context)
     let found: [Int64]? = try filter.map { try query.rowsInHalves(where: $0) }
-    // Sorting a few rows is quicker than walking the whole index.
-    if let found, try areFew(found.count, in: context) {
+    // No index has the order of a score. And sorting a few rows is quicker than walking an index.
+    if let found, try sort.score != nil || areFew(found.count, in: context) {
       let among: TableSort.Slice = { " NOT INDEXED WHERE \($0.among(found, in: $0.root))" }
       return try walk([among], group: group, in: context)
     }
@@ -112,7 +112,7 @@ extension ListPlan {
       rows.reserve(min(room, 1 << 21))
       sections?.reserve(min(room, 1 << 21))
       let builder = SQLBuilder(table, in: context)
-      let sql: String = orderQuery(
+      let sql: String = try orderQuery(
         builder, group: group, backwards: backwards, where: try slice(builder))
       let groupColumn: Int = table.hasIntegerID ? 1 : 2
       let firstKey: Int = groupColumn + (group == nil ? 0 : 1)

@@ -64,11 +64,11 @@ struct WholeList: HeldList {
 
   /// Applies the limit to the rows that the search finds.
   private mutating func show(_ matches: ListOrder, in context: ReadContext) throws {
-    var middle = 0
-    if limit != nil {
-      try focus.follow(with: plan, in: context)
-      middle = try focus.position(in: matches, with: plan, in: context)
+    guard let limit else {
+      shown = LimitedOrder(matches, including: plan.fixedSections)
+      return
     }
-    shown = LimitedOrder(matches, including: plan.fixedSections, limit: limit, middle: middle)
+    try focus.follow(with: plan, in: context)
+    shown = try focus.show(limit, of: matches, with: plan, in: context)
   }
 }

@@ -62,13 +62,18 @@ struct ListWindow: HeldList {
   private mutating func refresh(in context: ReadContext) throws {
     try focus.follow(with: plan, in: context)
     let holdsFocus: Bool = focus.anchor.map(held.covers) ?? true
-    try holdsFocus && !held.exceeds(limit) ? fill(in: context) : load(in: context)
+    try holdsFocus && !held.exceeds(max(limit, focus.kept?.count ?? 0))
+      ? fill(in: context) : load(in: context)
   }
 
   /// Reads until the limit is filled around the focus, and sets `shown`.
   private mutating func fill(in context: ReadContext) throws {
     let before: Int = try focus.position(in: held.order, with: plan, in: context)
-    let added: Int = try held.fill(around: before, limit: limit, with: seeker, in: context)
-    shown = LimitedOrder(held.order, limit: limit, middle: before + added)
+    try held.fill(
+      around: before, limit: limit, above: focus.rowsAbove(of: limit), with: seeker, in: context)
+    if let kept = focus.kept {
+      try held.cover(kept.places, within: ListFocus.mostKept, with: seeker, in: context)
+    }
+    shown = try focus.show(limit, of: held.order, with: plan, in: context)
   }
 }

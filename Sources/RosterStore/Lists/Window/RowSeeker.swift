@@ -26,7 +26,7 @@ struct RowSeeker: Sendable {
 
   /// Nil for an order that SQL cannot give.
   init?(_ plan: ListPlan) {
-    guard plan.sort.runsInSQL else { return nil }
+    guard plan.sort.runsInSQL, plan.sort.score == nil else { return nil }
     var all: [Level] = []
     if let grouping = plan.grouping {
       guard let column = grouping.property.ownColumn else { return nil }

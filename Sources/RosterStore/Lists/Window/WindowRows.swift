@@ -31,18 +31,16 @@ struct WindowRows: Sendable {
     (first.map { $0 <= place } ?? true) && (last.map { place <= $0 } ?? true)
   }
 
-  /// Reads until there are `limit` rows around the position `middle`, or the list has no more. If
-  /// one side ends short of its half, the other side makes up for it.
-  /// - Returns: How many rows it has put before that position.
+  /// Reads until there are `limit` rows around the position `middle`, of which `above` come before
+  /// it, or the list has no more. If one side ends short of its share, the other makes up for it.
   mutating func fill(
-    around middle: Int, limit: Int, with seeker: RowSeeker, in context: ReadContext
-  ) throws -> Int {
+    around middle: Int, limit: Int, above: Int, with seeker: RowSeeker, in context: ReadContext
+  ) throws {
     var before: Int = middle
     var after: Int = order.count - middle
     while true {
-      let half: Int = limit / 2
-      let wantedAfter: Int = limit - (first == nil ? min(before, half) : half)
-      let wantedBefore: Int = last == nil ? max(limit - after, half) : half
+      let wantedAfter: Int = limit - (first == nil ? min(before, above) : above)
+      let wantedBefore: Int = last == nil ? max(limit - after, above) : above
       if last != nil, after < wantedAfter {
         try readOn(wantedAfter - after, backwards: false, with: seeker, in: context)
         after = order.count - before
@@ -50,8 +48,23 @@ struct WindowRows: Sendable {
         try readOn(wantedBefore - before, backwards: true, with: seeker, in: context)
         before = order.count - after
       } else {
-        return before - middle
+        return
       }
+    }
+  }
+
+  /// Reads on at each end until it holds these places, or has read `most` rows at that end.
+  mutating func cover(
+    _ places: ClosedRange<RowPlace>, within most: Int, with seeker: RowSeeker,
+    in context: ReadContext
+  ) throws {
+    var full: Int = order.count + most
+    while let first, places.lowerBound < first, order.count < full {
+      try readOn(order.count / 4, backwards: true, with: seeker, in: context)
+    }
+    full = order.count + most
+    while let last, last < places.upperBound, order.count < full {
+      try readOn(order.count / 4, backwards: false, with: seeker, in: context)
     }
   }
 

@@ -18,6 +18,8 @@ indirect enum Condition: Sendable {
   case refers(Int, RowID)
   /// A row that the column refers to meets a condition on its own table.
   case related(Int, Condition)
+  /// A row that refers to this one meets a condition on its own table.
+  case having(InverseReference, Condition)
   /// The derived column with this quoted name holds each of these runs of bytes.
   case contains([[UInt8]], inDerived: String)
   /// The row has one of these integer keys. They are valid only in the transaction that found them.
@@ -34,6 +36,15 @@ indirect enum Condition: Sendable {
   case unresolved(UnresolvedCondition)
 
   static func constant(_ value: Bool) -> Condition { value ? .all([]) : .any([]) }
+
+  /// The features' conditions that speak for a row of this table, and not against it.
+  var customParts: [any CustomCondition] {
+    switch self {
+    case .all(let parts), .any(let parts): parts.flatMap(\.customParts)
+    case .unresolved(.custom(let custom)): [custom]
+    default: []
+    }
+  }
 
   // These flatten, so that a filter built in a loop does not nest as deep as the loop is long.
   static func && (left: Condition, right: Condition) -> Condition {

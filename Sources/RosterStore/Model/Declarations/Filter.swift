@@ -37,6 +37,26 @@ public struct Filter<M: Model>: Sendable {
     Filter(left.condition || right.condition)
   }
 
+  /// The rows that the filter takes, and that meet the predicate.
+  public static func && (left: Filter<M>, right: Predicate<M>) -> Filter<M> {
+    left && Filter(right)
+  }
+
+  /// The rows that meet the predicate, and that the filter takes.
+  public static func && (left: Predicate<M>, right: Filter<M>) -> Filter<M> {
+    Filter(left) && right
+  }
+
+  /// The rows that the filter takes, or that meet the predicate.
+  public static func || (left: Filter<M>, right: Predicate<M>) -> Filter<M> {
+    left || Filter(right)
+  }
+
+  /// The rows that meet the predicate, or that the filter takes.
+  public static func || (left: Predicate<M>, right: Filter<M>) -> Filter<M> {
+    Filter(left) || right
+  }
+
   /// The rows that the filter does not take.
   public static prefix func ! (filter: Filter<M>) -> Filter<M> { Filter(!filter.condition) }
 }

@@ -35,6 +35,19 @@ public struct ModelSummary<M: Model>: Sendable {
     where filter: Filter<C>? = nil
   ) -> ModelSummary<M> { ModelSummary(.count, property, of: reference, filter: filter) }
 
+  /// Counts the rows whose array holds this one, and that pass `filter`. A row that holds it twice
+  /// counts once.
+  public static func count<C>(
+    _ property: WritableKeyPath<M, Int>, of references: KeyPath<C, [Reference<M>]>,
+    where filter: Filter<C>? = nil
+  ) -> ModelSummary<M> { ModelSummary(.count, property, of: references, filter: filter) }
+
+  /// Counts the rows whose set holds this one, and that pass `filter`.
+  public static func count<C>(
+    _ property: WritableKeyPath<M, Int>, of references: KeyPath<C, Set<Reference<M>>>,
+    where filter: Filter<C>? = nil
+  ) -> ModelSummary<M> { ModelSummary(.count, property, of: references, filter: filter) }
+
   /// The sum of the referring rows' integers or `Decimal`s.
   public static func sum<C, V: AdditiveArithmetic>(
     _ property: WritableKeyPath<M, V>, of reference: KeyPath<C, Reference<M>?>,

@@ -4,9 +4,12 @@ import Foundation
 ///
 /// With a `locale`, text follows that language's rules, in Swift and with no index.
 public struct Sort<M: Model>: Equatable, Sendable {
-  let property: Property
-  let isDescending: Bool
-  let locale: Locale?
+  let key: SortSubject
+  var isDescending: Bool = false
+  var locale: Locale?
+
+  /// Nil for a score.
+  var property: Property? { if case .property(let property) = key { property } else { nil } }
 
   /// Smallest first, by a stored, nested or computed property.
   ///
@@ -18,12 +21,26 @@ public struct Sort<M: Model>: Equatable, Sendable {
   /// fails with `invalidQuery` if the property's type is neither one that Roster stores as a single
   /// value nor `Comparable`.
   public static func ascending<V>(_ property: KeyPath<M, V>, locale: Locale? = nil) -> Sort<M> {
-    Sort(property: Property(property), isDescending: false, locale: locale)
+    Sort(key: .property(Property(property)), isDescending: false, locale: locale)
   }
 
   /// Largest first, by a stored, nested or computed property.
   public static func descending<V>(_ property: KeyPath<M, V>, locale: Locale? = nil) -> Sort<M> {
-    Sort(property: Property(property), isDescending: true, locale: locale)
+    Sort(key: .property(Property(property)), isDescending: true, locale: locale)
+  }
+}
+
+/// What one key of an order goes by.
+enum SortSubject: Equatable, Sendable {
+  case property(Property)
+  case score(any RowScore.Type)
+
+  static func == (left: SortSubject, right: SortSubject) -> Bool {
+    switch (left, right) {
+    case (.property(let left), .property(let right)): left == right
+    case (.score(let left), .score(let right)): left == right
+    default: false
+    }
   }
 }
 
@@ -32,8 +49,8 @@ extension Sort {
   /// their cookbook's title.
   fileprivate func through<R>(_ reference: AnyKeyPath) -> Sort<R> {
     Sort<R>(
-      property: Property(property.keyPath, through: reference), isDescending: isDescending,
-      locale: locale)
+      key: property.map { .property(Property($0.keyPath, through: reference)) } ?? key,
+      isDescending: isDescending, locale: locale)
   }
 
   /// Smallest first, by a property of the referenced row.

@@ -36,6 +36,8 @@ extension DerivedData {
 struct DerivedColumn: Sendable {
   /// The column's name, quoted for SQL.
   let name: String
+  /// It changes when `value` does, and the stored values are then made again.
+  var version: Int = 1
   /// The columns that it depends on.
   let sources: [Int]
   let value: @Sendable ([SQLValue]) -> SQLValue

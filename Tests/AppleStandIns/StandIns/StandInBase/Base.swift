@@ -36,3 +36,21 @@ extension Anchored {
   public var topAnchor: NSLayoutAnchor<YAxis> { NSLayoutAnchor() }
   public var centerYAnchor: NSLayoutAnchor<YAxis> { NSLayoutAnchor() }
 }
+
+/// Hides Foundation's own, which on Linux traps when it compares two fonts.
+public class NSAttributedString {
+  public enum Key: Sendable { case font, foregroundColor }
+
+  /// Not in Foundation.
+  public fileprivate(set) var runs: [(text: String, attributes: [Key: Any])]
+
+  public var string: String { runs.map(\.text).joined() }
+
+  public init(string: String, attributes: [Key: Any]? = nil) {
+    runs = string.isEmpty ? [] : [(string, attributes ?? [:])]
+  }
+}
+
+public final class NSMutableAttributedString: NSAttributedString {
+  public func append(_ other: NSAttributedString) { runs += other.runs }
+}

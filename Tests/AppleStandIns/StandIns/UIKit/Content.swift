@@ -2,7 +2,8 @@ public protocol UIContentConfiguration {}
 
 public struct UIListContentConfiguration: UIContentConfiguration {
   public var text: String?
-  public var attributedText: NSAttributedString?
+  public var attributedText: StandInBase.NSAttributedString?
+  public var secondaryAttributedText: StandInBase.NSAttributedString?
 
   public static func cell() -> Self { Self() }
 }
@@ -22,21 +23,32 @@ public final class UIColor: NSObject, @unchecked Sendable {
   public static let systemRed: UIColor = UIColor()
 }
 
+public final class UIFontDescriptor: NSObject {
+  public struct SymbolicTraits: OptionSet, Sendable {
+    public static let traitBold: SymbolicTraits = .init(rawValue: 2)
+
+    public let rawValue: UInt32
+    public init(rawValue: UInt32) { self.rawValue = rawValue }
+  }
+
+  public private(set) var symbolicTraits: SymbolicTraits = []
+
+  public func withSymbolicTraits(_ symbolicTraits: SymbolicTraits) -> UIFontDescriptor? {
+    let descriptor = UIFontDescriptor()
+    descriptor.symbolicTraits = symbolicTraits
+    return descriptor
+  }
+}
+
 public final class UIFont: NSObject {
-  public enum TextStyle: Sendable { case body, headline, title1 }
+  public enum TextStyle: Sendable { case body, footnote, headline, title1 }
+
+  public private(set) var fontDescriptor: UIFontDescriptor = .init()
+
+  public convenience init(descriptor: UIFontDescriptor, size pointSize: CGFloat) {
+    self.init()
+    fontDescriptor = descriptor
+  }
 
   public static func preferredFont(forTextStyle style: TextStyle) -> UIFont { UIFont() }
-}
-
-/// Hides Foundation's own, which on Linux traps when it compares two fonts.
-public class NSAttributedString {
-  public enum Key: Sendable { case font, foregroundColor }
-
-  public fileprivate(set) var string: String
-
-  public init(string: String, attributes: [Key: Any]? = nil) { self.string = string }
-}
-
-public final class NSMutableAttributedString: NSAttributedString {
-  public func append(_ other: NSAttributedString) { string += other.string }
 }

@@ -57,7 +57,7 @@ import Roster
     defer { isSaving = false }
     do {
       try await library.change(heading) { models in
-        try await models.save(Folder(name: self[.folder]))
+        try await models.write { [name = self[.folder]] in try $0.addFolderIfMissing(named: name) }
         try await draft.save()
       }
       return draft.value

@@ -13,15 +13,14 @@ import Roster
   public let library: Library
   /// What the list view shows.
   public let entries: SwitchingDataSource<Entry>
-  /// `Folder.all`, and each folder that has entries.
-  public let folders: JoinedDataSource<Folder>
+  public let folders: FolderTree
   private let grouped: FetchedDataSource<Entry>
   private let queue: FetchedDataSource<Entry>
   private var moveFailure: (any Error)?
 
   public var tab: Tab = .all { didSet { query() } }
   public var folder: Folder.ID = Folder.all.id { didSet { query() } }
-  public var searchTerm: String = "" { didSet { current.searchTerm = searchTerm } }
+  public var searchTerm: String = "" { didSet { search() } }
 
   init(_ library: Library) {
     self.library = library
@@ -29,11 +28,10 @@ import Roster
     grouped = FetchedDataSource(Entry.self, in: models)
     grouped.measured = [\.minutes]
     queue = FetchedDataSource(
-      Entry.self, in: models, where: Tab.queue.filter, sort: [.ascending(\.place)])
+      Entry.self, in: models, where: Tab.queue.filter, sort: [.ascending(\.place), .relevance])
     queue.allowsGrouping = false
     entries = SwitchingDataSource(grouped)
-    let used = FetchedDataSource(Folder.self, in: models, where: #Predicate { $0.total > 0 })
-    folders = JoinedDataSource([ArrayDataSource([Folder.all]), used])
+    folders = FolderTree(library)
   }
 
   /// Nil unless the user may drag the rows.
@@ -64,7 +62,7 @@ import Roster
     if let sync = library.sync, sync.lastSynced == nil, sync.error == nil {
       return Status(.loading(nil), "Fetching Your List")
     }
-    if !searchTerm.allSatisfy(\.isWhitespace) {
+    if isSearching {
       return Status(.noResults, "No Results", "Nothing here matches “\(searchTerm)”.")
     }
     return switch tab {
@@ -83,6 +81,14 @@ import Roster
 
   private var current: FetchedDataSource<Entry> { tab == .queue ? queue : grouped }
 
+  private var isSearching: Bool { !searchTerm.allSatisfy(\.isWhitespace) }
+
+  /// The best hits come first, whatever their folders.
+  private func search() {
+    current.searchTerm = searchTerm
+    grouped.allowsGrouping = !isSearching
+  }
+
   private func query() {
     var filter: Filter<Entry>? = tab.filter
     if folder != Folder.all.id {
@@ -90,7 +96,7 @@ import Roster
       filter = filter.map { $0 && inFolder } ?? inFolder
     }
     current.filter = filter
-    current.searchTerm = searchTerm
+    search()
     if entries.current !== current { entries.current = current }
     moveFailure = nil
     library.notice = nil

@@ -16,7 +16,7 @@ public struct Entry: ValidatedModel, Equatable, Sortable, Groupable, TextSearcha
 
   public init() {}
 
-  public static var defaultSort: [Sort<Entry>] { [.ascending(\.title)] }
+  public static var defaultSort: [Sort<Entry>] { [.relevance, .ascending(\.title)] }
   public static var defaultGrouping: Grouping<Entry> { .parent(\.folder, title: \.id) }
   public static var indexes: [[Sort<Entry>]] { [[.ascending(\.place)]] }
   public static var deleteRules: [DeleteRule<Entry>] { [.cascade(\.folder)] }
@@ -27,10 +27,19 @@ public struct Entry: ValidatedModel, Equatable, Sortable, Groupable, TextSearcha
     if !address.isEmpty { _ = try URL(address: address) }
   }
 
-  /// The title, strong while it is unread, and then the site, quietly.
-  public var attributedTitle: AttributedString {
+  /// The part of the notes that shows why a search found the entry, or else their start.
+  public func excerpt(matching term: String) -> SearchExcerpt {
+    SearchExcerpt(of: notes, matching: term, length: 90)
+  }
+
+  /// The title, and then the site, quietly. During a search, what matches is strong. Otherwise the
+  /// whole title is, while it is unread.
+  public func attributedTitle(matching term: String) -> AttributedString {
     var text = AttributedString(title)
-    text[Emphasis.self] = isRead ? nil : .strong
+    text[Emphasis.self] = isRead || !term.allSatisfy(\.isWhitespace) ? nil : .strong
+    for match in SearchExcerpt(of: title, matching: term).matches {
+      if let range = Range(match, in: text) { text[range][Emphasis.self] = .strong }
+    }
     guard let host: String = (try? URL(address: address))?.host else { return text }
     var site = AttributedString("  \(host.trimmingPrefix("www."))")
     site[Emphasis.self] = .quiet

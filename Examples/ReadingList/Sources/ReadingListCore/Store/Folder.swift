@@ -1,9 +1,10 @@
 import Foundation
 import Roster
 
-/// A group of entries. Its id is its name.
+/// A group of entries, which may stand inside another. Its id is its name.
 public struct Folder: Model, Equatable, Sortable {
   public var id: String = ""
+  public var parent: Reference<Folder>?
   public var total: Int = 0
   public var unread: Int = 0
 
@@ -23,5 +24,12 @@ public struct Folder: Model, Equatable, Sortable {
       .count(\.total, of: \Entry.folder),
       .count(\.unread, of: \Entry.folder, where: Filter(#Predicate<Entry> { !$0.isRead })),
     ]
+  }
+}
+
+extension StoreTransaction {
+  /// Leaves a folder that exists where it is.
+  func addFolderIfMissing(named name: String) throws {
+    if try fetch(Folder.self, id: name) == nil { try add(Folder(name: name)) }
   }
 }

@@ -34,7 +34,7 @@ extension ModelController {
 
 extension StoreTransaction {
   fileprivate func addWithFolders(_ entries: [Entry]) throws {
-    try save(contentsOf: Set(entries.map(\.folder.id)).map(Folder.init(name:)))
+    for name in Set(entries.map(\.folder.id)) { try addFolderIfMissing(named: name) }
     try add(contentsOf: entries)
   }
 }

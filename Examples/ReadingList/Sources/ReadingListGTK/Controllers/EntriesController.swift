@@ -8,7 +8,7 @@ final class EntriesController: GTKScreen {
   init(
     _ entries: FetchedDataSource<Entry>, title: String, open: @escaping @MainActor (Entry) -> Void
   ) {
-    list = GTKList(entries, makeRow: EntryRow.init)
+    list = GTKList(entries) { EntryRow { "" } }
     list.onActivate = open
     super.init(title: title, content: list.clickable().styled("view"))
   }

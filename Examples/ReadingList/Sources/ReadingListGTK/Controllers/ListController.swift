@@ -7,10 +7,11 @@ final class ListController: GTKScreen {
   private var tracker: Tracker?
 
   init(_ model: ListModel, _ actions: ListActions) {
-    list = GTKList(model.entries, makeRow: EntryRow.init)
+    list = GTKList(model.entries) { EntryRow { model.searchTerm } }
     list.onActivate = actions.open
     list.headerTitle = model.header
-    folders = GTKList(model.folders, makeRow: FolderRow.init)
+    folders = GTKList(model.folders.rows) { FolderRow(in: model.folders) }
+    folders.onMove = model.folders.move
     folders.onSelect = { model.folder = ($0 ?? .all).id }
     folders.select([0, 0])
     let tabs = Widget.switcher(ListModel.Tab.allCases) { model.tab = $0 }

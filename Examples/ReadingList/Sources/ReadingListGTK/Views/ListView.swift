@@ -18,7 +18,7 @@ import RosterGTK
       Widget(gtk_separator_new(GTK_ORIENTATION_HORIZONTAL)), footer,
     ]).styled("view")
     let divider = Widget(gtk_separator_new(GTK_ORIENTATION_VERTICAL))
-    widget = .row([folders.widget.wide(180), divider, entries])
+    widget = .row([folders.widget.wide(210), divider, entries])
     gtk_widget_set_hexpand(folders.widget.pointer, 0)
     gtk_widget_add_css_class(folders.listView.pointer, "navigation-sidebar")
     let field: OpaquePointer = search.opaque
@@ -33,37 +33,5 @@ import RosterGTK
   func show(_ status: Status?, footer text: String) {
     content.show(status)
     footer.setText(text)
-  }
-}
-
-struct EntryRow: GTKRow {
-  let widget: Widget
-  private let title: Widget = .line()
-  private let notes: Widget = .line().styled("dim-label", "caption")
-
-  init() { widget = .column(spacing: 2, [title, notes]).padded(0, vertically: 7) }
-
-  func show(_ entry: Entry) {
-    title.setText(entry.attributedTitle)
-    // Rows of one height keep the scroll bar steady, so this label stays even when it is empty.
-    gtk_label_set_text(notes.opaque, entry.notes.replacing("\n", with: " "))
-  }
-}
-
-struct FolderRow: GTKRow {
-  let widget: Widget
-  private let name: Widget = .line()
-  private let unread: Widget = .line().styled("dim-label", "numeric")
-
-  init() {
-    widget = .row(spacing: 8, [name, unread]).padded(0, vertically: 10)
-    gtk_widget_set_hexpand(name.pointer, 1)
-    gtk_label_set_ellipsize(unread.opaque, PANGO_ELLIPSIZE_NONE)
-  }
-
-  func show(_ folder: Folder) {
-    name.setText(folder.name)
-    unread.setText(folder.unread > 0 ? folder.unread.formatted() : nil)
-    unread.setName("\(folder.unread.formatted()) unread in \(folder.name)")
   }
 }

@@ -12,7 +12,9 @@ final class ListController: UITableViewController {
     self.init(nibName: nil, bundle: nil)
     title = "Reading List"
     open = actions.open
-    rows = TableAdapter(tableView, showing: model.entries) { cell, entry in cell.show(entry) }
+    rows = TableAdapter(tableView, showing: model.entries) {
+      $0.show($1, matching: model.searchTerm)
+    }
     rows?.headerTitle = model.header
     header = ListHeader(in: navigationItem, for: model, showStatistics: actions.showStatistics)
     navigationItem.rightBarButtonItem = .button(.add, actions.add)

@@ -26,7 +26,7 @@ import UIKit
   }
 
   func showFolders() {
-    let choices: [UIAction] = model.folders.snapshot.sections.joined().map { folder in
+    let choices: [UIAction] = model.folders.rows.snapshot.map { folder in
       let choice: UIAction = .calling(model, title: folder.name) { $0.folder = folder.id }
       choice.subtitle = folder.unread > 0 ? "\(folder.unread.formatted()) unread" : nil
       choice.state = folder.id == model.folder ? .on : .off

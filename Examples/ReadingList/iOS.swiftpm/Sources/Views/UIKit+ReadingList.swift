@@ -1,4 +1,5 @@
 import ReadingListCore
+import RosterUIKit
 import UIKit
 
 extension UIViewController {
@@ -15,8 +16,8 @@ extension UIViewController {
 }
 
 extension UITableViewCell {
-  func show(_ entry: Entry) {
-    let title: AttributedString = entry.attributedTitle
+  func show(_ entry: Entry, matching term: String = "") {
+    let title: AttributedString = entry.attributedTitle(matching: term)
     let text = NSMutableAttributedString(string: "")
     for run in title.runs {
       let emphasis: Emphasis? = run[Emphasis.self]
@@ -29,6 +30,8 @@ extension UITableViewCell {
     }
     var content: UIListContentConfiguration = defaultContentConfiguration()
     content.attributedText = text
+    content.secondaryAttributedText = entry.excerpt(matching: term).attributedText(
+      font: .preferredFont(forTextStyle: .footnote))
     contentConfiguration = content
   }
 
