@@ -72,9 +72,24 @@
         screen.items.elements = next
         if round % 10 == 0 { try await screen.window.drawn() }
         let expected = screen.items.sections.flatMap { [$0.title] + $0.map(\.text) }
-        XCTAssertEqual(screen.texts, Array(expected.drop { $0.isEmpty }))
+        XCTAssertEqual(screen.texts, expected.filter { !$0.isEmpty })
+        let separators = screen.list.listView.descendants.filter {
+          $0.typeName == "GtkSeparator" && gtk_widget_get_visible($0.pointer) != 0
+        }
+        XCTAssertEqual(separators.count, expected.dropFirst().count { $0.isEmpty })
         XCTAssertEqual(screen.list.selection, next.first { $0.id == selected })
       }
+    }
+
+    @MainActor func testAnExcerptsTextStaysTextInMarkup() throws {
+      try startGTK()
+      let text = "<i>R&D</i> \"it's\" \u{1}\0 &amp;"
+      let excerpt = SearchExcerpt(text, matches: [try XCTUnwrap(text.firstRange(of: "R&D"))])
+      XCTAssertTrue(excerpt.markup.hasPrefix("&lt;i&gt;<b>R&amp;D</b>&lt;/i&gt;"))
+      let label = Widget(gtk_label_new(""))
+      gtk_label_set_markup(label.opaque, excerpt.markup)
+      XCTAssertEqual(
+        String(cString: gtk_label_get_text(label.opaque)), text.replacing("\0", with: "\u{FFFD}"))
     }
 
     @MainActor func testOnlyRowsNearTheScreenAreReadAndAnEditShowsOne() async throws {

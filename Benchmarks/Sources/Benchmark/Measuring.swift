@@ -118,6 +118,14 @@ extension FetchedDataSource {
     return [label, duration(self[name]), duration(self[base]), times(ratio) + target]
   }
 
+  /// A row of a table: one median, and its target in seconds.
+  func limit(_ label: String, _ name: String, most: Double) -> [String] {
+    [
+      label, duration(self[name]), "",
+      "(\(duration(most)))" + (self[name] <= most ? "" : " missed"),
+    ]
+  }
+
   /// Records the longest that a job had to wait for the main actor while `body` ran.
   func watchingStalls(as name: String = "stall", _ body: @MainActor () async throws -> Void)
     async rethrows

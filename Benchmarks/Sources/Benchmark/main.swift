@@ -3,7 +3,8 @@ import Foundation
 let usage = """
   Usage: Benchmark [--rows 10000,100000,1000000] [--ids Int,UUID] [--chart FILE]
     [--parts size,open,read,search,edit,refetch,full,shapes,add,chat,feeds,badges,undo,photos,
-      widget,busy,growth,typing,languages,sync,merge,totals,launch,nested,durable]
+      widget,busy,growth,typing,languages,sync,merge,totals,launch,nested,durable,ranking,
+      arranging]
   """
 let arguments = Array(CommandLine.arguments.dropFirst())
 
@@ -56,6 +57,8 @@ do {
     ("totals", { try await Ledger(size: size).run() }),
     ("launch", { try await Launch(size: size).run() }),
     ("nested", { try await Nesting(size: size).run() }),
+    ("ranking", { try await Ranking(size: size).run() }),
+    ("arranging", { try await Arranging(size: size).run() }),
   ]
   for table in tables where parts.isEmpty || parts.contains(table.part) { try await table.print() }
   let ownParts: [String] = Apps.parts + tables.map(\.part)

@@ -15,7 +15,7 @@ private struct Line: Equatable, Sortable {
   let store: ModelController
 
   init() async throws {
-    store = try await ModelController(.memory, models: [Line.self])
+    store = try await ModelController(.temporary, models: [Line.self])
     try await add(0..<1_000)
   }
 

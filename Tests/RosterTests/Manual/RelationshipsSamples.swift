@@ -11,6 +11,7 @@ import Testing
 
   struct Photo: Model {
     var id = UUID()
+    var isStarred = false
     var album: Reference<Album>?
 
     static var deleteRules: [DeleteRule<Photo>] { [.cascade(\.album)] }
@@ -19,13 +20,17 @@ import Testing
   @Test func followsAReference() async throws {
     let models = try await ModelController(.temporary, models: [Album.self, Photo.self])
     let album = try await models.add(Album.self) { $0.title = "Holiday" }
-    try await models.add(contentsOf: [Photo(album: Reference(album)), Photo()])
+    try await models.add(contentsOf: [Photo(isStarred: true, album: Reference(album)), Photo()])
     let photos = try await models.fetch(Photo.self, where: .related(\.album, to: album))
     let holidays = Filter<Album>(#Predicate { $0.title == "Holiday" })
     let count = try await models.total(Photo.self, where: .related(\.album, where: holidays))
     let owner = try await models.fetch(Reference(album))
     let best = try await models.fetch(album.highlights)
     #expect(photos.count == 1 && count == 1 && owner?.title == "Holiday" && best.isEmpty)
+    let starred = Filter<Photo>(#Predicate { $0.isStarred })
+    let albums = try await models.fetch(Album.self, where: .having(\Photo.album, where: starred))
+    #expect(albums.map(\.id) == [album.id])
+    #expect(try await models.total(Album.self, where: !.having(\Photo.album)) == 0)
   }
 
   struct Feed: Model {

@@ -44,7 +44,7 @@ extension ExpandedOutline<Job> {
   private let table: StrictTable<Job>
 
   init() async throws {
-    models = try await ModelController(.memory, models: [Job.self, Counted.self])
+    models = try await ModelController(.temporary, models: [Job.self, Counted.self])
     try await models.add(
       contentsOf: [(1, nil), (2, 1), (3, 2), (4, 1), (5, nil), (6, nil)].map {
         Job(id: $0, parent: $1.map(Reference.init(id:)))
@@ -111,7 +111,7 @@ extension ExpandedOutline<Job> {
   }
 
   @Test func aCycleFromTwoDevicesShowsAlikeOnBothAndCanBeMended() async throws {
-    let other = try await ModelController(.memory, models: [Job.self])
+    let other = try await ModelController(.temporary, models: [Job.self])
     let service = InMemoryService()
     let syncs = [
       try await Synchronizer(models, models: [Job.self], through: service),

@@ -101,16 +101,13 @@ import Testing
   }
 
   @Test func aCycleCheckThatFailsIsTriedAgain() async throws {
-    let watcher = CycleWatcher(store, parent: \Note.parent)
-    try await watcher.settled()
-    // The list has its batch, and the check that follows it finds the store suspended.
+    let outline = OutlineDataSource(Note.self, in: store, parent: \.parent)
+    try await outline.settled()
+    store.database.stop(forGood: false) {}
     try shell(url, "UPDATE Note SET parent = 3 - id")
-    let observation = watcher.rows.observe { [store] _ in store.database.stop(forGood: false) {} }
-    try await eventually { !store.database.isOpen }
-    withExtendedLifetime(observation) {}
-    try await Task.sleep(for: .milliseconds(50))
+    await #expect(throws: RosterError.self) { try await outline.settled() }
     store.resume()
-    try await eventually { watcher.error is OutlineCycle }
+    try await eventually { outline.error is OutlineCycle }
   }
 }
 

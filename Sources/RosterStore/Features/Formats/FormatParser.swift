@@ -132,7 +132,7 @@ struct FormatParser {
         throw FormatFault(
           at: token.offset,
           token.spelling == "SUBQUERY"
-            ? "SUBQUERY is not supported. Use Filter.related(_:where:), or ANY."
+            ? "SUBQUERY is not supported. Use Filter.having(_:where:), related(_:where:), or ANY."
             : "The function \(names[0].text) is not supported. Pass its result as an argument.")
       }
       content = .path(names)

@@ -1,3 +1,4 @@
+import Roster
 import RosterSwiftUI
 import SwiftUI
 import Testing
@@ -9,6 +10,11 @@ import Testing
     let source = BlankSource()
     #expect(lines(ListRows(source) { Text($0.id) }.draw(), limit: 3) == ["(0)", "1", "2"])
     #expect(source.storage.decoded == [0, 1, 2])
+  }
+
+  @Test func anExcerptIsNotReadAsMarkdown() {
+    let excerpt = SearchExcerpt(of: "**Straße** 5", matching: "strasse")
+    #expect(lines(Text(excerpt).draw()) == ["**[Straße]** 5"])
   }
 
   @Test func swipingDeletesAnyRowButABlankOne() {

@@ -1,3 +1,4 @@
+import Roster
 import RosterUIKit
 import TestSupport
 import Testing
@@ -18,6 +19,17 @@ final class MissingController: UIViewController, Storyboarded {}
     #expect(badge.runs == 1)
     badge.awakeFromNib()
     #expect(badge.runs == 1)
+  }
+
+  @Test func anExcerptHasItsMatchesInBoldOnOneLine() {
+    let text = "Monday was dull.\nThen a week\nin Łódź, and home again by the night train"
+    let excerpt = SearchExcerpt(of: text, matching: "lodz", length: 30)
+    let runs = excerpt.attributedText(font: UIFont()).runs
+    let marked = runs.map { text, attributes in
+      (attributes[.font] as? UIFont)?.fontDescriptor.symbolicTraits == .traitBold
+        ? "[\(text)]" : text
+    }
+    #expect(marked.joined() == "…week in [Łódź], and home again…")
   }
 
   @Test func aViewFromANibIsConfiguredOnceItsOutletsAreSet() throws {

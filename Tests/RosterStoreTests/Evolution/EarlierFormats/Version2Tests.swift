@@ -44,6 +44,21 @@ import Testing
       ])
   }
 
+  @Test func itsFoldedTextIsMadeAgain() async throws {
+    try FileManager.default.copyItem(
+      at: projectRoot.appending(path: "Tests/RosterStoreTests/Fixtures/Version2.sqlite"),
+      to: scratch["old"])
+    // A row as version 2 stores it, with nothing left to repair.
+    try shell(
+      scratch["old"],
+      """
+      UPDATE Chore SET title = 'Don’t', _roster_text = CAST('don''t' AS BLOB) WHERE id = 'sent';
+      DELETE FROM _roster_repairs WHERE row = (SELECT _roster_row FROM Chore WHERE id = 'sent');
+      """)
+    let old = try Version2.open(scratch["old"])
+    #expect(try await old.fetch(Chore.self, where: .matching("dont")).map(\.id) == ["sent"])
+  }
+
   @Test func itsPendingSyncIsSent() async throws {
     let server = InMemoryService()
     let sync = try await Synchronizer(store, models: Version2.synced, through: server)
