@@ -10,7 +10,6 @@ private struct Card: Model {
   var id: Int = 0
   var box: Reference<Box>?
   var isFlagged: Bool = false
-  var views: Int = 0
 }
 
 private struct Topic: Sortable {
@@ -30,7 +29,8 @@ private struct Topic: Sortable {
   init(size: Int) { self.size = size }
 
   func run() async throws {
-    try await measureHaving()
+    var having: [[String]] = []
+    for children in [100, 1000] { having += try await measureHaving(children: children) }
     let topics: Int = min(size, 20_000)
     for folders in [topics / 100, topics / 10] { try await measureOutline(topics, in: folders) }
     let outlines: [[String]] = [topics / 100, topics / 10].map { folders in
@@ -39,32 +39,40 @@ private struct Topic: Sortable {
           + "against a flat list", "outline \(folders)", over: "flat \(folders)", most: 2)
     }
     printTable(
-      ["An edit, until its batch", "Time", "Against", "Ratio (target)"],
-      [
-        figures.comparison(
-          "Of one of \(size.formatted()) children under `having`, against a list of the children",
-          "having", over: "plain", most: 2)
-      ] + outlines)
+      ["An edit, until it is shown", "Time", "Against", "Ratio (target)"],
+      having + outlines)
   }
 
-  /// Each box has 1,000 cards. Flagging one brings its box into the list, and unflagging it makes the
-  /// list look for another.
-  private func measureHaving() async throws {
-    let store: ModelController = try folder.open("cards", [Box.self, Card.self])
-    let boxes: Int = size / 1000
+  /// A box's cards lie far apart in the table. The plain edit is one with a list of
+  /// the cards open.
+  private func measureHaving(children: Int) async throws -> [[String]] {
+    let store: ModelController = try folder.open("cards \(children)", [Box.self, Card.self])
+    let boxes: Int = size / children
     try await store.add(contentsOf: (0..<boxes).map { Box(id: $0, name: "Box \($0)") })
     try await store.add(contentsOf: (0..<size).map { Card(id: $0, box: Reference(id: $0 % boxes)) })
-    let flagged = Filter<Card>(#Predicate { $0.isFlagged })
+    // None of the cards is flagged, and so all are unflagged.
     for _ in 0..<3 {
-      try await flagCards(
-        "having", in: store,
-        under: FetchedDataSource(Box.self, in: store, where: .having(\Card.box, where: flagged)))
-      try await flagCards("plain", in: store, under: FetchedDataSource(Card.self, in: store))
+      for (name, isFlagged) in [("sparse", true), ("dense", false)] {
+        let cards = Filter<Card>(#Predicate { $0.isFlagged == isFlagged })
+        let list = FetchedDataSource(Box.self, in: store, where: .having(\Card.box, where: cards))
+        try await toggleCards("\(name) \(children)", in: store, under: list)
+      }
+      let cards = FetchedDataSource(Card.self, in: store)
+      try await toggleCards("plain \(children)", in: store, under: cards)
     }
     try await store.close()
+    return [
+      ("that brings its parent into a `having` list", "sparse", true),
+      ("after which a sibling keeps the parent there", "dense", true),
+      ("after which none does", "sparse", false),
+    ].map { label, name, isFlagged in
+      figures.comparison(
+        "\(size.formatted()) children, \(children.formatted()) to a parent: one \(label)",
+        "\(name) \(children) \(isFlagged)", over: "plain \(children) \(isFlagged)", most: 2)
+    }
   }
 
-  private func flagCards<M>(
+  private func toggleCards<M>(
     _ name: String, in store: ModelController, under list: FetchedDataSource<M>
   ) async throws {
     try await list.settled()
@@ -73,8 +81,9 @@ private struct Topic: Sortable {
     for _ in 0..<100 {
       let id: Int = dice.below(size)
       for isFlagged in [true, false] {
-        try await figures.time(name, until: list) {
+        try await figures.time("\(name) \(isFlagged)") {
           try await store.update(Card.self, id: id) { $0.isFlagged = isFlagged }
+          try await list.settled()
         }
       }
     }

@@ -11,7 +11,16 @@ struct CommitDigest: Sendable {
 /// How far a list has followed the logs. The writer moves it past commits that cannot concern the
 /// list, so that a write to one folder does not wake the lists of a thousand others.
 final class Bookmark: Sendable {
-  private let state: Locked<(cursors: [String: Int64], ownerIDs: [String: RowID])>
+  /// Its place in one table's log.
+  private struct Mark {
+    let table: String
+    var cursor: Int64
+    let ownerID: RowID?
+    let columnsRead: Set<Int>?
+  }
+
+  /// An array, since each commit looks at every bookmark, and hashing a name would take most of that time.
+  private let marks: Locked<[Mark]> = .init([])
   private let columnsRead: [String: Set<Int>]
 
   /// A commit to a table in `ownerIDs` concerns the list only if it mentions that id. One to a table
@@ -20,26 +29,32 @@ final class Bookmark: Sendable {
     _ cursors: [String: Int64], ownerIDs: [String: RowID] = [:],
     columnsRead: [String: Set<Int>] = [:]
   ) {
-    state = Locked((cursors, ownerIDs))
     self.columnsRead = columnsRead
+    move(to: cursors, ownerIDs: ownerIDs)
   }
 
   /// The last entry seen in each log.
-  var cursors: [String: Int64] { state.current.cursors }
+  var cursors: [String: Int64] {
+    Dictionary(uniqueKeysWithValues: marks.current.map { ($0.table, $0.cursor) })
+  }
 
   func move(to cursors: [String: Int64], ownerIDs: [String: RowID]) {
-    state.exchange((cursors, ownerIDs))
+    marks.exchange(
+      cursors.map {
+        Mark(table: $0, cursor: $1, ownerID: ownerIDs[$0], columnsRead: columnsRead[$0])
+      })
   }
 
   /// Moves past a commit. False if the list has to read it, or has earlier entries still to read.
   func skip(_ commit: CommitDigest, in table: String) -> Bool {
-    state.withLock { state in
-      let isOfOtherOwner: Bool = state.ownerIDs[table].map(commit.mentionedIDs.contains) == false
-      let isUnread: Bool = columnsRead[table]?.isDisjoint(with: commit.columns) == true
-      guard isOfOtherOwner || isUnread, state.cursors[table] == commit.previousHead else {
-        return false
-      }
-      state.cursors[table] = commit.head
+    marks.withLock { marks in
+      guard let index = marks.firstIndex(where: { $0.table == table }),
+        marks[index].cursor == commit.previousHead
+      else { return false }
+      let isOfOtherOwner: Bool = marks[index].ownerID.map(commit.mentionedIDs.contains) == false
+      guard isOfOtherOwner || marks[index].columnsRead?.isDisjoint(with: commit.columns) == true
+      else { return false }
+      marks[index].cursor = commit.head
       return true
     }
   }

@@ -3,7 +3,7 @@
 final class Subscriptions: Sendable {
   private struct Subscriber {
     /// Nil until it is known which tables are read.
-    var tables: Set<String>?
+    var tables: [String]?
     var bookmark: Bookmark?
     let wake: @Sendable () -> Void
   }
@@ -28,7 +28,7 @@ final class Subscriptions: Sendable {
 
   /// Has `owner` woken only by commits to these tables. Nil means every table.
   func follow(_ tables: Set<String>?, for owner: AnyObject) {
-    entries.withLock { $0[ObjectIdentifier(owner)]?.tables = tables }
+    entries.withLock { $0[ObjectIdentifier(owner)]?.tables = tables.map(Array.init) }
   }
 
   /// Keeps the log entries after a bookmark from being trimmed, within the log's bounds.

@@ -16,6 +16,7 @@ final class Database: Sendable {
   let stopHandlers: Locked<[UUID: @Sendable () -> Void]> = .init([:])
   private let isTemporary: Bool
   private let status: Locked<StoreStatus> = .init(.open)
+  private let isPollingUpdateDue: Locked<Bool> = .init(false)
 
   init(_ location: StoreLocation, catalog: Catalog, upgrader: any StoreUpgrader) throws {
     // No store is made for models that cannot be stored.
@@ -140,7 +141,10 @@ final class Database: Sendable {
   /// Has the writer poll for other connections' commits while the store is open and has
   /// subscribers, and publish the lists' cursors. Call it when either condition may have changed.
   func updatePolling() {
-    writer.queue.async { [writer, status, subscriptions] in
+    // An update looks at every list, so a thousand lists that open at once must not ask for one each.
+    guard !isPollingUpdateDue.exchange(true) else { return }
+    writer.queue.async { [writer, status, subscriptions, isPollingUpdateDue] in
+      isPollingUpdateDue.exchange(false)
       writer.setPolling(status.current == .open && !subscriptions.isEmpty)
     }
   }

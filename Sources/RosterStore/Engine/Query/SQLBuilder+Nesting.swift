@@ -12,7 +12,7 @@ extension SQLBuilder {
     case .contains(let runs, _): entries(joining: runs.count)
     case .not: 1
     case .related(let column, _): scope.table.columns[column].isList ? 18 : 9
-    case .having: 9
+    case .having: 12
     default: 0
     }
   }

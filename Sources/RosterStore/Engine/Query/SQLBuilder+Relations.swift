@@ -61,7 +61,17 @@ extension SQLBuilder {
     }
     // The low likelihood has SQLite start from this row's children, and not from an index that
     // serves only the condition.
-    return "EXISTS (SELECT 1 FROM \(children) WHERE likelihood(\(isChild), 0.000001) AND \(test))"
+    let any =
+      "EXISTS (SELECT 1 FROM \(children) WHERE likelihood(\(isChild), 0.000001) AND \(test))"
+    // A child that has just begun to meet the condition saves a look at all of its siblings.
+    guard isForOneRow, scope.path.isEmpty, let likely = context.likelyChildren[table.name] else {
+      return any
+    }
+    let keys: String = bind(.list(likely.map { .integer($0) }))
+    return """
+      (EXISTS (SELECT 1 FROM json_each(\(keys)) AS likely CROSS JOIN \(children) \
+      WHERE \(child.row) = likely.value AND \(isChild) AND \(test)) OR \(any))
+      """
   }
 
   /// A table of the ids in an array of references, for when its links await repair.

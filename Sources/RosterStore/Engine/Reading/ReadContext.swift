@@ -14,6 +14,8 @@ final class ReadContext {
   var staleTables: Set<String> = []
   /// What `hasUnknownCases` has found in this transaction, by table and column.
   var unknownCases: [String: [Int: Bool]] = [:]
+  /// By table, a few rows that have just been written. A test for a parent's children tries them first.
+  var likelyChildren: [String: [Int64]] = [:]
   /// Whether a query throws when Swift has to test or sort a row that cannot be decoded. It is
   /// false for a list, which goes on and shows such a row with its error.
   var refusesUnreadableRows: Bool = false
@@ -60,6 +62,7 @@ final class ReadContext {
     tablesRead.removeAll(keepingCapacity: true)
     staleTables.removeAll()
     unknownCases.removeAll()
+    likelyChildren.removeAll()
     try verify()
     guard try connection.integer("SELECT 1 FROM \(FileTables.repairs) LIMIT 1") != nil else {
       return

@@ -3,11 +3,11 @@
 /// Name the properties to search in the model:
 ///
 /// ```swift
-/// static var searchedProperties: [PartialKeyPath<Article>] { [\.title, \.tags] }
+/// static var searchedProperties: [PartialKeyPath<Article>] { [\.title, \.body] }
 /// ```
 ///
 /// ```swift
-/// let found = try await models.fetch(Article.self, where: .matching("crème brûlée"))
+/// let found = try await models.fetch(Article.self, where: .matching("lodz tram"))
 /// ```
 ///
 /// - Throws: A fetch throws `limitExceeded` for a search term that is too long.

@@ -109,6 +109,7 @@ struct ListWrites {
     guard let written = byTable[model], written.hasOldValues(of: [reference]) else { return nil }
     let children: [Int64] = written.rows(mayHaveChangedIn: columns)
     guard children.count <= Placements.most else { return nil }
+    if children.count <= 16 { context.likelyChildren[model] = children }
     var parents: Set<RowID> = []
     for row in children {
       try context.connection.checkForStop()

@@ -11,6 +11,7 @@ public struct DeleteRule<M: Model>: Sendable {
   /// ```swift
   /// struct Photo: Model {
   ///   var id = UUID()
+  ///   var isStarred = false
   ///   var album: Reference<Album>?
   ///
   ///   static var deleteRules: [DeleteRule<Photo>] { [.cascade(\.album)] }

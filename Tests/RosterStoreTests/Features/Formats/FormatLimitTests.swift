@@ -58,7 +58,8 @@ struct FormatLimitTests {
         let (context, table) = (query.context, query.table)
         let builder = SQLBuilder(table, in: context)
         _ = try builder.whereClause(filter.condition)
-        return builder.paths.map { "\(table.columns[$0[0]].name) \($0.count)" }.sorted()
+        let owner = Hop.forward(try #require(table.column(named: "owner")))
+        return builder.paths.map { "\($0[0] == owner ? "owner" : "other") \($0.count)" }.sorted()
       }
     }
     #expect(names == ["owner 1", "owner 2"])
