@@ -74,7 +74,7 @@ bench: sqlite
 stress: sqlite
 	Scripts/stress.sh long
 	ROSTER_MEMORY_SEEDS=1000 ROSTER_RELEASE_SEEDS=500 ROSTER_COUCHDB_SEEDS=50 Scripts/test-gtk.sh --filter ConvergenceTests
-	ROSTER_TOTALS_SEEDS=60 Scripts/test-gtk.sh --filter RandomTotalsTests
+	ROSTER_TOTALS_SEEDS=60 ROSTER_ASSET_SEEDS=100 Scripts/test-gtk.sh --filter 'RandomTotalsTests|RandomAssetTests'
 	ROSTER_START_STOP_ROUNDS=10000 Scripts/test-gtk.sh --filter StartStopTests
 	Scripts/couchdb-cluster.sh $(SHARED) debug test --filter ClusterTests
 	ROSTER_ICLOUD_SEEDS=200 Scripts/test-apple-stand-ins.sh --filter devicesConverge
@@ -87,4 +87,4 @@ api: sqlite
 	@Scripts/public-api.sh $(BASE)
 
 sqlite:
-	@Scripts/install.sh libsqlite3-dev sqlite3 zlib1g-dev
+	@Scripts/install.sh libsqlite3-dev sqlite3 zlib1g-dev libssl-dev

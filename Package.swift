@@ -54,6 +54,10 @@ let package: Package = Package(
     .target(name: name, condition: .when(traits: ["GTK"]))
   }
 
+  // Apple's systems have CryptoKit.
+  package.targets.append(.systemLibrary(name: "RosterLibcrypto", providers: [.apt(["libssl-dev"])]))
+  package.targets.first { $0.name == "RosterSync" }?.dependencies.append("RosterLibcrypto")
+
   // Elsewhere, the mere mention of these libraries would have Xcode ask pkg-config for them.
   package.traits = [
     .trait(name: "GTK", description: "Adapters for GTK 4, libadwaita and WebKitGTK.")

@@ -8,6 +8,7 @@
 #   Scripts/couchdb.sh --install        only installs it
 # A command finds the server in ROSTER_COUCHDB, the password in ROSTER_COUCHDB_PASSWORD, and the key
 # that signs tokens in ROSTER_COUCHDB_KEY. With no conda client it runs without them, except in CI.
+# ROSTER_COUCHDB_DATA is the folder of the server's files.
 # ROSTER_NGINX is the address of an nginx in front of the server, which `start_nginx` describes.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -135,7 +136,7 @@ fi
 "$0" --serve "$folder" "$port" &
 server=$! proxy=
 trap clean_up EXIT
-export ROSTER_COUCHDB=http://127.0.0.1:$port
+export ROSTER_COUCHDB=http://127.0.0.1:$port ROSTER_COUCHDB_DATA=$folder/data
 admin() { curl -s -o /dev/null --noproxy '*' -u "admin:$ROSTER_COUCHDB_PASSWORD" "$@"; }
 until admin -f "$ROSTER_COUCHDB/_all_dbs"; do
   kill -0 $server 2>/dev/null || { echo "CouchDB did not start:"; tail "$folder/log"; exit 1; }

@@ -7,7 +7,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 reason="the trials read /proc." . Scripts/linux-only.sh
-Scripts/install.sh libsqlite3-dev sqlite3
+Scripts/install.sh libsqlite3-dev sqlite3 libssl-dev
 form=${1:-quick}
 trials=("${@:2}")
 case $form in

@@ -9,6 +9,9 @@
     /// an asset.
     static let inlineLimit: Int = 64 << 10
 
+    /// The fields of a row's record.
+    static let rowFields: [String] = ["name", "payload", "asset"]
+
     /// Makes the CloudKit record for a row. A large payload is written to a file in the `assets`
     /// folder, which must stay until the record has been sent.
     static func make(from row: SyncRecord, in zone: CKRecordZone.ID, assets: URL) throws -> CKRecord

@@ -23,7 +23,9 @@
         let status: CKAccountStatus = try await container.accountStatus()
         guard status != .noAccount, status != .restricted else { throw SyncError.signedOut }
         let user: CKRecord.ID = try await container.userRecordID()
-        try await ledger.use(account: "the iCloud account \(user.recordName)")
+        try await ledger.use(
+          account: "the iCloud account \(user.recordName)",
+          assets: ZoneAssets(container: container, zone: zone, user: user.recordName))
         var round = try await ZoneRound(container.privateCloudDatabase, zone: zone, ledger: ledger)
         try await round.run()
       } catch let error as CKError {
@@ -39,7 +41,7 @@
       .unauthorized, "Nobody is signed in to iCloud, or this app may not use it.",
       retryAfter: .zero)
 
-    fileprivate init(_ error: CKError) {
+    init(_ error: CKError) {
       switch error.code {
       case .notAuthenticated: self = .signedOut
       case .permissionFailure, .missingEntitlement:

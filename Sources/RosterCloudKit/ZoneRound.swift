@@ -74,11 +74,13 @@
         try NSKeyedUnarchiver.unarchivedObject(ofClass: CKServerChangeToken.self, from: $0)
       }
       do {
-        let page = try await database.recordZoneChanges(inZoneWith: zone, since: token)
+        let page = try await database.recordZoneChanges(
+          inZoneWith: zone, since: token, desiredKeys: CKRecord.rowFields)
         try await receive(page.modificationResultsByID.values.map { try $0.get().record })
-        // Roster never deletes a record, so someone else has. A record's id is a hash, and does not
-        // say which row it held.
-        guard progress.hasCaughtUp != true || page.deletions.isEmpty else {
+        // Roster never deletes a row's record, so someone else has. A record's id is a hash, and does
+        // not say which row it held.
+        let hasLostRows: Bool = page.deletions.contains { $0.recordType != ZoneAssets.recordType }
+        guard progress.hasCaughtUp != true || !hasLostRows else {
           try await startOver()
           return true
         }

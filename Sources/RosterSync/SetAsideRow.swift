@@ -18,7 +18,7 @@ public struct SetAsideRow: Equatable, Sendable, CustomStringConvertible {
     public static let refused: Reason = .init(stored: 4)
   }
 
-  /// The name of its model.
+  /// The name of its model. Empty for a record that this device's key does not open.
   public let model: String
   /// Its id, as text.
   public let id: String

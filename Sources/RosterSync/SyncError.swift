@@ -1,6 +1,6 @@
 import Foundation
 
-/// Why a service cannot sync. It never holds a credential.
+/// Why a service cannot sync. It never holds a credential or a key.
 public struct SyncError: Error, Sendable, CustomStringConvertible, LocalizedError {
   /// The kind of failure. A struct, so that codes can be added.
   public struct Code: Hashable, Sendable, CustomStringConvertible {
@@ -16,6 +16,9 @@ public struct SyncError: Error, Sendable, CustomStringConvertible, LocalizedErro
     public static var unauthorized: Code { Code() }
     /// The store was last synced with another account. A synchronizer stops until `adoptAccount()`.
     public static var accountChanged: Code { Code() }
+    /// The server's rows have another key than the synchronizer's, or one of the two has none. A
+    /// synchronizer stops.
+    public static var wrongKey: Code { Code() }
     /// The server's address cannot be used. A synchronizer stops.
     public static var badAddress: Code { Code() }
   }

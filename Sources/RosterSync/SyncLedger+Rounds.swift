@@ -19,10 +19,15 @@ extension SyncLedger {
       if retriesRefused { try await write { try $0.connection.retryRefused() } }
       let cutoff: Int64? = sparesNewWrites ? controller.now : nil
       try await renewIdentityIfCopied()
+      try await forgetStrangers()
       for _ in 0..<4 {
-        var ledger = SyncLedger(controller: controller, scope: scope, didWrite: didWrite)
-        ledger.cutoff = cutoff
-        try await service.sync(ledger)
+        let ledger: SyncLedger = forRound(cutoff: cutoff)
+        do {
+          try await service.sync(ledger)
+        } catch let error as SyncError where error.code == .wrongKey {
+          try await forgetStrangers()
+          throw error
+        }
         guard ledger.hasAskedForPending.current, try await hasDoubts(upTo: .undecided) else {
           break
         }

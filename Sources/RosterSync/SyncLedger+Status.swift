@@ -41,7 +41,8 @@ extension SyncLedger {
         ) > 0,
         hasRefused: try count("SELECT 1 FROM \(Connection.sqlRefused) LIMIT 1") > 0,
         hasWork: try connection.hasDoubts(upTo: .undecided, in: scope)
-          || !connection.unsent(in: scope, limit: 1).names.isEmpty)
+          || !connection.unsent(in: scope, limit: 1).names.isEmpty
+          || !SharedAssets(connection: connection).unsentRequests(limit: 1).isEmpty)
     }
   }
 
@@ -51,11 +52,17 @@ extension SyncLedger {
         row in
         let (key, id): (String, String) = (row[0].text ?? "").modelAndID
         let model: String = scope.enrolment.names[key] ?? key
+        let what: String = model.isEmpty ? "record" : model
         return SetAsideRow(
           model: model, id: id, reason: SetAsideRow.Reason(stored: row[1].integer ?? 0),
-          description: "The \(model) with id \(id.prefix(200)) is set aside: \(row[2].text ?? "").")
+          description: "The \(what) with id \(id.prefix(200)) is set aside: \(row[2].text ?? "").")
       }
     }
+  }
+
+  func prepareForAssets() async throws {
+    guard try await !controller.readSync({ try AssetTable(on: $0).exists() }) else { return }
+    try await write { try AssetTable(on: $0.connection).create() }
   }
 
   /// Tries again the rows that were refused, held or not shown, since this may be a newer version of

@@ -7,15 +7,34 @@ public struct SyncLedger: Sendable {
   /// Tells the synchronizer that its counts may have changed.
   let didWrite: @Sendable () -> Void
   let scope: SyncScope
+  /// Nil without a key.
+  let cipher: Cipher?
+  /// What the service passed to `use` in the last round.
+  let chunkServer: Locked<ChunkServer?> = .init(nil)
   /// If set, the writes after this time are left for the next round.
   var cutoff: Int64?
-  /// A service asks once it has fetched all that the server has. Each round has a ledger of its own.
-  let hasAskedForPending: Locked<Bool> = .init(false)
+  /// A service asks once it has fetched all that the server has.
+  private(set) var hasAskedForPending: Locked<Bool> = .init(false)
+  /// Without a key, rows are sent even if the server will not take the `KeyRecord`.
+  private(set) var isKeyRecordRefused: Locked<Bool> = .init(false)
 
-  init(controller: ModelController, scope: SyncScope, didWrite: @escaping @Sendable () -> Void) {
+  init(
+    controller: ModelController, scope: SyncScope, cipher: Cipher?,
+    didWrite: @escaping @Sendable () -> Void
+  ) {
     self.controller = controller
     self.scope = scope
+    self.cipher = cipher
     self.didWrite = didWrite
+  }
+
+  /// Each run of a service has a ledger of its own.
+  func forRound(cutoff: Int64?) -> SyncLedger {
+    var ledger: SyncLedger = self
+    ledger.cutoff = cutoff
+    ledger.hasAskedForPending = Locked(false)
+    ledger.isKeyRecordRefused = Locked(false)
+    return ledger
   }
 
   /// What the service last passed as `state`: its place in the server's changes.
@@ -27,7 +46,15 @@ public struct SyncLedger: Sendable {
   /// bound to another. Call it first in each round.
   ///
   /// If your service used to name the same account differently, pass that name as `formerly`.
-  public func use(account: String, formerly: String? = nil) async throws {
+  /// `assets` is where that account's assets are kept. Without it, only rows are synced.
+  public func use(account: String, formerly: String? = nil, assets: (any AssetServer)? = nil)
+    async throws
+  {
+    try await bind(to: account, formerly: formerly)
+    chunkServer.exchange(assets.map { ChunkServer(server: $0, cipher: cipher) })
+  }
+
+  private func bind(to account: String, formerly: String?) async throws {
     let bound: String? = try await controller.readSync { try $0.setting("account").text }
     guard bound != account else { return }
     guard let bound, bound != formerly else {
@@ -47,8 +74,9 @@ public struct SyncLedger: Sendable {
   /// versions), and the server's copies of those whose save met a conflict. If you pass `state`, it
   /// is committed with the last of them.
   public func receive(_ records: [SyncRecord], state: Data? = nil) async throws {
-    try await repeating(records[...]) { rest, merger in
-      if let record = rest.popFirst() { try merger.receive(record) }
+    try await checkKey()
+    try await repeating(records.map(open)[...]) { rest, merger in
+      if let arrival = rest.popFirst() { try receive(arrival, with: merger) }
       guard rest.isEmpty else { return true }
       if let state { try merger.connection.set("state", to: .blob(Array(state))) }
       return try merger.settleNextDoubt()
@@ -63,50 +91,68 @@ public struct SyncLedger: Sendable {
   /// In each round, call it only once you have fetched all that the server has. Deletes are decided
   /// at the first call, when no move that would save a row can be still on its way.
   ///
-  /// Records come in the order of their names. To read on while some are being sent, pass the last
+  /// Records come in a fixed order. To read on while some are being sent, pass the last
   /// one's name as `after`. An empty result then says only that this pass has ended.
   public func pending(limit: Int, bytes: Int, after name: String = "") async throws -> [SyncRecord]
   {
+    if let keyRecord = try await unsentKeyRecord() { return name.isEmpty ? [keyRecord] : [] }
     if !hasAskedForPending.exchange(true) { try await decideDeletes() }
+    let start: String = try await controller.readSync { try trueName(of: name, on: $0) } ?? ""
     while true {
       try await settleDoubts()
-      let hasUnsent: Bool = try await controller.readSync { [scope] in
-        try !$0.unsent(
-          in: scope, limit: 1, after: name, sparing: cutoff.map { ($0, controller.now) }
-        ).names.isEmpty
-      }
-      guard hasUnsent else { return [] }
-      let (records, identity): ([SyncRecord], DeviceIdentity) = try await write {
-        (
-          try $0.takePending(limit: max(limit, 1), bytes: bytes, after: name, sparing: cutoff),
-          try $0.identity()
+      let (requests, hasUnsent): ([SyncRecord], Bool) = try await controller.readSync { [scope] in
+        let sparing: (Int64, Int64)? = cutoff.map { ($0, controller.now) }
+        return (
+          name.isEmpty ? try SharedAssets(connection: $0).unsentRequests(limit: max(limit, 1)) : [],
+          try !$0.unsent(in: scope, limit: 1, after: start, sparing: sparing).names.isEmpty
         )
       }
+      guard hasUnsent || !requests.isEmpty else { return [] }
+      let (records, aliases, identity): ([SyncRecord], [String], DeviceIdentity) = try await write {
+        merger in
+        let records: [SyncRecord] =
+          try requests.isEmpty
+          ? merger.takePending(limit: max(limit, 1), bytes: bytes, after: start, sparing: cutoff)
+          : requests
+        let aliases: [String] = try records.compactMap { try cipher?.alias(of: $0.name) }
+        for (record, alias) in zip(records, aliases) {
+          try merger.noteAlias(alias, of: record.name)
+        }
+        return (records, aliases, try merger.identity())
+      }
       identity.note(in: lock)
-      if !records.isEmpty { return records }
+      if !records.isEmpty { return try seal(records, as: aliases) }
     }
   }
 
   /// Reports a record that the server will not take, or that cannot be fetched. It is left out of
   /// `pending` until it is edited, or a later round tries it again.
   public func refuse(_ name: String, because cause: String) async throws {
-    try await write { try $0.refuse(name, because: cause) }
+    guard name != KeyRecord.name else {
+      isKeyRecordRefused.exchange(true)
+      guard cipher != nil else { return }
+      throw SyncError(.unavailable, "The record that checks the key cannot be saved: \(cause).")
+    }
+    try await write { merger in
+      try merger.refuse(trueName(of: name, on: merger.connection) ?? "/\(name)", because: cause)
+    }
   }
 
   /// Forgets the state, and which versions the server has. Call it if the server has lost data. No
   /// row is erased: the next fetch compares them all, and those that the server lacks are sent.
   public func reset() async throws {
-    try await write { try SyncTables.forgetServer(on: $0.connection) }
+    try await write { try SyncTables.forgetServer(at: $0.now, on: $0.connection) }
   }
 
   /// The names whose version in this store is not the given one, so that the others need not be
   /// fetched. A name with a nil version is always included.
   public func outdated(among versions: [(name: String, version: Data?)]) async throws -> [String] {
-    try await controller.readSync { connection in
+    try await checkKey()
+    return try await controller.readSync { connection in
       let sql = "SELECT version FROM \(SyncTables.records) WHERE name = ?"
       return try versions.filter { name, version in
-        try version == nil
-          || connection.first(sql, [.text(name)])?[0].blob != version.map(Array.init)
+        guard let version, let known = try trueName(of: name, on: connection) else { return true }
+        return try connection.first(sql, [.text(known)])?[0].blob != Array(version)
       }.map(\.name)
     }
   }

@@ -23,7 +23,7 @@ public struct SyncRecord: Equatable, Sendable {
   /// The most bytes that a payload may have: 64 MiB.
   public static let sizeLimit: Int = 64 << 20
 
-  /// The row's model and id. It may be any text.
+  /// The row's model and id, or under a key a code for them. It may be any text.
   public var name: String
   /// The row's values, which mean nothing to the server.
   public var payload: Data

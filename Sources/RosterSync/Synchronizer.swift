@@ -16,15 +16,31 @@ import Observation
   public private(set) var lastSynced: Date?
   /// Whether another device has changes that only a newer version of the app can show.
   public private(set) var needsUpdate: Bool = false
+  /// How many bytes of assets have yet to be sent or fetched, for a progress bar.
+  public private(set) var pendingAssetBytes: Int = 0
+  /// Whether every asset is fetched after its row, which is the default. If false, an asset is fetched
+  /// only when it is read.
+  public var fetchesAllAssets: Bool = true {
+    didSet {
+      transfers.fetchesAll.exchange(fetchesAllAssets)
+      ledger.didWrite()
+      waiting?.cancel()
+    }
+  }
   /// Whether a round of this synchronizer is under way.
   public var isSyncing: Bool { roundCount > 0 }
-  /// Why the last round failed. Nil if it succeeded.
-  public private(set) var error: (any Error)?
+  /// Why the last round failed, or else the last transfer of assets. Nil if both succeeded.
+  public var error: (any Error)? { roundError ?? transferError }
   /// True from `start()` until `stop()`, or until a failure that will not pass by itself.
   public var isRunning: Bool { loop != nil }
 
   let ledger: SyncLedger
   private let service: any SyncService
+  private let transfers: AssetTransfers
+  /// Tells its entry among the store's fetchers of assets.
+  private let id: UUID = .init()
+  private var roundError: (any Error)?
+  private var transferError: (any Error)?
   private var loop: Task<Void, Never>?
   /// How many calls of `syncNow()` are under way.
   private var roundCount: Int = 0
@@ -50,18 +66,28 @@ import Observation
   /// let sync = try await Synchronizer(models, models: [Album.self, Photo.self], through: server)
   /// ```
   ///
+  /// With a `key`, the server can read neither values nor ids nor assets. Every device must then have
+  /// the same key, from the database's first row on.
+  ///
   /// - Throws: A `RosterError`: `unregisteredModel` if the controller was not opened with one of
   ///   the models, `invalidModel` if one has an integer id, a unique key, a slash in its name or a
   ///   required reference to a model that is not synced, or the error of a failed write, such as `readOnly` or `closed`.
   public init(
-    _ controller: ModelController, models: [any Model.Type], through service: some SyncService
+    _ controller: ModelController, models: [any Model.Type], through service: some SyncService,
+    key: SyncKey? = nil
   ) async throws {
     let (changes, change) = AsyncStream<Void>.makeStream(bufferingPolicy: .bufferingNewest(1))
     let scope = SyncScope(of: models.map { $0.modelName }, in: try await controller.enroll(models))
-    ledger = SyncLedger(controller: controller, scope: scope) { change.yield() }
+    ledger = SyncLedger(controller: controller, scope: scope, cipher: try key.map(Cipher.init)) {
+      change.yield()
+    }
     self.service = service
+    transfers = AssetTransfers(ledger)
+    try await ledger.prepareForAssets()
     try await ledger.reconsider()
     try await count()
+    let fetch: AssetUsers.Fetcher = { [weak self] in try await self?.fetch($0) }
+    controller.assetUsers.fetchers.withLock { [id] in $0.append((id, fetch)) }
     watchers = [
       Task {
         while !Task.isCancelled {
@@ -85,11 +111,42 @@ import Observation
     ]
   }
 
-  deinit { for task in watchers { task.cancel() } }
+  deinit {
+    for task in watchers { task.cancel() }
+    ledger.controller.assetUsers.fetchers.withLock { [id] in $0.removeAll { $0.owner == id } }
+  }
 
-  /// Runs one round: fetches what is new and sends what is pending. If a round is under way in any
-  /// process, this first waits for it to end.
-  public func syncNow() async throws { try await runRound(sparingNewWrites: false) }
+  /// Runs one round: fetches what is new and sends what is pending, first the rows and then their
+  /// assets. If rows are being synced in any process, this first waits for that to end.
+  public func syncNow() async throws {
+    roundCount += 1
+    defer { roundCount -= 1 }
+    try await runRound(sparingNewWrites: false)
+    do {
+      try await moveAssets()
+      guard transfers.hasNews.exchange(false) else { return }
+    } catch  where transfers.hasNews.exchange(false) {}
+    // Send any request for an asset, and let the service note how far the server has got. Otherwise
+    // a server that is restored to before those chunks would look the same.
+    try await runRound(sparingNewWrites: false)
+    try await moveAssets()
+  }
+
+  private func moveAssets() async throws {
+    var failure: (any Error)?
+    do { try await transfers.run() } catch { failure = error }
+    try Task.checkCancellation()
+    if pendingAssetBytes > 0 { try? await count() }
+    if failure != nil || transferError != nil { transferError = failure }
+    if let failure { throw failure }
+  }
+
+  private func fetch(_ asset: StoredAsset) async throws {
+    // The service says in a round where the assets are.
+    if ledger.chunkServer.current == nil { try await runRound(sparingNewWrites: true) }
+    try await transfers.fetch(asset)
+    try? await count()
+  }
 
   private func runRound(sparingNewWrites: Bool) async throws {
     roundCount += 1
@@ -104,7 +161,7 @@ import Observation
     }
     try Task.checkCancellation()
     try? await count()
-    error = failure
+    roundError = failure
     if let failure { throw failure }
   }
 
@@ -123,7 +180,11 @@ import Observation
   public func start() {
     guard loop == nil else { return }
     loop = Task {
-      await run()
+      let (rounds, round) = AsyncStream<Void>.makeStream(bufferingPolicy: .bufferingNewest(1))
+      let moving = Task { await keepMovingAssets(after: rounds) }
+      await run { round.yield() }
+      moving.cancel()
+      await moving.value
       if !Task.isCancelled { loop = nil }
     }
   }
@@ -141,12 +202,15 @@ import Observation
   public func adoptAccount() async throws {
     try await ledger.lock.holding { [ledger] in
       try await ledger.write {
-        try SyncTables.forgetServer(on: $0.connection)
+        try SyncTables.forgetServer(at: $0.now, on: $0.connection)
+        try $0.connection.set("wasEncrypted", to: .null)
         try $0.connection.set("account", to: .null)
       }
     }
+    ledger.chunkServer.exchange(nil)
     try await count()
-    error = nil
+    roundError = nil
+    transferError = nil
   }
 
   /// The rows that are kept, but cannot be shown or cannot be sent.
@@ -177,7 +241,24 @@ import Observation
     try await count()
   }
 
-  private func run() async {
+  /// It runs beside the rounds, so that a long transfer holds up no row.
+  private func keepMovingAssets(after rounds: AsyncStream<Void>) async {
+    var pacing = Pacing()
+    for await _ in rounds {
+      do {
+        try await moveAssets()
+        pacing.didSucceed()
+      } catch let error as RosterError where error.code == .suspended {
+        transferError = nil
+      } catch {
+        try? await Task.sleep(for: pacing.pause(after: error))
+        // Try again after a round, which also finds out if the account or the key has changed.
+        waiting?.cancel()
+      }
+    }
+  }
+
+  private func run(afterEachRound: () -> Void) async {
     while !Task.isCancelled {
       do {
         if counts?.hasWork == true {
@@ -185,13 +266,14 @@ import Observation
           pacing.willSend()
         }
         try await runRound(sparingNewWrites: true)
+        afterEachRound()
         try await waitForWork()
         pacing.didSucceed()
       } catch let error as RosterError where error.code == .suspended {
         await waitWhileSuspended()
       } catch {
         guard !Task.isCancelled else { return }
-        self.error = error
+        roundError = error
         guard error.mayPassByItself else { return }
         try? await Task.sleep(for: pacing.pause(after: error))
       }
@@ -230,12 +312,14 @@ import Observation
     let number: Int = countings
     let counts: SyncLedger.Counts = try await ledger.counts()
     if counts.hasWork { waiting?.cancel() }
+    let assetBytes: Int = try await transfers.pendingBytes()
     // A count that began later may have ended first.
     guard number > shownCounting else { return }
     shownCounting = number
     self.counts = counts
     if needsUpdate != counts.needsUpdate { needsUpdate = counts.needsUpdate }
     if pendingCount != counts.pending { pendingCount = counts.pending }
+    if pendingAssetBytes != assetBytes { pendingAssetBytes = assetBytes }
     if setAsideCount != counts.setAside { setAsideCount = counts.setAside }
     if conflictCount != counts.conflicts { conflictCount = counts.conflicts }
     if lastSynced != counts.lastSynced { lastSynced = counts.lastSynced }

@@ -40,9 +40,10 @@ let package: Package = Package(
   targets: [
     standIn("StandInBase", []), standIn("UIKit"), standIn("AppKit"), standIn("SwiftUI"),
     standIn("WebKit", ["UIKit"]), standIn("CoreData"), standIn("CloudKit", []),
-    standIn("CryptoKit", []), standIn("Charts", ["SwiftUI"]),
+    standIn("CryptoKit", ["RosterLibcrypto"]), standIn("Charts", ["SwiftUI"]),
 
     .systemLibrary(name: "RosterSQLite", path: "Roster/RosterSQLite"),
+    .systemLibrary(name: "RosterLibcrypto", path: "Roster/RosterLibcrypto"),
     .target(
       name: "RosterStore", dependencies: ["RosterSQLite", "RosterList", "StandInBase"],
       path: "Roster/RosterStore",
@@ -58,7 +59,7 @@ let package: Package = Package(
     real("RosterUIKit", ["RosterList", "RosterFlow", "UIKit"]),
     real("RosterAppKit", ["RosterList", "AppKit"]),
     real("RosterSwiftUI", ["Roster", "SwiftUI"]),
-    real("RosterSync", ["RosterStore"]),
+    real("RosterSync", ["RosterStore", "CryptoKit"]),
     real("RosterCloudKit", ["RosterSync", "CloudKit", "CryptoKit"]),
     real("RosterWebKit", ["RosterFlow", "WebKit"]),
 

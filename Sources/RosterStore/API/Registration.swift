@@ -7,4 +7,6 @@ let registeredFeatures: [any Feature.Type] = [
   Search.self,
   Summaries.self,
   SyncCapture.self,
+  // Last, since the others may let go of assets as they forget old values.
+  Assets.self,
 ]

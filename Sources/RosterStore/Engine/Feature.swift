@@ -26,7 +26,20 @@ protocol Feature: Sendable {
   func observer(of reader: ReadContext) -> (any RowObserver)?
   /// Drops every copy that it keeps of a value that has been deleted or replaced.
   func forgetOldValues(in reader: ReadContext) throws
-  /// Whether a backup must not replace the file, and is passed to `merge` instead.
+  /// The feature's own tables that hold values of rows, which may be needed again.
+  var tablesOfKeptValues: [String] { get }
+  /// Whether it has work for `tidy`. It is asked whenever the writer falls idle, so it must be quick.
+  func needsTidying(in reader: ReadContext) throws -> Bool
+  /// Does slow work in the background, beside the app's reads and writes.
+  static func tidy(_ database: Database) async throws
+
+  // MARK: Backups
+
+  /// Brings into the store whatever a backup must not lack.
+  static func willBackUp(_ database: Database) async throws
+  /// Throws if a new backup is not complete.
+  func check(backup: ReadContext) throws
+  /// Whether a backup must not replace the file, and is passed to every feature's `merge` instead.
   var mergesBackups: Bool { get }
   /// Writes a backup's contents to the store. The backup has been upgraded to this program's models.
   func merge(_ backup: ReadContext, with writer: WriteContext) throws
@@ -59,6 +72,11 @@ extension Feature {
   func speedUp(_ condition: Condition, in query: TableQuery) -> Condition { condition }
   func observer(of reader: ReadContext) -> (any RowObserver)? { nil }
   func forgetOldValues(in reader: ReadContext) {}
+  var tablesOfKeptValues: [String] { [] }
+  func needsTidying(in reader: ReadContext) -> Bool { false }
+  static func tidy(_ database: Database) {}
+  static func willBackUp(_ database: Database) {}
+  func check(backup: ReadContext) {}
   var mergesBackups: Bool { false }
   func merge(_ backup: ReadContext, with writer: WriteContext) {}
   static func upgrade(fromFormat version: Int64, with catalog: Catalog, on connection: Connection) {

@@ -25,6 +25,8 @@ final class Table: Sendable {
   let keyed: [Int]
   /// The columns that hold references.
   let references: [Int]
+  /// The columns of nested values, other than arrays and sets of references.
+  let nestedColumns: [Int]
   /// The columns of the id, of unique keys and of references. They are stored in one spelling.
   let identifying: [Int]
   /// The columns whose values Roster computes. What an app puts there is ignored.
@@ -79,6 +81,7 @@ final class Table: Sendable {
     id = layout.columns { $0.name == layout.id }.first ?? 0
     keyed = layout.keyedColumns
     references = layout.columns { $0.target != nil }
+    nestedColumns = layout.columns { $0.kind == .json && $0.target == nil }
     identifying = layout.columns { $0.target != nil || unique.contains($0.name) }
     let computedNames: [String] = layout.parts.all.flatMap(\.computedColumns)
     computed = layout.columns { computedNames.contains($0.name) }

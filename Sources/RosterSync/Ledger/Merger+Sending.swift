@@ -52,7 +52,7 @@ extension Entry {
       sent?.saves[identity.device] = identity.lastSave
     }
     let payload = Payload(of: sent ?? shared, named: name)
-    guard payload.bytes.count > SyncRecord.sizeLimit else {
+    guard payload.bytes.count + name.utf8.count + Cipher.overhead > SyncRecord.sizeLimit else {
       sentSum = payload.sum
       return payload
     }

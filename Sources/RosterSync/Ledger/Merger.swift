@@ -8,6 +8,10 @@ final class Merger {
   let scope: SyncScope
   /// Milliseconds since 1970.
   let now: Int64
+  /// Whether this write has noted that a record has opened with the synchronizer's key.
+  var hasProvenKey: Bool = false
+  /// Whether any of the server's records names an asset. Nil until that is needed.
+  var hasListings: Bool?
   /// Read once it is needed.
   private var knownIdentity: DeviceIdentity?
 

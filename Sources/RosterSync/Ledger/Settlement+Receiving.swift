@@ -6,6 +6,14 @@ extension Merger {
 
   /// Takes the server's copy of a record: one that was fetched, accepted, or in a save's way.
   func receive(_ record: SyncRecord) throws {
+    guard !SharedAssets.isRequest(record.name) else {
+      if record.version != nil {
+        try SharedAssets(connection: connection).receiveRequest(record.name)
+      }
+      return
+    }
+    let payload = Payload(Array(record.payload), named: record.name)
+    if record.version != nil { try listAssets(in: payload, of: record.name) }
     guard !scope.hasDropped(record.name) else { return }
     let name: SQLValue = .text(record.name)
     guard let version = record.version.map({ SQLValue.blob(Array($0)) }) else {
@@ -16,7 +24,6 @@ extension Merger {
     guard record.payload.count <= SyncRecord.sizeLimit else {
       return try refuse(record.name, because: Merger.tooLarge)
     }
-    let payload = Payload(Array(record.payload), named: record.name)
     if try accept(payload, of: name, as: version) { return }
     guard let copy = payload.record else {
       return try pass(over: payload, of: record.name, version)
@@ -40,6 +47,9 @@ extension Merger {
 
   /// Notes why a record is not sent. A save of it that was under way has not been accepted.
   func refuse(_ name: String, because cause: String) throws {
+    guard !SharedAssets.isRequest(name) else {
+      return try SharedAssets(connection: connection).withdrawRequest(name)
+    }
     if !scope.leavesOut(name) { try settle(name) { $0.entry.sent = nil } }
     try connection.run(
       """
@@ -72,6 +82,10 @@ extension Merger {
     guard payload.isDamaged else {
       return try refuse(name, because: "the server's copy is malformed, or from a later Roster")
     }
+    try replaceDamagedCopy(of: name, version)
+  }
+
+  func replaceDamagedCopy(of name: String, _ version: SQLValue) throws {
     let entry: Entry? = scope.leavesOut(name) ? nil : try settle(name)
     guard let entry, entry.current.state != .absent else {
       return try refuse(name, because: "the server's copy is damaged")

@@ -17,6 +17,9 @@ struct SyncScope: Sendable {
     }.joined(separator: " ")
   }
 
+  /// The keys of the models that the synchronizer names.
+  var keys: Set<String> { Set(enrolment.names.keys).subtracting(leftOut) }
+
   func leavesOut(_ name: String) -> Bool {
     !leftOut.isEmpty && leftOut.contains(name.modelAndID.model)
   }

@@ -104,6 +104,11 @@ struct Payload {
 
   var isOfForm1: Bool { bytes.first == 1 }
 
+  /// Whether it is a row that is not deleted.
+  var isAlive: Bool {
+    bytes.starts(with: [Record.form, Record.RowState.alive.rawValue].map(UInt8.init))
+  }
+
   private var hasChecksum: Bool { bytes.first.map(Int64.init) == Record.form }
 
   private static func sum(of body: ArraySlice<UInt8>, named name: String) -> UInt64 {

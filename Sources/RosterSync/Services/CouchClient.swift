@@ -52,7 +52,15 @@ actor CouchClient {
   ) async throws -> HTTPReply {
     let encoder = JSONEncoder()
     encoder.outputFormatting = .withoutEscapingSlashes
-    let data: Data? = try body.map { try encoder.encode($0) }
+    let json: HTTPBody? = try body.map { HTTPBody(data: try encoder.encode($0)) }
+    return try await send(method, path, bytes: json, to: database, expecting: expected)
+  }
+
+  /// The same, for a body that need not be JSON.
+  nonisolated func send(
+    _ method: String, _ path: String, bytes data: HTTPBody?, to database: String?,
+    expecting expected: [Int]
+  ) async throws -> HTTPReply {
     func attempt(with credential: Credential) async throws -> (HTTPReply, Credential) {
       let signedIn: (credential: Credential, database: String) = try await verify(credential)
       guard signedIn.database == database ?? signedIn.database else {
@@ -121,7 +129,7 @@ actor CouchClient {
   }
 
   private nonisolated func perform(
-    _ method: String, _ path: String, _ body: Data?, with credential: Credential
+    _ method: String, _ path: String, _ body: HTTPBody?, with credential: Credential
   )
     async throws -> HTTPReply
   {
@@ -134,9 +142,9 @@ actor CouchClient {
     }
     var request = URLRequest(url: url)
     request.httpMethod = method
-    request.httpBody = body
+    request.httpBody = body?.data
     request.allHTTPHeaderFields = [
-      "Content-Type": "application/json", "Accept": "application/json",
+      "Content-Type": body?.type ?? "application/json", "Accept": "application/json",
       "Authorization": "\(credential.scheme) \(credential.secret)",
     ]
     do {

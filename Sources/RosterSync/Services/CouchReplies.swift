@@ -18,7 +18,15 @@ struct CouchChangesPage: Decodable {
 
 /// What `_all_docs` has for some ids.
 struct CouchLookup: Decodable {
-  struct Row: Decodable { let doc: CouchDocument? }
+  struct Row: Decodable {
+    struct Revision: Decodable {
+      let rev: String
+      let deleted: Bool?
+    }
+
+    let value: Revision?
+    let doc: CouchDocument?
+  }
 
   let rows: [Row]
 }

@@ -36,6 +36,11 @@ extension CouchRound {
         versions.append((name, isPlain ? change.changes.first?["rev"].map { Data($0.utf8) } : nil))
         if isDeleted || change.doc != nil { copies[name] = .some(isDeleted ? nil : change.doc) }
       }
+      if progress.sequence == "0", !expectingEchoes {
+        // The key record may be anywhere among the changes.
+        let found: [CouchDocument?] = try await documents(named: [KeyRecord.name])
+        try ledger.checkKey(against: found.first??.payload, beside: versions.map(\.name))
+      }
       let names: [String] = try await ledger.outdated(among: versions)
       let records: [SyncRecord] = try await records(named: names, known: copies)
       try await commit(records, sequence: page.lastSequence)
@@ -52,11 +57,9 @@ extension CouchRound {
   {
     var copies: [String: CouchDocument?] = known
     for wanted in requests(for: names.filter { known[$0] == nil }, name: { $0 }) {
-      let found: CouchLookup = try await client.send(
-        "POST", "_all_docs?include_docs=true&conflicts=true&buffer_response=true",
-        body: ["keys": wanted.map { CouchDocument.prefix + $0 }], to: database
-      ).decoded()
-      for (name, row) in zip(wanted, found.rows) { copies[name] = .some(row.doc) }
+      for (name, copy) in zip(wanted, try await documents(named: wanted)) {
+        copies[name] = .some(copy)
+      }
     }
     var records: [SyncRecord] = []
     var incomplete: [Int] = []
@@ -88,6 +91,15 @@ extension CouchRound {
       size = 0
     }
     return try await completing(incomplete, of: records)
+  }
+
+  /// Nil for each that the server lacks.
+  private func documents(named names: [String]) async throws -> [CouchDocument?] {
+    let found: CouchLookup = try await client.send(
+      "POST", "_all_docs?include_docs=true&conflicts=true&buffer_response=true",
+      body: ["keys": names.map { CouchDocument.prefix + $0 }], to: database
+    ).decoded()
+    return found.rows.map(\.doc)
   }
 
   /// Fetches the payloads of the records at these places. A revision that has been

@@ -23,7 +23,7 @@ struct CouchProgress: Codable {
 /// 3. Send the pending records.
 /// 4. Fetch again, to move past the echoes: the changes that this round's own saves made.
 ///
-/// No id stands in a path, since a proxy may decode it there, or find it too long.
+/// No record's id stands in a path, since a proxy may decode it there, or find it too long.
 struct CouchRound {
   /// A local document on the server, by which a device notices that the database has lost data.
   ///
@@ -72,7 +72,9 @@ struct CouchRound {
   mutating func run() async throws {
     let address: String = client.address.description
     // A store from db2a876 is bound to the address alone.
-    try await ledger.use(account: "\(database) at \(address)", formerly: address)
+    try await ledger.use(
+      account: "\(database) at \(address)", formerly: address,
+      assets: CouchAssets(client: client, database: database))
     if progress.mark != nil, !remembers(try await marker()) {
       try await ledger.reset()
       progress = CouchProgress()

@@ -4,6 +4,11 @@ import Foundation
   import FoundationNetworking
 #endif
 
+struct HTTPBody: Sendable {
+  let data: Data
+  var type: String = "application/json"
+}
+
 struct HTTPReply: Sendable {
   var status: Int = 0
   var body: Data = .init()

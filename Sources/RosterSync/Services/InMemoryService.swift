@@ -7,6 +7,8 @@ public actor InMemoryService: SyncService {
   private struct LogPosition: Codable, Equatable {
     let epoch: UUID
     let number: Int
+    /// How many chunks had been saved. A device that waits for an asset wakes when there are more.
+    let chunkSaves: Int
   }
 
   /// The most records that are merged in one write.
@@ -15,6 +17,8 @@ public actor InMemoryService: SyncService {
   /// Every save, in order.
   private(set) var log: [SyncRecord] = []
   private var latest: [String: SyncRecord] = [:]
+  var chunks: [String: Data] = [:]
+  private var chunkSaves: Int = 0
   /// Changes when the server loses its records.
   private var epoch: UUID = .init()
   private var isOffline: Bool = false
@@ -26,8 +30,9 @@ public actor InMemoryService: SyncService {
   /// While it is offline, a round fails with `unavailable`.
   public func setOffline(_ isOffline: Bool) { self.isOffline = isOffline }
 
-  /// Loses every record.
+  /// Loses every record and every asset.
   public func wipe() {
+    chunks = [:]
     log = []
     latest = [:]
     epoch = UUID()
@@ -35,8 +40,8 @@ public actor InMemoryService: SyncService {
 
   /// Runs one round. A synchronizer calls this.
   public func sync(_ ledger: SyncLedger) async throws {
-    guard !isOffline else { throw SyncError(.unavailable, "The server in memory is offline.") }
-    try await ledger.use(account: account)
+    try checkOnline()
+    try await ledger.use(account: account, assets: self)
     try await fetch(into: ledger)
     while case let records = try await ledger.pending(limit: Self.pageSize, bytes: 1 << 20),
       !records.isEmpty
@@ -51,7 +56,7 @@ public actor InMemoryService: SyncService {
     let seen: LogPosition? = try await position(of: ledger)
     try await awaitSuccess {
       try Task.checkCancellation()
-      return seen != LogPosition(epoch: epoch, number: log.count)
+      return seen != LogPosition(epoch: epoch, number: log.count, chunkSaves: chunkSaves)
     }
   }
 
@@ -76,6 +81,7 @@ public actor InMemoryService: SyncService {
 
   private func fetch(into ledger: SyncLedger) async throws {
     let epoch: UUID = epoch
+    let chunkSaves: Int = chunkSaves
     let seen: LogPosition? = try await position(of: ledger)
     let wasWiped: Bool = seen != nil && seen?.epoch != epoch
     if wasWiped { try await ledger.reset() }
@@ -83,11 +89,38 @@ public actor InMemoryService: SyncService {
     for first in stride(from: 0, to: news.count, by: Self.pageSize) {
       try await ledger.receive(Array(news[first...].prefix(Self.pageSize)))
     }
-    let reached = LogPosition(epoch: epoch, number: end)
+    let reached = LogPosition(epoch: epoch, number: end, chunkSaves: chunkSaves)
     if reached != seen { try await ledger.receive([], state: JSONEncoder().encode(reached)) }
   }
 
   private func position(of ledger: SyncLedger) async throws -> LogPosition? {
     try await ledger.state().flatMap { try? JSONDecoder().decode(LogPosition.self, from: $0) }
+  }
+
+  private func checkOnline() throws {
+    guard !isOffline else { throw SyncError(.unavailable, "The server in memory is offline.") }
+  }
+}
+
+extension InMemoryService: AssetServer {
+  public func missingChunks(among names: [String]) throws -> [String] {
+    try checkOnline()
+    return names.filter { chunks[$0] == nil }
+  }
+
+  public func chunk(named name: String) throws -> Data? {
+    try checkOnline()
+    return chunks[name]
+  }
+
+  public func saveChunk(_ chunk: Data, named name: String) throws {
+    try checkOnline()
+    chunks[name] = chunk
+    chunkSaves += 1
+  }
+
+  public func deleteChunks(named names: [String]) throws {
+    try checkOnline()
+    for name in names { chunks[name] = nil }
   }
 }

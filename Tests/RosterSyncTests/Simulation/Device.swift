@@ -49,7 +49,7 @@ let gallery: [any Model.Type] = [Album.self, Photo.self, Tag.self]
   /// `seed` runs before the store begins to be synced.
   init(
     _ service: any SyncService, _ models: [any Model.Type] = gallery, migrations: [Migration] = [],
-    in scratch: Scratch? = nil, at time: Int64? = nil,
+    in scratch: Scratch? = nil, at time: Int64? = nil, key: SyncKey? = nil,
     seed: (ModelController) async throws -> Void = { _ in }
   ) async throws {
     self.scratch = try scratch ?? Scratch()
@@ -59,16 +59,18 @@ let gallery: [any Model.Type] = [Album.self, Photo.self, Tag.self]
     store = try ModelController(
       .file(self.scratch["store"]), models: models, migrations: migrations, options: options)
     try await seed(store)
-    sync = try await Synchronizer(store, models: models, through: service)
+    sync = try await Synchronizer(store, models: models, through: service, key: key)
     history = UndoHistory(store)
   }
 
   /// The same store, in another version of the app or in a later launch.
   func reopened(
-    _ service: any SyncService, _ models: [any Model.Type] = gallery, migrations: [Migration] = []
+    _ service: any SyncService, _ models: [any Model.Type] = gallery, migrations: [Migration] = [],
+    key: SyncKey? = nil
   ) async throws -> Device {
     try await store.close()
-    return try await Device(service, models, migrations: migrations, in: scratch, at: time)
+    return try await Device(
+      service, models, migrations: migrations, in: scratch, at: time, key: key)
   }
 
   func all<M: Model>(_ type: M.Type) async throws -> [M] {

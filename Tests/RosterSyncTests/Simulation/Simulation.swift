@@ -22,6 +22,8 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
   }
 
   private let seed: Int
+  /// One run in three is encrypted.
+  private let key: SyncKey?
   private var random: SeededRandom
   private var person: Person
   private let releases: [Release]
@@ -42,6 +44,7 @@ typealias Link = @Sendable (_ request: @Sendable () async throws -> Void) async 
   init(seed: Int, releases: [Release] = [.plain]) {
     self.seed = seed
     self.releases = releases
+    key = seed % 3 == 0 ? SyncKey() : nil
     random = SeededRandom(seed: seed)
     person = Person(seed: ~seed)
   }
@@ -244,7 +247,8 @@ extension Simulation {
     let skew = random.pick([0, 0, 3, -40, 500, -86_400_000, 31_000_000_000] as [Int64])
     let release = releases[version]
     let device = try await Device(
-      makeService(), release.models, migrations: release.migrations, at: 1_800_000_000_000 + skew)
+      makeService(), release.models, migrations: release.migrations, at: 1_800_000_000_000 + skew,
+      key: key)
     try await release.addDefaultRows(to: device.store)
     devices.append(device)
     versions.append(version)
@@ -258,7 +262,7 @@ extension Simulation {
     versions[index] = version
     devices[index] = try await Device(
       makeService(), release.models, migrations: release.migrations, in: files ?? old.scratch,
-      at: old.time)
+      at: old.time, key: key)
     try await collectConflicts(of: index)
     try await tell(
       "opens \(files == nil ? "its store" : "a copy") in version \(version)", on: index)
@@ -268,7 +272,7 @@ extension Simulation {
     let (device, release) = (devices[index], release(of: index))
     let widget = try await Device(
       makeService(), [Notebook.Tag.self], migrations: release.migrations, in: device.scratch,
-      at: device.time)
+      at: device.time, key: key)
     syncing.insert(index)
     do { try await widget.sync.syncNow() } catch let error as SyncError
       where error.code == .unavailable
@@ -292,6 +296,6 @@ extension Simulation {
     devices.append(
       try await Device(
         makeService(), release.models, migrations: release.migrations, in: scratch,
-        at: devices[index].time))
+        at: devices[index].time, key: key))
   }
 }

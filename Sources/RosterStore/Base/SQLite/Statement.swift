@@ -92,8 +92,10 @@ package final class Statement {
     }
   }
 
+  var columnCount: Int { Int(sqlite3_column_count(handle)) }
+
   package func values(from start: Int = 0) -> [SQLValue] {
-    (start..<Int(sqlite3_column_count(handle))).map { self[$0] }
+    (start..<columnCount).map { self[$0] }
   }
 }
 

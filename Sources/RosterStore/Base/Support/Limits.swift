@@ -2,6 +2,8 @@
 package enum Limits {
   /// Bytes in one stored value.
   package static let valueSize: Int = 128 << 20
+  /// Bytes in one asset.
+  static let assetSize: Int = Int(clamping: Int64(2) << 30)
   /// UTF-8 bytes in a search term.
   static let searchTerm: Int = 4096
   /// Seconds that a call waits for another connection's lock.

@@ -14,7 +14,9 @@ public struct RosterError: Error, Sendable, CustomStringConvertible, LocalizedEr
     public static var duplicate: Code { Code() }
     /// There is no such row or file.
     public static var notFound: Code { Code() }
-    /// A reference points at a row that is not stored.
+    /// An asset is not on this device yet, and cannot be fetched now.
+    public static var notFetched: Code { Code() }
+    /// A reference points at a row that is not stored, or a row names an asset that the store lacks.
     public static var missingReference: Code { Code() }
     /// A delete rule forbids the delete.
     public static var deleteDenied: Code { Code() }

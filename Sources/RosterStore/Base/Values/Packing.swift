@@ -68,7 +68,8 @@ extension [String: SQLValue] {
 package struct Unpacker {
   package struct Malformed: Error { package init() {} }
 
-  private var rest: ArraySlice<UInt8>
+  /// The bytes that have yet to be read.
+  package private(set) var rest: ArraySlice<UInt8>
 
   package init(_ bytes: [UInt8]) { rest = bytes[...] }
 

@@ -25,6 +25,7 @@ final class Catalog: Sendable {
   let features: [any Feature.Type]
   let options: StoreOptions
   let standIns: StandIns = .init()
+  let assetUsers: AssetUsers = .init()
   /// The number of the last history entry for which an upgrade filled in nested values, as this
   /// program found it on opening. Nil until `checkNestedTypes` has recorded it.
   let lastFill: Locked<Int64?> = .init(nil)

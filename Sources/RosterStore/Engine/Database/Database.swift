@@ -30,6 +30,8 @@ final class Database: Sendable {
     isTemporary = location.isTemporary
     writer = Writer(file: file, subscriptions: subscriptions)
     readers = ReaderPool(status: status, connect: file.connect, canReuse: file.canReuse)
+    // A failure loses nothing, and the work is still due when the writer is next idle.
+    writer.housekeeper?.tidy = { [weak self] in if let self { try? await $0.tidy(self) } }
     try writer.queue.sync { try writer.open(givingWayTo: readers) }
   }
 

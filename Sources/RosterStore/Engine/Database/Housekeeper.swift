@@ -6,15 +6,19 @@ import Foundation
 /// | When | What |
 /// |---|---|
 /// | The WAL is long | Trim the logs, and checkpoint |
-/// | No write for half a second | Let derived data catch up, trim the logs, and checkpoint |
+/// | No write for half a second | Let derived data catch up, trim the logs, and checkpoint. Start the features' tidying |
 /// | No commit by anyone for 1.5 s more | Blank the logs' old values |
-/// | Closing or suspending | All of these |
+/// | Closing or suspending | All of these but the tidying |
 final class Housekeeper: @unchecked Sendable {
   /// The writer's context, while the writer is connected.
   weak var context: ReadContext?
   /// Has derived data do the work that it has put off. That takes a write.
   var catchUp: () throws -> Void = {}
 
+  /// Runs a feature's `tidy`.
+  var tidy: @Sendable (any Feature.Type) async -> Void = { _ in }
+
+  private let isTidying: Locked<Bool> = .init(false)
   private let queue: DispatchQueue
   private let subscriptions: Subscriptions
   private var maintenance: Maintenance = .init()
@@ -79,6 +83,18 @@ final class Housekeeper: @unchecked Sendable {
       idleAlarm.cancel()
       maintain()
       forgetSoon()
+      startTidying()
+    }
+  }
+
+  private func startTidying() {
+    guard let context else { return }
+    let due: [any Feature.Type] = context.features
+      .filter { (try? $0.needsTidying(in: context)) == true }.map { type(of: $0) }
+    guard !due.isEmpty, !isTidying.exchange(true) else { return }
+    Task.detached(priority: .utility) { [tidy, isTidying] in
+      for feature in due { await tidy(feature) }
+      isTidying.exchange(false)
     }
   }
 

@@ -34,7 +34,7 @@ final class Writer: @unchecked Sendable {
   private let file: StoreFile
   private let subscriptions: Subscriptions
   /// Nil where the program only reads.
-  private let housekeeper: Housekeeper?
+  let housekeeper: Housekeeper?
   /// The thread and the number of the write that is running, if there is one.
   private let running: Locked<(thread: Thread, number: Int)?> = .init(nil)
 
@@ -188,8 +188,10 @@ final class Writer: @unchecked Sendable {
     do {
       try context.connection.transaction(writing: false, context.verify)
       let staged: StagedStore = try stage(context)
-      if let feature = context.features.first(where: \.mergesBackups) {
-        return try staged.read { backup in try write { try feature.merge(backup, with: $0) } }
+      if context.features.contains(where: \.mergesBackups) {
+        return try staged.read { backup in
+          try write { for feature in context.features { try feature.merge(backup, with: $0) } }
+        }
       }
       try staged.copy(over: context.connection)
     } catch {

@@ -149,7 +149,7 @@ extension Table {
           .limitExceeded,
           """
           \(name).\(columns[column].name) is past the limit of \
-          \(Limits.valueSize >> 20) MiB for one value. Keep it in a file of its own.
+          \(Limits.valueSize >> 20) MiB for one value. Store it with addAsset.
           """)
       }
     }

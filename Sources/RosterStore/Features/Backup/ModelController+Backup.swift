@@ -9,11 +9,13 @@ extension ModelController {
   ///
   /// The copy is one file, and is itself a store. It has no unused space, and nothing is left in it
   /// of deleted or replaced values. Missing folders are made. A file that is already there is
-  /// replaced only by a complete copy.
+  /// replaced only by a complete copy. Assets that are not on this device yet are fetched first.
   ///
   /// - Throws: `cannotOpen` if `url` cannot be written. `misuse` if it is the store's own file, or
-  ///   if this store has never had a row and the copy would replace a store that has some.
+  ///   if this store has never had a row and the copy would replace a store that has some. `notFetched`
+  ///   if a row's asset cannot be fetched.
   public func backUp(to url: URL) async throws {
+    for feature in database.catalog.features { try await feature.willBackUp(database) }
     try await database.onReadingThread { [database] in try database.backUp(to: url) }
   }
 }
@@ -96,6 +98,7 @@ extension Database {
         try FileFormat.upgrade(on: copy.connection, catalog: catalog)
       }
       try copy.begin()
+      for feature in copy.features { try feature.check(backup: copy) }
       try WriteContext(copy).forgetOldValues()
     }
     try copy.connection.vacuum()

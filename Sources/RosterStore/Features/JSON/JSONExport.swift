@@ -20,6 +20,7 @@ struct JSONExport<M: Model> {
     var pending = Data("[".utf8)
     try visitRows(where: filter) { values in
       try query.context.connection.checkForStop()
+      try refuseAssets(in: values)
       pending += (count == 0 ? "\n" : ",\n").utf8
       pending += try releasingTemporaries { try json(of: coding.decode(values)) }
       count += 1
@@ -30,6 +31,17 @@ struct JSONExport<M: Model> {
     }
     try draft.append(pending + "\n]\n".utf8)
     return count
+  }
+
+  private func refuseAssets(in values: [SQLValue]) throws {
+    for column in query.table.nestedColumns where !StoredAsset.all(in: values[column]).isEmpty {
+      throw RosterError(
+        .invalidValue,
+        """
+        The \(coding.name) with id \(values[coding.id].label) cannot be exported: its \
+        \(coding.fields[column].name) has an asset, whose bytes JSON would lack. Use backUp(to:).
+        """)
+    }
   }
 
   /// Visits the rows in the order of their integer keys, so that an import adds them in the order

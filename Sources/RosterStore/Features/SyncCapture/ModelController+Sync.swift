@@ -74,6 +74,29 @@ extension ModelController {
     try await database.readUntilCancelled { try body($0.connection) }
   }
 
+  /// The assets in the shared properties of these models' rows that have changes to send.
+  /// - Complexity: O(n) in those rows.
+  package func assetsOfPendingRows(of keys: Set<String>) async throws -> Set<StoredAsset> {
+    try await database.readUntilCancelled { reader in
+      var assets: Set<StoredAsset> = []
+      for model in reader.syncedModels.values where keys.contains(model.key) {
+        let table: Table = model.table
+        let local: [Int] = reader.catalog.mergeRules(of: table.name).localColumns
+        let columns: [String] = table.nestedColumns.filter { !local.contains($0) }
+          .map { table.sqlColumns[$0] }
+        guard !columns.isEmpty else { continue }
+        let ids = "SELECT substr(name, length(?1) + 2) FROM"
+        let sql = """
+          SELECT \(columns.joined(separator: ", ")) FROM \(table.sqlName) WHERE \(table.sqlColumns[table.id]) IN \
+          (\(ids) \(SyncTables.edits) WHERE \(SyncTables.sqlIsOfModel) UNION \(ids) \(SyncTables.records) \
+          INDEXED BY \(SyncTables.records)_pending WHERE pending AND \(SyncTables.sqlIsOfModel))
+          """
+        assets.formUnion(try reader.connection.assets(in: sql, [.text(model.key)]))
+      }
+      return assets
+    }
+  }
+
   /// The heads of the synced models' logs: now, and after each commit to one of those models.
   package func syncedCommits() -> AsyncThrowingStream<[String: Int64], any Error> {
     values { transaction in

@@ -43,7 +43,7 @@ extension SyncCapture {
       """, [.integer(catalog.options.now())])
     // It has passed over any record that a newer Roster had written, so compare them all again.
     if try connection.first("SELECT 1 FROM \(records)_old WHERE refusal NOTNULL") != nil {
-      try SyncTables.forgetServer(on: connection)
+      try SyncTables.forgetServer(at: catalog.options.now(), on: connection)
     }
     try connection.execute("DROP TABLE \(edits)_old; DROP TABLE \(records)_old")
   }

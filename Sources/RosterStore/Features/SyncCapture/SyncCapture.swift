@@ -21,6 +21,10 @@ struct SyncCapture: Feature {
 
   var schemaObjects: [SchemaObject] { models.values.flatMap(\.triggers) }
 
+  var tablesOfKeptValues: [String] {
+    models.isEmpty ? [] : [SyncTables.edits, SyncTables.records, SyncTables.conflicts]
+  }
+
   /// Drops the values of deleted rows whose delete the server has. Where the server keeps them, a
   /// record with no version gets them back if they are needed. Bases and conflicts stay, since a
   /// change that has yet to be sent cannot be merged without its base.

@@ -45,6 +45,13 @@ package enum SyncTables {
   /// The versions of rows that did not stand whole.
   package static let conflicts: String = "\(TableLayout.prefix)conflicts"
 
+  /// Under a key, the name that the server has for each record.
+  package static let aliases: String = "\(TableLayout.prefix)aliases"
+  /// Which assets the server's copy of each record names.
+  package static let listings: String = "\(TableLayout.prefix)listings"
+  /// Each asset that a record on the server names or has named, and how much of it has been sent.
+  package static let sharedAssets: String = "\(TableLayout.prefix)shared_assets"
+
   /// The key that marks a removed row's packed values if a cascade removed it. No property has it.
   package static let cascadeMark: String = ""
 
@@ -93,6 +100,16 @@ package enum SyncTables {
       CREATE TABLE \(conflicts) (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, time INTEGER,
         properties TEXT, row BLOB);
       CREATE INDEX \(conflicts)_name ON \(conflicts) (name);
+      CREATE TABLE \(aliases) (alias TEXT PRIMARY KEY, name TEXT) WITHOUT ROWID;
+      CREATE TABLE \(listings) (name TEXT, asset TEXT, isAlive INTEGER, PRIMARY KEY (name, asset))
+        WITHOUT ROWID;
+      CREATE INDEX \(listings)_asset ON \(listings) (asset);
+      CREATE TABLE \(sharedAssets) (id TEXT PRIMARY KEY, size INTEGER, sent INTEGER, isDue INTEGER,
+        isDamaged INTEGER, listedAt INTEGER, unlistedAt INTEGER, askedAt INTEGER, request TEXT)
+        WITHOUT ROWID;
+      CREATE INDEX \(sharedAssets)_due ON \(sharedAssets) (size, id) WHERE isDue AND sent < size;
+      CREATE INDEX \(sharedAssets)_unlisted ON \(sharedAssets) (unlistedAt) WHERE unlistedAt NOTNULL;
+      CREATE INDEX \(sharedAssets)_requests ON \(sharedAssets) (request) WHERE request NOTNULL;
       """)
   }
 
@@ -118,12 +135,15 @@ package enum SyncTables {
       """, [.text(name)])
   }
 
-  /// Forgets the service's state, and which versions the server has. Every record is then pending,
-  /// until a fetch shows that the server has it.
-  package static func forgetServer(on connection: Connection) throws {
+  /// Forgets the service's state, its key, and which versions and assets it has. Every record is then
+  /// pending, until a fetch shows that the server has it.
+  package static func forgetServer(at time: Int64, on connection: Connection) throws {
     try connection.execute(
       """
-      DELETE FROM \(settings) WHERE name = 'state';
+      DELETE FROM \(settings) WHERE name IN ('state', 'key', 'hasKeyRecord');
+      DELETE FROM \(aliases);
+      DELETE FROM \(listings);
+      UPDATE \(sharedAssets) SET isDue = 0, request = NULL, unlistedAt = coalesce(unlistedAt, \(time));
       UPDATE \(records) SET version = NULL, pending = 1, refusal = NULL
       """)
   }

@@ -53,6 +53,8 @@ private final class DifferenceRecorder: RowObserver {
   private var size: Int
   /// The rows that a changed or removed row used to refer to.
   private var formerTargets: Set<RowName> = []
+  /// The assets that it used to have.
+  private var formerAssets: Set<StoredAsset> = []
   /// By model, the names of the columns that an app's own SQL has added.
   private var appColumns: [String: [String]] = [:]
   /// What those columns hold in the row that is about to be removed.
@@ -103,6 +105,9 @@ private final class DifferenceRecorder: RowObserver {
     size += difference.size
     try checkSize()
     guard change.old != nil else { return }
+    for column in table.nestedColumns where change.touches(column) {
+      formerAssets.formUnion(StoredAsset.all(in: change.old?[column]))
+    }
     for column in table.ownReferences where change.touches(column) {
       let target: Table = try reader.target(of: column, in: table)
       for id in change.targets(in: column).removed {
@@ -120,6 +125,9 @@ private final class DifferenceRecorder: RowObserver {
   func willCommit() throws {
     try checkSize()
     for (_, difference) in noted { all.append(difference) }
+    if !formerAssets.isEmpty {
+      all.assetHolds = [AssetUsers.Hold(of: formerAssets, by: reader.catalog.assetUsers)]
+    }
     // Find the references that were dangling even before this write.
     for name in formerTargets where !all.hasRemoved(name) {
       guard let table = reader.tables[name.model], try !reader.hasRow(withID: name.id, in: table)

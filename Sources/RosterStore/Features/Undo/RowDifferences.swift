@@ -4,6 +4,8 @@ struct RowDifferences: Sendable {
   /// The rows that the old values referred to, but that were not stored even then. An undo puts
   /// such a dangling reference back as it was, and does not take its target for newly deleted.
   var missing: Set<RowName> = []
+  /// Keeps the assets of the old values in the store.
+  var assetHolds: [AssetUsers.Hold] = []
   /// About how many bytes of memory it takes.
   private(set) var size: Int = 0
   /// The bytes that it has in the history's file.
@@ -32,6 +34,7 @@ struct RowDifferences: Sendable {
       return
     }
     missing.formUnion(next.missing)
+    assetHolds += next.assetHolds
     for difference in next.rows.values { append(difference) }
   }
 

@@ -24,12 +24,15 @@ public final class CKServerChangeToken: NSObject, NSSecureCoding, Sendable {
 extension CKDatabase {
   public enum RecordZoneChange {
     public struct Modification: Sendable { public let record: CKRecord }
-    public struct Deletion: Sendable { public let recordID: CKRecord.ID }
+    public struct Deletion: Sendable {
+      public let recordID: CKRecord.ID
+      public let recordType: String
+    }
   }
 }
 
 public enum CKModifyRecordsOperation {
-  public enum RecordSavePolicy: Sendable { case ifServerRecordUnchanged }
+  public enum RecordSavePolicy: Sendable { case ifServerRecordUnchanged, allKeys }
 }
 
 public class CKSubscription: @unchecked Sendable {

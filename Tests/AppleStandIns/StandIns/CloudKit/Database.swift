@@ -22,6 +22,8 @@ public actor CKDatabase {
   /// Not in CloudKit, as all below up to `record(for:)`.
   public private(set) var user: String? = "ann"
   public private(set) var saveCount: Int = 0
+  /// The bytes of the fields that `recordZoneChanges` has given out.
+  public private(set) var changedBytes: Int = 0
   public private(set) var sendsSilentPushes: Bool = false
   private var isFull: Bool = false
   private var isEncryptionReset: Bool = false
@@ -32,7 +34,7 @@ public actor CKDatabase {
   /// Why there is no zone. Nil if there is one.
   private var absence: CKError.Code? = .zoneNotFound
   private var records: [CKRecord.ID: CKRecord] = [:]
-  private var deletions: [CKRecord.ID: Int] = [:]
+  private var deletions: [CKRecord.ID: (type: String, number: Int)] = [:]
   private let assets: URL = .temporaryDirectory.appending(path: "stand-in-assets-\(UUID())")
   private let link: Link
 
@@ -57,10 +59,11 @@ public actor CKDatabase {
 
   /// As in the developer's console.
   public func deleteRecords(ofType type: String) {
-    saveCount += 1
-    for (id, record) in records where record.recordType == type {
-      (records[id], deletions[id]) = (nil, saveCount)
-    }
+    delete(records.values.filter { $0.recordType == type }.map(\.recordID))
+  }
+
+  public func recordCount(ofType type: String) -> Int {
+    records.values.count { $0.recordType == type }
   }
 
   public func record(for id: CKRecord.ID) async throws -> CKRecord {
@@ -72,6 +75,20 @@ public actor CKDatabase {
     }
     guard let record = records[id] else { throw CKError(absence ?? .unknownItem) }
     return record
+  }
+
+  public func records(for ids: [CKRecord.ID], desiredKeys: [String]? = nil) async throws
+    -> [CKRecord.ID: Result<CKRecord, any Error>]
+  {
+    try await request {}
+    guard ids.count <= 400 else { throw CKError(.limitExceeded) }
+    var results: [CKRecord.ID: Result<CKRecord, any Error>] = [:]
+    for id in ids {
+      results[id] =
+        records[id].map { .success($0.keeping(desiredKeys)) }
+        ?? .failure(CKError(absence ?? .unknownItem))
+    }
+    return results
   }
 
   public func save(_ zone: CKRecordZone) async throws -> CKRecordZone {
@@ -105,8 +122,15 @@ public actor CKDatabase {
     guard batch.count <= recordLimit, batch.reduce(0, { $0 + $1.size }) <= 2_000_000 else {
       throw CKError(.limitExceeded)
     }
-    let results: [Result<CKRecord, any Error>] = try await save(batch).map { $0.mapError { $0 } }
-    return (Dictionary(uniqueKeysWithValues: zip(batch.map(\.recordID), results)), [:])
+    let results: [Result<CKRecord, any Error>] = try await save(
+      batch, overwrites: savePolicy == .allKeys
+    )
+    .map { $0.mapError { $0 } }
+    delete(deleting)
+    return (
+      Dictionary(uniqueKeysWithValues: zip(batch.map(\.recordID), results)),
+      Dictionary(uniqueKeysWithValues: deleting.map { ($0, .success(())) })
+    )
   }
 
   func userID() throws -> CKRecord.ID {
@@ -115,7 +139,10 @@ public actor CKDatabase {
   }
 
   /// At most three records, so that rows arrive apart.
-  public func recordZoneChanges(inZoneWith zone: CKRecordZone.ID, since start: CKServerChangeToken?)
+  public func recordZoneChanges(
+    inZoneWith zone: CKRecordZone.ID, since start: CKServerChangeToken?,
+    desiredKeys: [String]? = nil
+  )
     async throws -> (
       modificationResultsByID: [CKRecord.ID: Result<RecordZoneChange.Modification, any Error>],
       deletions: [RecordZoneChange.Deletion], changeToken: CKServerChangeToken, moreComing: Bool
@@ -129,17 +156,22 @@ public actor CKDatabase {
       $0.changeTag ?? 0 < $1.changeTag ?? 0
     }
     let end: Int = news.count > 3 ? news[2].changeTag ?? 0 : saveCount
+    let page: [CKRecord] = news.prefix(3).map { $0.keeping(desiredKeys) }
+    changedBytes += page.reduce(0) { $0 + $1.size }
     return (
       Dictionary(
-        uniqueKeysWithValues: news.prefix(3).map { ($0.recordID, .success(.init(record: $0))) }),
-      deletions.filter { $1 > token && $1 <= end }.keys.map { .init(recordID: $0) },
+        uniqueKeysWithValues: page.map { ($0.recordID, .success(.init(record: $0))) }),
+      deletions.filter { $1.number > token && $1.number <= end }
+        .map { .init(recordID: $0, recordType: $1.type) },
       CKServerChangeToken(place: end, generation: tokenGeneration), news.count > 3
     )
   }
 
-  func save(_ batch: [CKRecord]) async throws -> [Result<CKRecord, CKError>] {
+  func save(_ batch: [CKRecord], overwrites: Bool = false) async throws -> [Result<
+    CKRecord, CKError
+  >] {
     let reply = Reply()
-    try await request { await reply.set(self.apply(batch)) }
+    try await request { await reply.set(self.apply(batch, overwrites: overwrites)) }
     return await reply.results
   }
 
@@ -155,7 +187,14 @@ public actor CKDatabase {
     do { try await link(body) } catch { throw CKError(.networkFailure) }
   }
 
-  private func apply(_ batch: [CKRecord]) -> [Result<CKRecord, CKError>] {
+  private func delete(_ ids: [CKRecord.ID]) {
+    for record in ids.compactMap({ records.removeValue(forKey: $0) }) {
+      saveCount += 1
+      deletions[record.recordID] = (record.recordType, saveCount)
+    }
+  }
+
+  private func apply(_ batch: [CKRecord], overwrites: Bool) -> [Result<CKRecord, CKError>] {
     batch.map { record in
       let (old, name): (CKRecord?, String) = (records[record.recordID], record.recordID.recordName)
       if let absence { return .failure(CKError(absence)) }
@@ -164,7 +203,7 @@ public actor CKDatabase {
         return .failure(CKError(.invalidArguments))
       }
       if isFull { return .failure(CKError(.quotaExceeded)) }
-      if old?.changeTag != record.changeTag {
+      if !overwrites, old?.changeTag != record.changeTag {
         return .failure(CKError(old == nil ? .unknownItem : .serverRecordChanged))
       }
       let saved = CKRecord(recordType: record.recordType, recordID: record.recordID)

@@ -81,6 +81,16 @@ public final class CKRecord: @unchecked Sendable {
     set { plainValues[key] = newValue }
   }
 
+  /// A copy with only these fields. Nil stands for all.
+  func keeping(_ keys: [String]?) -> CKRecord {
+    guard let keys else { return self }
+    let copy = CKRecord(recordType: recordType, recordID: recordID)
+    copy.changeTag = changeTag
+    copy.plainValues.values = plainValues.values.filter { keys.contains($0.key) }
+    copy.encryptedValues.values = encryptedValues.values.filter { keys.contains($0.key) }
+    return copy
+  }
+
   /// The bytes of its fields, without its assets.
   var size: Int {
     (Array(plainValues.values.values) + encryptedValues.values.values).reduce(0) {

@@ -1,0 +1,1 @@
+../../../RosterSyncTests/Assets/Journal.swift

@@ -1,0 +1,1 @@
+../../../RosterSyncTests/Encryption/PrimitiveTests.swift
