@@ -1,5 +1,5 @@
 #!/bin/bash
-# Opens the example app twice, on two new stores that sync through a CouchDB on loopback.
+# Opens the example app twice, on two new stores that sync through a CouchDB on loopback, with a new key.
 # Return takes the server away, or brings it back. Closing either window ends it.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -16,7 +16,8 @@ no_proxy=${no_proxy:-${NO_PROXY:-}}
 export no_proxy
 
 ROSTER_COUCHDB_PASSWORD=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
-export ROSTER_COUCHDB_PASSWORD
+ROSTER_SYNC_KEY=$(head -c 32 /dev/urandom | base64)
+export ROSTER_COUCHDB_PASSWORD ROSTER_SYNC_KEY
 port=$((20000 + RANDOM % 10000))
 database=http://127.0.0.1:$port/roster
 admin() { curl -s -o /dev/null --noproxy '*' -u "admin:$ROSTER_COUCHDB_PASSWORD" "$@"; }

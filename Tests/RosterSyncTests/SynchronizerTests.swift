@@ -92,7 +92,7 @@ import Testing
     try await two.a.edit { $0.likes += 1 }
     try await two.a.store.add(Desk.Folder(id: "new"))
     try await two.a.store.add(Tag(id: "x"))
-    let saves = await two.memory.saveCount
+    let saves = await two.memory.log.count
     try await narrow.syncNow()
     #expect(await two.memory.log[saves...].map(\.name) == ["Tag/x"] && narrow.pendingCount == 0)
     #expect(try await two.note().likes == 1)

@@ -30,6 +30,7 @@ enum Memory {
       case "chat": try await Chat.open(in: ModelController(.file(store), models: Chat.models))
       case "totals": try await Ledger.open(in: ModelController(.file(store), models: [Sale.self]))
       case "sync": try await Syncing.copyThroughServer(store)
+      case "video": try await Videos.copyThroughServer(store)
       default: try await Photos.browse(store)
       }
     print(try status("VmRSS") - before, try status("VmHWM") - before)

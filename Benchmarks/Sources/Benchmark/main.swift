@@ -4,7 +4,7 @@ let usage = """
   Usage: Benchmark [--rows 10000,100000,1000000] [--ids Int,UUID] [--chart FILE]
     [--parts size,open,read,search,edit,refetch,full,shapes,add,chat,feeds,badges,undo,photos,
       widget,busy,growth,typing,languages,sync,merge,totals,launch,nested,durable,ranking,
-      arranging]
+      arranging,assets]
   """
 let arguments = Array(CommandLine.arguments.dropFirst())
 
@@ -57,6 +57,7 @@ do {
     ("totals", { try await Ledger(size: size).run() }),
     ("launch", { try await Launch(size: size).run() }),
     ("nested", { try await Nesting(size: size).run() }),
+    ("assets", { try await Videos(size: size).run() }),
     ("ranking", { try await Ranking(size: size).run() }),
     ("arranging", { try await Arranging(size: size).run() }),
   ]

@@ -235,11 +235,12 @@
       let server = ProcessInfo.processInfo.environment["ROSTER_COUCHDB"]
       try XCTSkipIf(server == nil, "There is no CouchDB.")
       let (scratch, database) = (try Scratch(), "\(server ?? "")/roster")
+      let key = Data(noise: 32)
       var first = try RunningApp(
-        "--store", scratch["first"].path, "--sync", database, "--rows", "3")
+        "--store", scratch["first"].path, "--sync", database, "--rows", "3", key: key)
       defer { first.stop() }
       try await first.shows("3 entries", "1 unread in Bridges")
-      let second = try RunningApp("--store", scratch["second"].path, "--sync", database)
+      let second = try RunningApp("--store", scratch["second"].path, "--sync", database, key: key)
       defer { second.stop() }
       try await second.click("Field notes on bridges")
       try await second.click("Mark as Read")
@@ -255,13 +256,20 @@
       for key in ["Tab", "Tab", "Tab", "Tab", "ctrl+End", "Return"] { try second.press(key) }
       try second.type("With pictures.")
       try await second.click("Save")
+      try Data("P6 1 1 255 abc".utf8).write(to: scratch["dot.ppm"])
+      try await second.click("Add Picture")
+      try await second.shows("Cancel", "Open")
+      try second.type(scratch["dot.ppm"].path)
+      try await second.click("Open")
+      try await second.shows("The entry's picture", "Remove Picture")
       try await second.click("Back")
       try await second.shows("Synced", "Online")
-      first = try RunningApp("--store", scratch["first"].path, "--sync", database)
+      first = try RunningApp("--store", scratch["first"].path, "--sync", database, key: key)
       try await first.shows("Synced, 1 conflict")
       try await first.click("Online")
       try await first.shows(
-        "Only 4 minutes.\nSaved for a quiet evening.\nWith pictures.", "This was changed", "Keep")
+        "Only 4 minutes.\nSaved for a quiet evening.\nWith pictures.", "This was changed", "Keep",
+        "The entry's picture")
       try await first.click("Use the other")
       try await first.shows("Offline", not: ["Keep"])
       try await second.shows("Offline  en.wikipedia.org", "Only 4 minutes.")

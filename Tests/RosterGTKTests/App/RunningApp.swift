@@ -15,11 +15,12 @@
     private let settings: Scratch
 
     /// `drawsByDefault` leaves the renderer and the animations to GTK, which is slow with no GPU.
-    init(_ arguments: String..., drawsByDefault: Bool = false) throws {
+    init(_ arguments: String..., drawsByDefault: Bool = false, key: Data? = nil) throws {
       try startGTK()
       settings = try Scratch()
       var environment = ProcessInfo.processInfo.environment
       environment["GTK_A11Y"] = nil
+      environment["ROSTER_SYNC_KEY"] = key?.base64EncodedString()
       // A control that is still sliding in would dodge the click.
       try FileManager.default.createDirectory(
         at: settings["gtk-4.0"], withIntermediateDirectories: true)

@@ -234,7 +234,7 @@ import Testing
     try await a.sync.syncNow()
     a.time? += 31 * Journal.day
     try await a.sync.syncNow()
-    #expect(try await database.documentCount() == 2, "The key's record and the page's")
+    #expect(try await database.documentCount() == 1, "Only the page's record is left")
     try await a.history.undo()
     let fresh = try await Device(database.service(), Journal.models, key: key)
     try await syncAll(a, fresh)

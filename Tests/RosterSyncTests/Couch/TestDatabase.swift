@@ -42,9 +42,10 @@ struct TestDatabase {
       try CouchClient(url, over: transport) { _ in .basic(user: "admin", password: Self.password) })
   }
 
+  /// Without the key's record.
   func documentCount() async throws -> Int {
-    let info = try await send("GET")
-    return try #require(info["doc_count"] as? Int)
+    let rows = try #require(await send("GET", "_all_docs")["rows"] as? [[String: Any]])
+    return rows.count { $0["id"] as? String != CouchDocument.prefix + KeyRecord.name }
   }
 
   func saveCount() async throws -> Int {

@@ -26,7 +26,7 @@ import Testing
     #expect(try await laptop.hasOnly(memos))
     let sent: Int = sending.requests.count
     let received: Int = receiving.requests.count
-    #expect(sent <= 10 && received <= 6)
+    #expect(sent <= 14 && received <= 7)
   }
 
   @Test func keystrokesAreGatheredIntoFewSends() async throws {

@@ -83,7 +83,7 @@ import Testing
     let database = isOnCouchDB ? try await TestDatabase() : nil
     let service: any SyncService = try database?.service() ?? memory
     func writes() async throws -> String {
-      guard let database else { return await "\(memory.saveCount)" }
+      guard let database else { return await "\(memory.log.count)" }
       let markers = try await database.send("GET", "_local_docs")["rows"] as? [Any]
       return try await "\(database.saveCount()) \(markers?.count ?? 0)"
     }
@@ -115,13 +115,13 @@ import Testing
     try await a.sync.syncNow()
     // db2a876 made no such record.
     let server = hasKeyRecord ? memory : InMemoryService()
-    let rows = await memory.copies.filter { $0.name != KeyRecord.name }
+    let rows = await memory.copies
     await server.save(rows.map { SyncRecord(name: $0.name, payload: $0.payload, version: nil) })
-    let saves = await server.saveCount
+    let saves = await server.log.count
     try await expectWrongKey(device(server, key: key, page: "b"), saying: "Begin a new one")
     let keyed = try await a.reopened(memory, Journal.models, key: key)
     try await expectWrongKey(keyed, saying: "Begin a new one")
-    #expect(await server.saveCount == saves)
+    #expect(await server.log.count == saves)
 
     let new = InMemoryService(account: "new")
     let moved = try await keyed.reopened(new, Journal.models, key: key)
@@ -142,7 +142,7 @@ import Testing
       try await ledger.receive(memory.copies(of: records))
     }
     try await expectWrongKey(device(racing, key: SyncKey(), page: "b"), saying: "another key")
-    #expect(await memory.saveCount == 2)
+    #expect(await memory.log.count == 2)
   }
 
   @Test func aWipedServerIsNotFilledInClear() async throws {
@@ -162,7 +162,7 @@ import Testing
     try await a.sync.syncNow()
     let reversed = InMemoryService()
     await reversed.save(
-      memory.copies.reversed().map { SyncRecord(name: $0.name, payload: $0.payload, version: nil) })
+      memory.log.reversed().map { SyncRecord(name: $0.name, payload: $0.payload, version: nil) })
     let service = UnreliableService(server: reversed, link: { try await $0() }, losses: .init(0))
     var b = try await device(service, key: SyncKey())
     try await expectWrongKey(b, saying: "another key")
@@ -180,10 +180,10 @@ import Testing
     let forger = try await device(elsewhere, key: nil, page: "sound")
     try await forger.sync.syncNow()
 
-    var copies = await Array(memory.copies.dropFirst())
+    var copies = await memory.copies
     copies[0].payload[20] ^= 1
     copies[1].payload = copies[2].payload
-    copies[2] = await elsewhere.copies[1]
+    copies[2] = await elsewhere.copies[0]
     copies[2].version = nil
     await memory.save(copies)
     let b = try await device(memory, key: key)

@@ -51,16 +51,17 @@ struct UnreliableService: SyncService {
 }
 
 extension InMemoryService {
-  /// How many saves it has accepted.
-  var saveCount: Int { records(after: 0).end }
-  var copies: [SyncRecord] { records(after: 0).news }
+  /// How many saves of rows it has accepted.
+  var saveCount: Int { log.count { $0.name != KeyRecord.name } }
+  /// Without the key's record.
+  var copies: [SyncRecord] { records(after: 0).news.filter { $0.name != KeyRecord.name } }
 
   func position(after record: SyncRecord) -> Int { (log.firstIndex(of: record) ?? 0) + 1 }
 
-  /// Goes back to what it held after so many saves.
+  /// Goes back to what it held after so many saves of rows.
   func restore(toSave count: Int) {
     var earlier: [String: SyncRecord] = [:]
-    for record in log.prefix(count) {
+    for record in log.prefix(count == 0 ? 0 : count + 1) {
       earlier[record.name] = SyncRecord(name: record.name, payload: record.payload, version: nil)
     }
     wipe()

@@ -37,6 +37,17 @@ struct BareDatabase {
     }
   }
 
+  /// Where the changes have got to.
+  func sequence() async throws -> Substring {
+    let info = String(decoding: try await send("GET", ""), as: UTF8.self)
+    return info.firstMatch(of: #/"update_seq":"([^"]*)"/#)?.1 ?? ""
+  }
+
+  /// The documents that have changed, with their attachments.
+  func changes(since sequence: Substring) async throws -> Data {
+    try await send("GET", "_changes?include_docs=true&attachments=true&since=\(sequence)")
+  }
+
   func upload(_ bodies: [Data]) async throws {
     for body in bodies { try await send("POST", "_bulk_docs", body) }
   }

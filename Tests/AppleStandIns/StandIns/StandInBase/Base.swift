@@ -14,6 +14,8 @@
 }
 
 @MainActor public final class NSLayoutConstraint {
+  public var isActive: Bool = false
+
   public static func activate(_ constraints: [NSLayoutConstraint]) {}
 }
 
@@ -28,12 +30,19 @@ public enum YAxis {}
   }
 }
 
+@MainActor public final class NSLayoutDimension {
+  public func constraint(lessThanOrEqualToConstant constant: CGFloat) -> NSLayoutConstraint {
+    NSLayoutConstraint()
+  }
+}
+
 @MainActor public protocol Anchored {}
 
 extension Anchored {
   public var leadingAnchor: NSLayoutAnchor<XAxis> { NSLayoutAnchor() }
   public var trailingAnchor: NSLayoutAnchor<XAxis> { NSLayoutAnchor() }
   public var topAnchor: NSLayoutAnchor<YAxis> { NSLayoutAnchor() }
+  public var heightAnchor: NSLayoutDimension { NSLayoutDimension() }
   public var centerYAnchor: NSLayoutAnchor<YAxis> { NSLayoutAnchor() }
 }
 

@@ -17,6 +17,9 @@ extension IndexPath {
 public final class UILayoutGuide: Anchored {}
 
 open class UIView: UIResponder, Anchored {
+  public enum ContentMode: Sendable { case scaleToFill, scaleAspectFit }
+
+  public var contentMode: ContentMode = .scaleToFill
   public private(set) var subviews: [UIView] = []
   public private(set) weak var superview: UIView?
   public let layoutMarginsGuide: UILayoutGuide = UILayoutGuide()

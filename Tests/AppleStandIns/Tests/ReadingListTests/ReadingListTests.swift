@@ -66,6 +66,12 @@ import WebKit
     try await wait { titles == ["Zq <b>&  example.com"] }
     list.tableView(list.tableView, didSelectRowAt: [0, 0])
     await window.settle()
+    UIPasteboard.general.image = UIImage(data: Data([1, 2]))
+    tap("Paste Picture")
+    try await wait {
+      views(UIImageView.self, in: stack.viewControllers.last).first?.image?.pngData()
+        == Data([1, 2])
+    }
     tap("Read")
     await window.settle()
     let web = try #require(stack.viewControllers.last?.view as? WKWebView)

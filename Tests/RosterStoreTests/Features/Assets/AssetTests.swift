@@ -21,7 +21,7 @@ private struct Memory: Equatable, TextSearchable {
 
 private let day: Int64 = 86_400_000
 
-@MainActor @Suite(.timeLimit(.minutes(5))) struct AssetTests {
+@MainActor @Suite(.timeLimit(.minutes(3))) struct AssetTests {
   private let scratch: Scratch
   private let store: ModelController
   private let clock = Locked<Int64>(1000 * day)
@@ -174,7 +174,7 @@ private let day: Int64 = 86_400_000
     try shell(
       scratch["store"],
       "INSERT INTO Memory (id, more) VALUES ('d', '\(json.replacing(",", with: ", "))')")
-    try await pass(days: 0.5)
+    clock.withLock { $0 += day / 2 }
     try await store.delete(Memory.self, id: "memory")
     let history = UndoHistory(store)
     try await history.record("Delete") { _ = try await store.delete(Memory.self, id: "c") }

@@ -16,14 +16,15 @@ import Foundation
     "compacting": Compacting.run, "killed-writing-indexed": indexed(Killed.whileWriting),
     "killed-migrating-indexed": indexed(Killed.whileMigrating),
     "failing-disk-indexed": indexed(FailingDisk.run), "killed-syncing": Syncing.killed,
-    "server-loss": Syncing.serverLoss,
+    "server-loss": Syncing.serverLoss, "killed-with-assets": Photos.killed,
+    "full-disk-with-assets": Photos.fullDisk,
   ]
 
   static let roles: [String: Role] = [
     "write": Killed.writer, "open": Killed.opener, "migrate": Killed.migrator,
     "fail-and-die": FailingDisk.victim, "share": Processes.sharer, "tick": Following.ticker,
     "write-and-exit": ShortLives.writer, "upgrade": Upgrading.upgrader, "add": Compacting.adder,
-    "compact": Compacting.compactor, "sync": Syncing.victim,
+    "compact": Compacting.compactor, "sync": Syncing.victim, "photograph": Photos.victim,
   ]
 
   static func main() async {

@@ -64,6 +64,7 @@ extension Entry {
     case "minutes": "Minutes: \(minutes)"
     case "notes": "Notes: \(notes)"
     case "isRead": isRead ? "Read" : "Unread"
+    case "picture": picture == nil ? "No picture" : "Another picture"
     default: place == nil ? "Not in the queue" : "In the queue"
     }
   }
@@ -76,6 +77,7 @@ extension Entry {
     case "minutes": minutes = other.minutes
     case "notes": notes = other.notes
     case "isRead": isRead = other.isRead
+    case "picture": picture = other.picture
     default: place = other.place
     }
   }

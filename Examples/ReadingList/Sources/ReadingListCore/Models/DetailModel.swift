@@ -5,6 +5,7 @@ import Roster
 /// One entry, kept current whoever changes it.
 @MainActor @Observable public final class DetailModel {
   public let conflict: ConflictModel
+  public let picture: PictureModel
   private let library: Library
   private let row: FetchedRow<Entry>
   /// What the list showed, which stands in until the row has loaded.
@@ -15,6 +16,7 @@ import Roster
     row = FetchedRow(Entry.self, id: entry.id, in: library.models)
     opened = entry
     conflict = ConflictModel(of: entry.id, in: library)
+    picture = PictureModel(of: row, id: entry.id, in: library)
     self.library = library
   }
 

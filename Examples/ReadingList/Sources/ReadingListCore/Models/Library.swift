@@ -33,14 +33,16 @@ import RosterSync
       sync.conflictCount == 0
       ? "" : sync.conflictCount == 1 ? ", 1 conflict" : ", \(sync.conflictCount) conflicts"
     if sync.error != nil { return "Offline, \(sync.pendingCount) to send\(conflicts)" }
-    return (sync.isSyncing || sync.pendingCount > 0 ? "Syncing…" : "Synced") + conflicts
+    let isBusy: Bool = sync.isSyncing || sync.pendingCount + sync.pendingAssetBytes > 0
+    return (isBusy ? "Syncing…" : "Synced") + conflicts
   }
 
   /// Does not wait for the next try. A failure shows in `syncState`.
   public func syncNow() { Task { try? await sync?.syncNow() } }
 
-  func sync(through server: CouchDB) async throws {
-    let sync = try await Synchronizer(models, models: [Entry.self, Folder.self], through: server)
+  func sync(through server: CouchDB, key: SyncKey?) async throws {
+    let sync = try await Synchronizer(
+      models, models: [Entry.self, Folder.self], through: server, key: key)
     self.sync = sync
     sync.start()
     // It tries again by itself while it is offline, so only a stop is news.

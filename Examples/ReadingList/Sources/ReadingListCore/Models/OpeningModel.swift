@@ -17,7 +17,7 @@ import Roster
           "\(done.formatted()) of \(options.rows.formatted())")
       }
       let library = Library(models)
-      if let server = options.server { try await library.sync(through: server) }
+      if let server = options.server { try await library.sync(through: server, key: options.key) }
       return library
     } catch {
       status = Status(.failed, "Cannot Open the List", "\(error)")

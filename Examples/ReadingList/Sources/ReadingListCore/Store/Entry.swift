@@ -14,6 +14,8 @@ public struct Entry: ValidatedModel, Equatable, Sortable, Groupable, TextSearcha
   /// Where it stands in the queue, if it is in it.
   public var place: SortRank?
 
+  public var picture: StoredAsset?
+
   public init() {}
 
   public static var defaultSort: [Sort<Entry>] { [.relevance, .ascending(\.title)] }

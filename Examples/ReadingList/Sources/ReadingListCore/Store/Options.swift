@@ -15,11 +15,13 @@ public struct Options: Sendable {
       --rows COUNT   Add made-up entries until there are so many.
       --sync URL     Sync with this CouchDB database. The password is read from
                      ROSTER_COUCHDB_PASSWORD, and the user from ROSTER_COUCHDB_USER (default: admin).
+                     With ROSTER_SYNC_KEY, 32 random bytes in Base64, the server can read nothing.
     """
 
   private var path: String?
   private(set) var rows: Int = 0
   private(set) var server: CouchDB?
+  private(set) var key: SyncKey?
 
   /// The user's own list.
   public init() {}
@@ -36,7 +38,9 @@ public struct Options: Sendable {
           throw UsageError(description: "--rows needs a number from 0 to 10000000.")
         }
         rows = count
-      case ("--sync", let value): server = try Options.server(at: value)
+      case ("--sync", let value):
+        server = try Options.server(at: value)
+        key = try Options.key()
       default: throw UsageError(description: "\(option) is not an option.")
       }
     }
@@ -55,6 +59,15 @@ public struct Options: Sendable {
     } catch {
       throw UsageError(description: "\(error)")
     }
+  }
+
+  /// An app on a phone would read it from the keychain.
+  private static func key() throws(UsageError) -> SyncKey? {
+    guard let text = ProcessInfo.processInfo.environment["ROSTER_SYNC_KEY"] else { return nil }
+    guard let key = try? SyncKey(data: Data(base64Encoded: text) ?? Data()) else {
+      throw UsageError(description: "ROSTER_SYNC_KEY must be 32 bytes in Base64.")
+    }
+    return key
   }
 
   /// Made-up entries stay out of the user's own list, unless `--store` names it.

@@ -2,12 +2,15 @@ import ReadingListCore
 import RosterGTK
 
 final class DetailController: GTKScreen {
+  private let picture: PictureView
   private var tracker: Tracker?
 
   init(_ model: DetailModel, _ actions: DetailActions) {
     let conflict = ConflictView(model.conflict)
+    picture = PictureView(model.picture)
     let view = DetailView(
-      below: conflict.widget, onRead: actions.read, onToggleRead: model.toggleRead,
+      below: conflict.widget, picture: picture.widget, onRead: actions.read,
+      onToggleRead: model.toggleRead,
       onToggleQueued: model.toggleQueued)
     super.init(title: "Entry", content: view.widget)
     addToHeader(end: [

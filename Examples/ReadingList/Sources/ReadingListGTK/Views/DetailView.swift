@@ -13,7 +13,7 @@ import RosterGTK
   private let queue: Widget
 
   init(
-    below banner: Widget, onRead: @escaping Action, onToggleRead: @escaping Action,
+    below banner: Widget, picture: Widget, onRead: @escaping Action, onToggleRead: @escaping Action,
     onToggleQueued: @escaping Action
   ) {
     read = .button("Read", onRead).styled("pill", "suggested-action")
@@ -21,7 +21,8 @@ import RosterGTK
     queue = .button("", onToggleQueued).styled("pill")
     let heading = Widget.column(spacing: 6, [folder, title, address])
     let page = Widget.column(
-      spacing: 24, [banner, heading, notes, .row(spacing: 12, [read, toggle, queue]), problem])
+      spacing: 24,
+      [banner, heading, notes, .row(spacing: 12, [read, toggle, queue]), picture, problem])
     let clamp = Widget(adw_clamp_new())
     adw_clamp_set_child(clamp.opaque, page.padded(24, vertically: 36).pointer)
     gtk_scrolled_window_set_child(widget.opaque, clamp.pointer)

@@ -10,10 +10,19 @@ final class DetailController: UIViewController {
     detail.addButton("Read", actions.read)
     detail.addButton("Mark as Read or Unread") { model.toggleRead() }
     detail.addButton("Add to or Remove from Queue") { model.toggleQueued() }
+    detail.addButton("Paste Picture") {
+      if let data = UIPasteboard.general.image?.pngData() { model.picture.set(data) }
+    }
+    detail.addButton("Remove Picture", model.picture.remove)
     detail.addButton("Delete", actions.delete)
+    detail.offer(keep: model.conflict.keep, useTheOther: model.conflict.useTheOther)
     view = detail
     title = "Entry"
     navigationItem.rightBarButtonItem = .button(.edit, actions.edit)
-    tracker = Tracker { detail.show(model.entry, problem: model.problem) }
+    tracker = Tracker {
+      detail.show(model.entry, problem: model.problem ?? model.picture.problem)
+      detail.show(picture: model.picture.data)
+      detail.show(conflict: model.conflict.text)
+    }
   }
 }

@@ -4,7 +4,7 @@ import UIKit
 
 /// A column of labels, fields and buttons, with a line for what went wrong.
 class FormView: ConfiguredView {
-  private let column: UIStackView = UIStackView(frame: .zero)
+  let column: UIStackView = UIStackView(frame: .zero)
   private(set) lazy var problem: UILabel = addLabel(.body, color: .systemRed)
 
   override func configureView() {
@@ -29,9 +29,12 @@ class FormView: ConfiguredView {
     return label
   }
 
-  func addButton(_ title: String, _ action: @escaping Action) {
-    column.addArrangedSubview(
-      UIButton(configuration: .bordered(), primaryAction: UIAction(title: title) { _ in action() }))
+  @discardableResult
+  func addButton(_ title: String, _ action: @escaping Action) -> UIButton {
+    let button = UIButton(
+      configuration: .bordered(), primaryAction: UIAction(title: title) { _ in action() })
+    column.addArrangedSubview(button)
+    return button
   }
 
   func addField(_ name: String, onEdit: @escaping @MainActor (String) -> Void) -> UITextField {

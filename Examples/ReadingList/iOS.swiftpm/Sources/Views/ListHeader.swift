@@ -27,7 +27,12 @@ import UIKit
 
   func showFolders() {
     let choices: [UIAction] = model.folders.rows.snapshot.map { folder in
-      let choice: UIAction = .calling(model, title: folder.name) { $0.folder = folder.id }
+      let indent = String(repeating: "\u{2003}", count: model.folders.depth(of: folder) ?? 0)
+      let choice: UIAction = .calling(model, title: indent + folder.name) { model in
+        model.folder = folder.id
+        // The menu then lists the folders inside it too.
+        if !model.folders.isOpen(folder) { model.folders.toggle(folder.id) }
+      }
       choice.subtitle = folder.unread > 0 ? "\(folder.unread.formatted()) unread" : nil
       choice.state = folder.id == model.folder ? .on : .off
       return choice
