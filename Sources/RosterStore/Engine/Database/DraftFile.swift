@@ -78,7 +78,7 @@ final class DraftFile {
   private static func lastError(writing url: URL) -> RosterError {
     let number: Int32 = errno
     let codes: [Int32: RosterError.Code] = [
-      ENOSPC: .diskFull, EDQUOT: .diskFull, EIO: .inputOutput,
+      ENOSPC: .diskFull, EDQUOT: .diskFull, EFBIG: .diskFull, EIO: .inputOutput,
     ]
     return RosterError(
       codes[number] ?? .cannotOpen,
