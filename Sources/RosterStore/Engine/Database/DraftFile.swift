@@ -1,11 +1,18 @@
 import Foundation
 
-/// A temporary file that is written beside its target and then renamed, so that the target is
+/// A temporary file that is written on its target's disk and then renamed, so that the target is
 /// replaced whole or not at all. Releasing this object deletes the file, unless it has been moved
 /// into place.
 final class DraftFile {
   /// What SQLite adds to a database's name for the files that it keeps beside it.
   static let logSuffixes: [String] = ["-wal", "-shm", "-journal"]
+
+  /// A sandboxed app may write the file that the save panel gave it, but nothing beside that.
+  #if canImport(Darwin)
+    static let mayBeSandboxed: Bool = true
+  #else
+    static let mayBeSandboxed: Bool = false
+  #endif
 
   let path: String
   /// The target, with links followed.
@@ -13,10 +20,12 @@ final class DraftFile {
   private let url: URL
   private let descriptor: Int32
   private let mode: mode_t
+  /// The folder that the system has made for it, if any.
+  private var ownFolder: URL?
 
   /// Makes an empty, hidden draft. It gives others no permission that either the store or the file
   /// that it replaces denies them.
-  convenience init(for url: URL, from store: StoreFile) throws {
+  convenience init(for url: URL, from store: StoreFile, isSandboxed: Bool = mayBeSandboxed) throws {
     let target: URL = try StoreLocation.file(url).prepare().resolvingSymlinksInPath()
     guard !store.isOwnFile(target.path) else {
       throw RosterError(.misuse, "\(url.path) is the store's own file. Choose another place.")
@@ -29,8 +38,20 @@ final class DraftFile {
       }
       mode &= status.st_mode
     }
-    let path: String = target.deletingLastPathComponent().path + "/.roster-\(UUID())"
+    let ownFolder: URL? = try isSandboxed ? DraftFile.makeFolder(toReplace: target) : nil
+    let path: String = (ownFolder ?? target.deletingLastPathComponent()).path + "/.roster-\(UUID())"
     try self.init(for: url, path: path, mode: mode | 0o600)
+    self.ownFolder = ownFolder
+  }
+
+  private static func makeFolder(toReplace target: URL) throws -> URL {
+    do {
+      return try FileManager.default.url(
+        for: .itemReplacementDirectory, in: .userDomainMask, appropriateFor: target, create: true)
+    } catch {
+      throw RosterError(
+        .cannotOpen, "\(target.path) cannot be written (\(error.localizedDescription)).")
+    }
   }
 
   init(for url: URL, path: String, mode: mode_t) throws {
@@ -53,6 +74,7 @@ final class DraftFile {
   deinit {
     close(descriptor)
     for suffix in [""] + DraftFile.logSuffixes { unlink(path + suffix) }
+    if let ownFolder { rmdir(ownFolder.path) }
   }
 
   func append(_ data: Data) throws {
