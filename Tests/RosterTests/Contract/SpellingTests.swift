@@ -116,8 +116,8 @@ private struct Review: Model, Equatable {
     #expect(try await !models.delete(Recipe.self, id: soup.id))
     #expect(try await models.delete(Recipe.self, where: #Predicate { $0.rating > 1 }) == 0)
     #expect(try await models.delete(Recipe.self, where: all) == 1)
-    var totals = models.values { try $0.total(Review.self) }.makeAsyncIterator()
-    #expect(try await totals.next(isolation: MainActor.shared) == 1)
+    let totals = models.values { try $0.total(Review.self) }
+    #expect(try await totals.first { @Sendable _ in true } == 1)
   }
 
   @Test func filesAndMigrations() async throws {

@@ -11,7 +11,7 @@ import Support
     try await store.add(Author())
     try await store.add(contentsOf: Note.numbered(0..<50))
     let list = FetchedDataSource(Note.self, in: store)
-    var totals = store.values { try $0.total(Note.self) }.makeAsyncIterator()
+    let totals = store.values { try $0.total(Note.self) }
     var updates = 0
     let rounds = count(quick: 10, long: 300)
     for round in 0..<rounds {
@@ -39,7 +39,7 @@ import Support
         url, "PRAGMA locking_mode = EXCLUSIVE; INSERT INTO Note (id) VALUES (\(50 + round))")
       store.resume()
       try await list.catchesUp(with: store)
-      while let total = try await totals.next(isolation: #isolation), total != 51 + round {}
+      for try await total in totals where total == 51 + round { break }
       try check(try await store.fetch(Author.self, id: 0)?.count == updates, "A write went astray")
     }
     say("\(rounds) suspensions left no lock and no open file")
