@@ -52,9 +52,18 @@
     func didAdd(_ step: UndoStep) {
       let action = Action(step)
       actions[ObjectIdentifier(step)] = action
-      manager?.beginUndoGrouping()
+      guard let manager else { return }
+      // By default a manager makes one undo of all that is registered in a pass of the run loop.
+      // Turn that off for a moment, so that each step gets a group of its own.
+      let groupsByEvent: Bool = manager.groupsByEvent
+      let isInEventGroup: Bool = groupsByEvent && manager.groupingLevel == 1
+      manager.groupsByEvent = false
+      if isInEventGroup { manager.endUndoGrouping() }
+      manager.beginUndoGrouping()
       register(action)
-      manager?.endUndoGrouping()
+      // If the run loop has opened a group, it expects to find one to close.
+      if !isInEventGroup { manager.endUndoGrouping() }
+      manager.groupsByEvent = groupsByEvent
     }
 
     /// Moves a step's action to the stack that matches the step. They differ if the app has called

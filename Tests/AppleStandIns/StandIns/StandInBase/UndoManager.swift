@@ -14,6 +14,8 @@
   private var undoStack: [Group] = []
   private var redoStack: [Group] = []
   private var open = Group()
+  /// Whether this pass of the run loop has opened a group, and so will close one.
+  private var hasEventGroup = false
 
   public init() {}
 
@@ -40,7 +42,10 @@
   }
 
   /// Not in Foundation. Ends a pass of the run loop.
-  public func endEvent() { if groupsByEvent, groupingLevel == 1 { endUndoGrouping() } }
+  public func endEvent() {
+    if hasEventGroup { endUndoGrouping() }
+    hasEventGroup = false
+  }
 
   public func registerUndo<Target: AnyObject>(
     withTarget target: Target, handler: @escaping @MainActor (Target) -> Void
@@ -97,5 +102,9 @@
     endUndoGrouping()
   }
 
-  private func openEventGroup() { if groupsByEvent, groupingLevel == 0 { groupingLevel = 1 } }
+  private func openEventGroup() {
+    guard groupsByEvent, groupingLevel == 0 else { return }
+    groupingLevel = 1
+    hasEventGroup = true
+  }
 }

@@ -85,6 +85,31 @@ import Testing
     #expect(try await state() == "ba | a | " && failures == [.suspended, .duplicate])
   }
 
+  @Test(arguments: [false, true]) func stepsOfOnePassAreUndoneApart(afterTyping: Bool) async throws
+  {
+    if afterTyping {
+      manager.registerUndo(withTarget: self) { _ in Issue.record("Undid the typing") }
+      manager.setActionName("Typing")
+    }
+    for (id, name) in ["a", "b"].enumerated() {
+      try await history.record(name) { try await models.save(Tag(id: id, name: name)) }
+    }
+    manager.endEvent()
+    manager.undo()
+    #expect(try await state() == "a | a | b")
+    manager.undo()
+    #expect(try await state() == " | \(afterTyping ? "Typing" : "") | a" && manager.groupsByEvent)
+  }
+
+  @Test func stepsFromBeforeConnectingAreUndoneApart() async throws {
+    history.connect(to: nil) { Issue.record($0) }
+    try await save(1, "a")
+    try await save(2, "b")
+    history.connect(to: manager) { Issue.record($0) }
+    manager.undo()
+    #expect(try await state() == "a | a | b")
+  }
+
   @Test func anotherManagerTakesTheStepsOver() async throws {
     try await save(1, "a")
     let next = UndoManager()
