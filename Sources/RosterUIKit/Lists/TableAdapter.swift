@@ -33,11 +33,15 @@
     /// Turns on swipe to delete. Delete the element from its source, and the row follows.
     public var onDelete: (@MainActor (Element) -> Void)?
     /// Decides which rows can be swiped, for `onDelete` and for your delegate's own actions. By
-    /// default every row can if `onDelete` is set, and otherwise none.
+    /// default every row can if `onDelete` is set, and otherwise none. If you set this, it also
+    /// decides which rows get a handle in editing mode.
     public var canEdit: (@MainActor (Element) -> Bool)?
 
     /// Set this to let the user drag rows, as in `adapter.onMove = list.move`. The row stays where
     /// it was dropped, and goes back if the closure throws.
+    ///
+    /// In editing mode the rows show handles. UIKit then shows a delete button too, unless your
+    /// delegate returns `.none` from `tableView(_:editingStyleForRowAt:)`.
     public var onMove: RowMover<Element>? {
       get { presenter.onMove }
       set {
@@ -178,7 +182,9 @@
     /// For the table view to call.
     public func tableView(_ tableView: UITableView, canEditRowAt indexPath: IndexPath) -> Bool {
       guard let element = element(at: indexPath) else { return false }
-      return canEdit?(element) ?? (onDelete != nil)
+      // Only an editable row gets a handle. Outside editing mode, it would get a swipe instead.
+      let needsHandle: Bool = tableView.isEditing && presenter.canMove(indexPath)
+      return canEdit?(element) ?? (onDelete != nil || needsHandle)
     }
 
     /// For the table view to call.

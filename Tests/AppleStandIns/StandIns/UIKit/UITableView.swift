@@ -48,6 +48,7 @@ open class UITableView: UIScrollView {
   public weak var delegate: (any UITableViewDelegate)?
   public weak var dragDelegate: (any UITableViewDragDelegate)?
   public var dragInteractionEnabled: Bool = true
+  public var isEditing: Bool = false
   /// Not in UIKit: the index bar as it was last read.
   public private(set) var indexBar: [String]?
 
@@ -74,6 +75,13 @@ open class UITableView: UIScrollView {
     }
     return grid
   }()
+
+  /// Not in UIKit: whether a row shows a handle. It has to be both editable and movable.
+  public func showsHandle(at indexPath: IndexPath) -> Bool {
+    guard isEditing, let dataSource else { return false }
+    return dataSource.tableView(self, canEditRowAt: indexPath)
+      && dataSource.tableView(self, canMoveRowAt: indexPath)
+  }
 
   public var numberOfSections: Int { grid.sections.count }
   public func numberOfRows(inSection section: Int) -> Int { grid.sections[section].cells.count }

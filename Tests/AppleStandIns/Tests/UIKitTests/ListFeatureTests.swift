@@ -100,6 +100,16 @@ import UIKit
     #expect(table.grid.faults.all + grid.grid.faults.all == [])
   }
 
+  @Test func movingAloneGivesHandlesAndNoSwipe() {
+    let rows = TableAdapter(table, showing: source) { _, _ in }
+    rows.onMove = Mover(source).move
+    #expect(!rows.tableView(table, canEditRowAt: [0, 0]))
+    table.isEditing = true
+    #expect(table.showsHandle(at: [0, 0]) && table.showsHandle(at: [1, 0]))
+    rows.canEdit = { $0.id != "b" }
+    #expect(table.showsHandle(at: [0, 0]) && !table.showsHandle(at: [1, 0]))
+  }
+
   @Test func aBlankRowReachesNoAction() {
     let rows = TableAdapter(table, showing: BlankSource()) { _, _ in }
     rows.onDelete = { Issue.record("Deleted \($0)") }
