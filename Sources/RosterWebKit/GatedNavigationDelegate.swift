@@ -13,8 +13,8 @@
 
   /// A navigation delegate that asks a gate before each navigation, redirects and frames included.
   ///
-  /// Keep a strong reference to it. The web view does not, and a web view with no delegate allows
-  /// every navigation.
+  /// The web view keeps it alive, until it is given another. So `onFailure` and the gate's closures
+  /// should capture the view, and whatever owns the view, weakly.
   @MainActor public final class GatedNavigationDelegate: NSObject, WKNavigationDelegate {
     /// Holds the policy, and reports each refusal.
     public let gate: NavigationGate
@@ -22,11 +22,17 @@
     /// called for a page that was refused, or replaced by another.
     public var onFailure: (@MainActor (any Error) -> Void)?
 
+    /// Its address is the key under which a web view holds its delegate.
+    private static var associationKey: UInt8 = 0
+
     /// Becomes the navigation delegate of `webView`.
-    public init(_ webView: WKWebView, gate: NavigationGate) {
+    @discardableResult public init(_ webView: WKWebView, gate: NavigationGate) {
       self.gate = gate
       super.init()
       webView.navigationDelegate = self
+      // That reference is weak, and a web view that has lost its delegate allows every navigation.
+      objc_setAssociatedObject(
+        webView, &Self.associationKey, self, .OBJC_ASSOCIATION_RETAIN_NONATOMIC)
     }
 
     /// For the web view to call.

@@ -1,7 +1,7 @@
 @_exported import FoundationNetworking
 @_exported import UIKit
 
-public final class WKNavigation: NSObject {}
+@MainActor public final class WKNavigation: NSObject {}
 
 public enum WKNavigationActionPolicy: Sendable { case cancel, allow }
 
@@ -36,7 +36,9 @@ public struct WKError: CustomNSError {
 }
 
 /// Fetches nothing.
-open class WKWebView: UIView {
+open class WKWebView: UIView, AssociationOwner {
+  /// Not in WebKit.
+  public nonisolated(unsafe) var associatedObjects: [UnsafeRawPointer: Any] = [:]
   public weak var navigationDelegate: (any WKNavigationDelegate)?
   public private(set) var url: URL?
 

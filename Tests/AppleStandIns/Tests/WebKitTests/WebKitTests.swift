@@ -24,6 +24,19 @@ import WebKit
     #expect(refused == ["notexample.com"])
   }
 
+  @Test func theViewKeepsItsLatestDelegateForAsLongAsItLives() async throws {
+    var view: WKWebView? = WKWebView()
+    let gate = NavigationGate(try AllowedSites(["example.com"]))
+    weak var delegate: GatedNavigationDelegate?
+    delegate = view.map { GatedNavigationDelegate($0, gate: gate) }
+    #expect(await view?.wouldNavigate(to: URL(string: "https://notexample.com")) == false)
+    weak var next: GatedNavigationDelegate?
+    next = view.map { GatedNavigationDelegate($0, gate: gate) }
+    #expect(delegate == nil && next != nil)
+    view = nil
+    #expect(next == nil)
+  }
+
   @Test func aRefusedOrReplacedLoadIsNotAFailure() throws {
     let delegate = GatedNavigationDelegate(view, gate: NavigationGate(try AllowedSites([])))
     var codes: [Int] = []

@@ -5,7 +5,6 @@ import UIKit
 import WebKit
 
 final class ReaderController: UIViewController {
-  private var guardian: GatedNavigationDelegate?
   private var tracker: Tracker?
 
   convenience init(_ model: ReaderModel) {
@@ -16,8 +15,9 @@ final class ReaderController: UIViewController {
     view = web
     title = model.title
     navigationItem.rightBarButtonItem = lock
-    guardian = GatedNavigationDelegate(web, gate: model.gate)
-    guardian?.onFailure = { model.fail($0.localizedDescription) }
+    let guardian = GatedNavigationDelegate(web, gate: model.gate)
+    // The model holds the web view, which holds this closure.
+    guardian.onFailure = { [weak model] in model?.fail($0.localizedDescription) }
     model.start { try web.load($0) }
     tracker = Tracker { [weak self] in
       lock.title = model.isLocked ? "Unlock" : "Lock"
