@@ -31,10 +31,11 @@ extension ModelController {
     }
   }
 
-  /// Whether two filters are known to pass the same rows. False if either runs Swift code, since
-  /// closures cannot be compared.
+  /// Whether two filters are known to pass the same rows: they were written alike, or they come to
+  /// the same tests of columns.
   package func isSame<M>(_ one: Filter<M>?, _ other: Filter<M>?) -> Bool {
     guard let one, let other else { return one == nil && other == nil }
+    if one.condition.isSame(as: other.condition) { return true }
     let recorded: [RecordedFilter?] = [one, other].map { filter in
       try? RecordedFilter(filter.condition, on: database.catalog.model(M.self))
     }

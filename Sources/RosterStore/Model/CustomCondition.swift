@@ -5,6 +5,8 @@ protocol CustomCondition: Sendable {
   /// Whether every row that passes this condition is sure to pass `earlier` too. A list can then
   /// test only the rows that it already shows.
   func narrows(_ earlier: any CustomCondition) -> Bool
+  /// Whether `other` is sure to pass the same rows. A list then need not load again.
+  func isSame(as other: any CustomCondition) -> Bool
 }
 
 /// A sort key that says how well a row meets a query's custom conditions. Lower comes first.

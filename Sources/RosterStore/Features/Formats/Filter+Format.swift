@@ -22,9 +22,32 @@ extension Filter {
     // against the model and makes a condition.
     do {
       var parser = FormatParser(try FormatLexer.tokens(of: format, arguments))
-      self.init(try FormatTranslator(M.self).condition(parser.whole()))
+      let condition: Condition = try FormatTranslator(M.self).condition(parser.whole())
+      let holdsClosures: Bool = !condition.isSame(as: condition)
+      let written = FormatCondition(format: format, arguments: arguments, translated: condition)
+      self.init(holdsClosures ? .unresolved(.custom(written)) : condition)
     } catch let fault as FormatFault {
       throw fault.error(in: format)
+    }
+  }
+}
+
+/// The condition of a format that runs Swift code. Closures cannot be compared, so it keeps the
+/// format and the arguments that they were made from.
+private struct FormatCondition: CustomCondition {
+  let format: String
+  let arguments: [(any Sendable)?]
+  let translated: Condition
+
+  func condition(in coding: ModelCoding) -> Condition { translated }
+
+  func narrows(_ earlier: any CustomCondition) -> Bool { false }
+
+  func isSame(as other: any CustomCondition) -> Bool {
+    guard let other = other as? FormatCondition, format == other.format else { return false }
+    return arguments.elementsEqual(other.arguments) { left, right in
+      guard let left, let right else { return left == nil && right == nil }
+      return areEqualValues(left, right)
     }
   }
 }

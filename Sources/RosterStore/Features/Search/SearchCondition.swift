@@ -26,6 +26,11 @@ struct SearchCondition: CustomCondition {
     (earlier as? SearchCondition).map { term.narrows($0.term) } ?? false
   }
 
+  func isSame(as other: any CustomCondition) -> Bool {
+    guard let other = other as? SearchCondition else { return false }
+    return term.text == other.term.text && visited == other.visited
+  }
+
   func condition(in coding: ModelCoding) throws -> Condition {
     try term.checkLimit()
     var hasFoldedText = false

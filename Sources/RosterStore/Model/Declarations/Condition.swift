@@ -78,7 +78,7 @@ enum UnresolvedCondition: Sendable {
   case onListedModel(Condition)
 }
 
-enum Operand: Sendable {
+enum Operand: Equatable, Sendable {
   case value(SQLValue)
   case column(Int)
 }
