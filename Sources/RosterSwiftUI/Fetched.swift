@@ -23,22 +23,29 @@
     @Environment(\.modelController) private var controller: ModelController?
     @State private var keeper: ListKeeper<M> = .init()
     private let inputs: ListKeeper<M>.Inputs
+    private let animation: Animation?
 
     /// Lists the rows that pass a filter, or all rows. If `sort` or `grouping` is nil, the model's
     /// default applies.
+    ///
+    /// `animation` animates each change after the first load. `withAnimation` around a write does
+    /// not, because the list changes later.
     public init(
       _ type: M.Type = M.self, where filter: Filter<M>? = nil, sort: [Sort<M>]? = nil,
-      grouping: Grouping<M>? = nil, limit: Int? = nil
+      grouping: Grouping<M>? = nil, limit: Int? = nil, animation: Animation? = nil
     ) {
       inputs = .init(filter: filter, sort: sort, grouping: grouping, limit: limit)
+      self.animation = animation
     }
 
     /// Lists the rows that meet a predicate.
     public init(
       _ type: M.Type = M.self, where predicate: Predicate<M>, sort: [Sort<M>]? = nil,
-      grouping: Grouping<M>? = nil, limit: Int? = nil
+      grouping: Grouping<M>? = nil, limit: Int? = nil, animation: Animation? = nil
     ) {
-      self.init(type, where: Filter(predicate), sort: sort, grouping: grouping, limit: limit)
+      self.init(
+        type, where: Filter(predicate), sort: sort, grouping: grouping, limit: limit,
+        animation: animation)
     }
 
     /// The list. With no store in the environment it is empty, and its `error` says so.
@@ -50,7 +57,10 @@
     }
 
     /// For SwiftUI to call.
-    public func update() { keeper.follow(inputs, in: controller) }
+    public func update() {
+      keeper.follow(inputs, in: controller)
+      keeper.list.animator = animation?.animator
+    }
   }
 
   extension EnvironmentValues {

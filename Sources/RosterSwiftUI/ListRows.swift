@@ -42,6 +42,7 @@
     /// goes back if `mover` throws.
     ///
     /// Headers are then shown as rows, because SwiftUI cannot move a row out of its `Section`.
+    /// They cannot be selected, and a row is still selected by its element's id.
     public func onMove(_ mover: @escaping RowMover<Element>) -> Self {
       var rows: Self = self
       rows.mover = mover
@@ -85,18 +86,21 @@
       // Reading the count here makes the body depend on it.
       let strays: Int = strayDrops
       return ForEach(Self.keys(list.indices) { EntryID(at: $0, in: list) }) { key in
-        // The stack tells `List` that each entry is exactly one view, so it need not evaluate every
+        // The stacks tell `List` that each entry is exactly one view, so it need not evaluate every
         // entry to count them.
-        HStack {
-          switch list[key.index] {
-          case .header(let section): header(list.snapshot.sections[section]).font(.headline)
-          case .row(let indexPath): row(at: indexPath, of: list.snapshot)
-          }
+        switch list[key.index] {
+        case .header(let section):
+          // `List` refuses a drop on a row that cannot move. So headers stay movable, except one at
+          // the very top.
+          HStack { header(list.snapshot.sections[section]).font(.headline) }
+            .moveDisabled(key.index == 0)
+            .deleteDisabled(true)
+            .selectionDisabled()
+        case .row(let indexPath):
+          // Without the tag, a selection would have to be of the private `EntryID`.
+          HStack { row(at: indexPath, of: list.snapshot) }
+            .tag(list.snapshot.id(at: indexPath))
         }
-        // `List` refuses a drop on a row that cannot move. So headers stay movable, except one at
-        // the very top.
-        .moveDisabled(key.index == 0 && list.indexPath(at: 0) == nil)
-        .deleteDisabled(list.indexPath(at: key.index) == nil)
       }
       .onDelete(perform: deleting(list.element(at:)))
       .onMove { positions, gap in

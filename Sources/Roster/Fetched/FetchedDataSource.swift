@@ -95,6 +95,8 @@ import RosterStore
   let status: ListStatus = .init()
   /// Nil for a list that has no store to read.
   package let controller: ModelController?
+  /// Animates each change after the first load.
+  package var animator: ChangeAnimator?
   /// Kept while `allowsGrouping` is off.
   private var ownGrouping: Grouping<M>?
   private var shown: ListSnapshot<M> = .init()
@@ -287,6 +289,11 @@ import RosterStore
   }
 
   private func receive(_ report: LiveList<M>.Report) {
+    guard let animator, version != nil else { return show(report) }
+    animator { show(report) }
+  }
+
+  private func show(_ report: LiveList<M>.Report) {
     let isSuspended: Bool = (report.error as? RosterError)?.code == .suspended
     if let served = report.served, !isSuspended {
       if status.failure != nil || report.error != nil { status.failure = report.error }

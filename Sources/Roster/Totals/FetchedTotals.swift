@@ -54,6 +54,9 @@ import RosterStore
     }
   }
 
+  /// Animates each change after the first load.
+  package var animator: ChangeAnimator?
+
   private let status: ListStatus = .init()
   private var totals: LiveTotals<M>?
   private var version: TotalsVersion<M>?
@@ -107,6 +110,11 @@ import RosterStore
   }
 
   private func receive(_ report: LiveTotals<M>.Report) {
+    guard let animator, version != nil else { return show(report) }
+    animator { show(report) }
+  }
+
+  private func show(_ report: LiveTotals<M>.Report) {
     if (report.error as? RosterError)?.code != .suspended {
       if status.failure != nil || report.error != nil { status.failure = report.error }
       if isLoading, report.served.settings == settings.version { status.isLoading = false }

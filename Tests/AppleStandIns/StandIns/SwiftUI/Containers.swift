@@ -63,8 +63,17 @@ extension DynamicViewContent {
   }
 }
 
-public typealias HStack = List
-public typealias ZStack = List
+public struct HStack<Content: View>: View {
+  public let body: Content
+
+  public init(@ViewBuilder content: () -> Content) { body = content() }
+}
+
+public struct ZStack<Content: View>: View {
+  public let body: Content
+
+  public init(@ViewBuilder content: () -> Content) { body = content() }
+}
 
 public struct TextField: Primitive {
   private let text: Binding<String>

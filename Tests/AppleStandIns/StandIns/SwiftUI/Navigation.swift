@@ -1,3 +1,16 @@
+public struct Animation: Equatable, Sendable {
+  public static let `default`: Animation = Animation()
+
+  /// Not in SwiftUI: the animation that a change of state would get, if it were made now.
+  @TaskLocal public static var current: Animation?
+}
+
+public func withAnimation<Result>(_ animation: Animation? = .default, _ body: () throws -> Result)
+  rethrows -> Result
+{
+  try Animation.$current.withValue(animation, operation: body)
+}
+
 public struct Transaction {
   public var disablesAnimations: Bool = false
 

@@ -24,6 +24,21 @@ extension Never: View {
   case searchable([Drawn], text: Binding<String>)
   case swipeable([Drawn], actions: [Drawn])
   case button(action: @MainActor () -> Void)
+  case tagged([Drawn], tag: any Hashable)
+  case unselectable([Drawn])
+
+  /// What a tap on each item of a `ForEach` would put in a `List`'s selection of this type: the
+  /// item's tag, or else its id. Nil where that is of another type, or the item cannot be selected.
+  public func selections<Value: Hashable>(of type: Value.Type) -> [Value?] {
+    guard case .each(let ids, let draw, _, _) = self else { return [] }
+    return ids.indices.map { index in
+      switch draw(index).first {
+      case .unselectable: nil
+      case .tagged(_, let tag) where Swift.type(of: tag) == type: tag as? Value
+      default: ids[index] as? Value
+      }
+    }
+  }
 }
 
 /// Not in SwiftUI: a view with no body.
@@ -60,6 +75,12 @@ extension View {
   }
   public func moveDisabled(_ isDisabled: Bool) -> some View { self }
   public func deleteDisabled(_ isDisabled: Bool) -> some View { self }
+  public func tag<V: Hashable>(_ tag: V, includeOptional: Bool = true) -> some View {
+    Opaque { [.tagged(draw(), tag: tag)] }
+  }
+  public func selectionDisabled(_ isDisabled: Bool = true) -> some View {
+    Opaque { isDisabled ? [.unselectable(draw())] : draw() }
+  }
   public func id<ID: Hashable>(_ id: ID) -> some View { self }
 
   /// A view appears whenever it is drawn.

@@ -10,7 +10,8 @@ import SwiftUI
     case .each(let ids, let draw, _, _):
       ids.indices.prefix(limit).flatMap { lines(draw($0), limit: limit) }
     case .button: []
-    case .leavable(let content, _), .searchable(let content, _), .swipeable(let content, _):
+    case .leavable(let content, _), .searchable(let content, _), .swipeable(let content, _),
+      .tagged(let content, _), .unselectable(let content):
       lines(content, limit: limit)
     }
   }

@@ -49,6 +49,16 @@ import Testing
     #expect(source.lines == ["X=1", "b", "Y=2", "a", "c"] && lines(drawn()) == source.lines)
   }
 
+  @Test func movableRowsAreSelectedByIDAndHeadersNotAtAll() {
+    let source = list("X:a,b Y:c")
+    let entries = Host().draw(ListRows(source) { Text($0.text) }.onMove(Mover(source).move))[0]
+    #expect(entries.selections(of: String.self) == [nil, "a", "b", nil, "c"])
+    #expect(
+      entries.selections(of: AnyHashable.self).map { $0 != nil } == [
+        false, true, true, false, true,
+      ])
+  }
+
   @Test(arguments: 0..<2) func eachRandomEditRedrawsTheList(seed: Int) async {
     var random = SeededRandom(seed: seed)
     let source = list("")
