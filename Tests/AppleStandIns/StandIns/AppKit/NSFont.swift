@@ -17,6 +17,7 @@ public final class NSFontDescriptor: NSObject {
 
 public final class NSFont: NSObject {
   public enum TextStyle: Sendable { case body }
+  public struct TextStyleOptionKey: Hashable, Sendable {}
 
   public private(set) var fontDescriptor: NSFontDescriptor = .init()
   public private(set) var pointSize: CGFloat = 13
@@ -27,5 +28,7 @@ public final class NSFont: NSObject {
     pointSize = size
   }
 
-  public static func preferredFont(forTextStyle style: TextStyle) -> NSFont { NSFont() }
+  public static func preferredFont(
+    forTextStyle style: TextStyle, options: [TextStyleOptionKey: Any] = [:]
+  ) -> NSFont { NSFont() }
 }

@@ -67,7 +67,7 @@ open class NSTableCellView: NSView {
   public init(identifier: NSUserInterfaceItemIdentifier) { self.identifier = identifier }
 }
 
-@MainActor public final class NSTableViewRowAction {
+public final class NSTableViewRowAction {
   public enum Style: Sendable { case regular, destructive }
 
   /// Not in AppKit.

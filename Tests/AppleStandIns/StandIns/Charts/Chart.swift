@@ -13,8 +13,13 @@ public struct PlottableValue<Value: Plottable> {
   }
 }
 
-@MainActor @preconcurrency public struct BarMark {
-  let text: String
+@MainActor @preconcurrency public protocol ChartContent {
+  /// Not in Charts.
+  var text: String { get }
+}
+
+public struct BarMark: ChartContent {
+  public let text: String
 
   public nonisolated init<X, Y>(x: PlottableValue<X>, y: PlottableValue<Y>) {
     text = "\(x.value): \(y.value)"
@@ -25,8 +30,8 @@ public struct PlottableValue<Value: Plottable> {
 public struct Chart: Primitive {
   public let drawn: [Drawn]
 
-  public init<Data: RandomAccessCollection>(
-    _ data: Data, content: @escaping (Data.Element) -> BarMark
+  public init<Data: RandomAccessCollection, C: ChartContent>(
+    _ data: Data, content: @escaping (Data.Element) -> C
   ) where Data.Element: Identifiable {
     drawn = data.map { .text(content($0).text) }
   }

@@ -26,7 +26,7 @@ extension CKDatabase {
     public struct Modification: Sendable { public let record: CKRecord }
     public struct Deletion: Sendable {
       public let recordID: CKRecord.ID
-      public let recordType: String
+      public let recordType: CKRecord.RecordType
     }
   }
 }

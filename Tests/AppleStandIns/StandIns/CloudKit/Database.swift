@@ -1,4 +1,6 @@
-public enum CKAccountStatus: Sendable { case available, restricted, noAccount }
+public enum CKAccountStatus: Sendable {
+  case couldNotDetermine, available, restricted, noAccount, temporarilyUnavailable
+}
 
 public final class CKContainer: Sendable {
   public let privateCloudDatabase: CKDatabase
@@ -77,7 +79,7 @@ public actor CKDatabase {
     return record
   }
 
-  public func records(for ids: [CKRecord.ID], desiredKeys: [String]? = nil) async throws
+  public func records(for ids: [CKRecord.ID], desiredKeys: [CKRecord.FieldKey]? = nil) async throws
     -> [CKRecord.ID: Result<CKRecord, any Error>]
   {
     try await request {}
@@ -113,7 +115,8 @@ public actor CKDatabase {
 
   public func modifyRecords(
     saving batch: [CKRecord], deleting: [CKRecord.ID],
-    savePolicy: CKModifyRecordsOperation.RecordSavePolicy, atomically: Bool
+    savePolicy: CKModifyRecordsOperation.RecordSavePolicy = .ifServerRecordUnchanged,
+    atomically: Bool = true
   ) async throws -> (
     saveResults: [CKRecord.ID: Result<CKRecord, any Error>],
     deleteResults: [CKRecord.ID: Result<Void, any Error>]
@@ -141,7 +144,7 @@ public actor CKDatabase {
   /// At most three records, so that rows arrive apart.
   public func recordZoneChanges(
     inZoneWith zone: CKRecordZone.ID, since start: CKServerChangeToken?,
-    desiredKeys: [String]? = nil
+    desiredKeys: [CKRecord.FieldKey]? = nil, resultsLimit: Int? = nil
   )
     async throws -> (
       modificationResultsByID: [CKRecord.ID: Result<RecordZoneChange.Modification, any Error>],
@@ -209,8 +212,8 @@ public actor CKDatabase {
       let saved = CKRecord(recordType: record.recordType, recordID: record.recordID)
       saved.plainValues.values = (old?.plainValues.values ?? [:]).merging(record.plainValues.values)
       { $1 }
-      saved.encryptedValues.values = (old?.encryptedValues.values ?? [:]).merging(
-        record.encryptedValues.values
+      saved.secretValues.values = (old?.secretValues.values ?? [:]).merging(
+        record.secretValues.values
       ) { $1 }
       for case (let key, let asset as CKAsset) in record.plainValues.values {
         let copy: URL = assets.appending(path: UUID().uuidString)

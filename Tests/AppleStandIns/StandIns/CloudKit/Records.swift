@@ -22,17 +22,35 @@ public final class CKRecordZone: Sendable {
   public init(zoneID: ID) { self.zoneID = zoneID }
 }
 
-public final class CKRecordKeyValueSetting {
-  /// Nil inside is a field that is to be cleared. One that is not mentioned keeps its value.
-  var values: [String: (any CKRecordValueProtocol)?] = [:]
+public protocol CKRecordKeyValueSetting: AnyObject {
+  /// Not in CloudKit.
+  var fields: RecordFields { get }
+}
 
-  public subscript(key: String) -> (any CKRecordValueProtocol)? {
-    get { values[key] ?? nil }
-    set { values[key] = .some(newValue) }
+extension CKRecordKeyValueSetting {
+  public subscript<T: CKRecordValueProtocol>(key: CKRecord.FieldKey) -> T? {
+    get { (fields.values[key] ?? nil) as? T }
+    set { fields.values[key] = .some(newValue) }
+  }
+
+  public subscript(key: CKRecord.FieldKey) -> (any CKRecordValueProtocol)? {
+    get { fields.values[key] ?? nil }
+    set { fields.values[key] = .some(newValue) }
   }
 }
 
-public final class CKRecord: @unchecked Sendable {
+/// Not in CloudKit: the plain fields of a record, or its encrypted ones.
+public final class RecordFields: CKRecordKeyValueSetting, @unchecked Sendable {
+  /// Nil inside is a field that is to be cleared. One that is not mentioned keeps its value.
+  var values: [String: (any CKRecordValueProtocol)?] = [:]
+
+  public var fields: RecordFields { self }
+}
+
+public final class CKRecord: CKRecordKeyValueSetting, @unchecked Sendable {
+  public typealias RecordType = String
+  public typealias FieldKey = String
+
   public struct ID: Hashable, Sendable, Codable {
     public let recordName: String
     private let zoneName: String
@@ -52,8 +70,10 @@ public final class CKRecord: @unchecked Sendable {
 
   public let recordType: String
   public let recordID: ID
-  public let encryptedValues: CKRecordKeyValueSetting = .init()
-  let plainValues: CKRecordKeyValueSetting = .init()
+  public var encryptedValues: any CKRecordKeyValueSetting & Sendable { secretValues }
+  public var fields: RecordFields { plainValues }
+  let secretValues: RecordFields = .init()
+  let plainValues: RecordFields = .init()
   var changeTag: Int?
 
   public init(recordType: String, recordID: ID) {
@@ -76,24 +96,19 @@ public final class CKRecord: @unchecked Sendable {
       NSString(string: String(decoding: json ?? Data(), as: UTF8.self)), forKey: "fields")
   }
 
-  public subscript(key: String) -> (any CKRecordValueProtocol)? {
-    get { plainValues[key] }
-    set { plainValues[key] = newValue }
-  }
-
   /// A copy with only these fields. Nil stands for all.
   func keeping(_ keys: [String]?) -> CKRecord {
     guard let keys else { return self }
     let copy = CKRecord(recordType: recordType, recordID: recordID)
     copy.changeTag = changeTag
     copy.plainValues.values = plainValues.values.filter { keys.contains($0.key) }
-    copy.encryptedValues.values = encryptedValues.values.filter { keys.contains($0.key) }
+    copy.secretValues.values = secretValues.values.filter { keys.contains($0.key) }
     return copy
   }
 
   /// The bytes of its fields, without its assets.
   var size: Int {
-    (Array(plainValues.values.values) + encryptedValues.values.values).reduce(0) {
+    (Array(plainValues.values.values) + secretValues.values.values).reduce(0) {
       $0 + (($1 as? Data)?.count ?? 0)
     }
   }
@@ -114,7 +129,10 @@ public struct CKError: Error {
     isEncryptionReset ? [CKErrorUserDidResetEncryptedDataKey: true] : [:]
   }
 
-  public init(_ code: Code, retryAfterSeconds: Double? = nil) {
+  public init(_ code: Code) { self.init(code, retryAfterSeconds: nil) }
+
+  /// Not in CloudKit.
+  public init(_ code: Code, retryAfterSeconds: Double?) {
     self.code = code
     self.retryAfterSeconds = retryAfterSeconds
   }

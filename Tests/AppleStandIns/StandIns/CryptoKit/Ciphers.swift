@@ -15,13 +15,13 @@ public struct SymmetricKey: ContiguousBytes, Sendable {
   }
 }
 
-public struct HashedAuthenticationCode<H>: Sequence, Sendable {
+public struct HashedAuthenticationCode<H: HashFunction>: Sequence, Sendable {
   let bytes: [UInt8]
 
   public func makeIterator() -> Array<UInt8>.Iterator { bytes.makeIterator() }
 }
 
-public struct HMAC<H> {
+public struct HMAC<H: HashFunction> {
   public static func authenticationCode<D: DataProtocol>(for data: D, using key: SymmetricKey)
     -> HashedAuthenticationCode<H>
   {
@@ -31,7 +31,7 @@ public struct HMAC<H> {
   }
 }
 
-public struct HKDF<H> {
+public struct HKDF<H: HashFunction> {
   public static func deriveKey<Info: DataProtocol>(
     inputKeyMaterial key: SymmetricKey, info: Info, outputByteCount count: Int
   ) -> SymmetricKey {
@@ -62,7 +62,7 @@ public enum ChaChaPoly {
   }
 
   public static func seal<Plaintext: DataProtocol, AuthenticatedData: DataProtocol>(
-    _ message: Plaintext, using key: SymmetricKey, nonce: Nonce?,
+    _ message: Plaintext, using key: SymmetricKey, nonce: Nonce? = nil,
     authenticating associated: AuthenticatedData
   ) throws -> SealedBox {
     let nonce: [UInt8] = nonce?.bytes ?? (0..<12).map { _ in .random(in: 0...255) }

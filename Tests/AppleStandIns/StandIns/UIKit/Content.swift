@@ -23,7 +23,7 @@ public final class UIColor: NSObject, @unchecked Sendable {
   public static let systemRed: UIColor = UIColor()
 }
 
-public final class UIFontDescriptor: NSObject {
+public final class UIFontDescriptor: NSObject, @unchecked Sendable {
   public struct SymbolicTraits: OptionSet, Sendable {
     public static let traitBold: SymbolicTraits = .init(rawValue: 2)
 
@@ -40,7 +40,7 @@ public final class UIFontDescriptor: NSObject {
   }
 }
 
-public final class UIFont: NSObject {
+public final class UIFont: NSObject, @unchecked Sendable {
   public enum TextStyle: Sendable { case body, footnote, headline, title1 }
 
   public private(set) var fontDescriptor: UIFontDescriptor = .init()

@@ -12,12 +12,12 @@ extension UIApplicationDelegate {
 }
 
 public class UIScene: UIResponder {
-  public final class ConnectionOptions: NSObject {}
+  @MainActor public final class ConnectionOptions: NSObject {}
 }
 
 public final class UIWindowScene: UIScene {}
 
-public final class UISceneSession: NSObject {
+@MainActor public final class UISceneSession: NSObject {
   public enum Role: Sendable { case windowApplication }
 
   public let role: Role = .windowApplication

@@ -34,8 +34,10 @@ open class UICollectionViewListCell: UICollectionViewCell {
   }
 }
 
-@MainActor public struct UICollectionViewLayoutAttributes {
+@MainActor public final class UICollectionViewLayoutAttributes {
   public let frame: CGRect
+
+  init(frame: CGRect) { self.frame = frame }
 }
 
 /// Its layout gives every section a header and a footer.

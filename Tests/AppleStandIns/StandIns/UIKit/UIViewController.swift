@@ -137,7 +137,7 @@ open class UIViewController: UIResponder {
   }
 }
 
-@MainActor public protocol UINavigationControllerDelegate: AnyObject {}
+@MainActor public protocol UINavigationControllerDelegate: NSObjectProtocol {}
 
 open class UINavigationController: UIViewController {
   public weak var delegate: (any UINavigationControllerDelegate)?

@@ -23,7 +23,9 @@ private final class Tour: Coordinator {
   return screen
 }
 
-@MainActor final class NavigatorTests: UINavigationControllerDelegate {
+@MainActor final class NavigatorTests {
+  private final class OwnDelegate: NSObject, UINavigationControllerDelegate {}
+
   private let window = UIWindow()
   private let stack = UINavigationController()
   private let root: Tour
@@ -55,7 +57,8 @@ private final class Tour: Coordinator {
   }
 
   @Test func theBackButtonFinishesTheChildAndReleasesItsScreens() async {
-    stack.delegate = self
+    let delegate = OwnDelegate()
+    stack.delegate = delegate
     await startChild {
       $0.push(screen("a"))
       $0.push(screen("b"))
@@ -67,7 +70,7 @@ private final class Tour: Coordinator {
     await window.settle()
     expectChildHasGone()
     #expect(top == nil)
-    #expect(stack.delegate === self)
+    #expect(stack.delegate === delegate)
   }
 
   @Test func onlyACompletedSwipeFinishesTheChild() async {
