@@ -55,6 +55,7 @@ features: sqlite
 packaging: sqlite
 	@Scripts/install.sh git zip unzip
 	Scripts/test-packaging.sh
+	Scripts/test-getting-started.sh
 
 docs: sqlite
 	Scripts/docs.sh

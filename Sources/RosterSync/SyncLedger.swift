@@ -18,6 +18,8 @@ public struct SyncLedger: Sendable {
   /// Without a key, rows are sent even if the server will not take the `KeyRecord`.
   private(set) var isKeyRecordRefused: Locked<Bool> = .init(false)
 
+  private(set) var queue: Locked<AliasQueue> = .init(AliasQueue())
+
   init(
     controller: ModelController, scope: SyncScope, cipher: Cipher?,
     didWrite: @escaping @Sendable () -> Void
@@ -34,6 +36,7 @@ public struct SyncLedger: Sendable {
     ledger.cutoff = cutoff
     ledger.hasAskedForPending = Locked(false)
     ledger.isKeyRecordRefused = Locked(false)
+    ledger.queue = Locked(AliasQueue())
     return ledger
   }
 
@@ -97,32 +100,7 @@ public struct SyncLedger: Sendable {
   {
     if let keyRecord = try await unsentKeyRecord() { return name.isEmpty ? [keyRecord] : [] }
     if !hasAskedForPending.exchange(true) { try await decideDeletes() }
-    let start: String = try await controller.readSync { try trueName(of: name, on: $0) } ?? ""
-    while true {
-      try await settleDoubts()
-      let (requests, hasUnsent): ([SyncRecord], Bool) = try await controller.readSync { [scope] in
-        let sparing: (Int64, Int64)? = cutoff.map { ($0, controller.now) }
-        return (
-          name.isEmpty ? try SharedAssets(connection: $0).unsentRequests(limit: max(limit, 1)) : [],
-          try !$0.unsent(in: scope, limit: 1, after: start, sparing: sparing).names.isEmpty
-        )
-      }
-      guard hasUnsent || !requests.isEmpty else { return [] }
-      let (records, aliases, identity): ([SyncRecord], [String], DeviceIdentity) = try await write {
-        merger in
-        let records: [SyncRecord] =
-          try requests.isEmpty
-          ? merger.takePending(limit: max(limit, 1), bytes: bytes, after: start, sparing: cutoff)
-          : requests
-        let aliases: [String] = try records.compactMap { try cipher?.alias(of: $0.name) }
-        for (record, alias) in zip(records, aliases) {
-          try merger.noteAlias(alias, of: record.name)
-        }
-        return (records, aliases, try merger.identity())
-      }
-      identity.note(in: lock)
-      if !records.isEmpty { return try seal(records, as: aliases) }
-    }
+    return try await nextBatch(limit: max(limit, 1), bytes: bytes, after: name)
   }
 
   /// Reports a record that the server will not take, or that cannot be fetched. It is left out of

@@ -5,19 +5,19 @@ extension Merger {
   /// How long the server keeps a deleted row's values, in milliseconds.
   static let month: Int64 = 30 * 86_400_000
 
-  /// The records to save next. It may find none though some are left, if the rows that it has looked
-  /// at had nothing to send yet.
-  func takePending(limit: Int, bytes: Int, after start: String, sparing cutoff: Int64?) throws
-    -> [SyncRecord]
+  /// The records to save for these rows, until their payloads total `bytes`, and how many of the rows
+  /// that has used up. A row may have nothing to send yet.
+  func take(_ unsent: (names: [String], turn: Entry.Turn), bytes: Int) throws
+    -> (records: [SyncRecord], rowCount: Int)
   {
-    let unsent: (names: [String], turn: Entry.Turn) = try connection.unsent(
-      in: scope, limit: limit, after: start, sparing: cutoff.map { ($0, now) })
     var identity: DeviceIdentity = try identity()
     identity.countSave()
     try setIdentity(identity)
     var records: [SyncRecord] = []
     var size: Int = 0
+    var rowCount: Int = 0
     for name in unsent.names where size < max(bytes, 1) {
+      rowCount += 1
       var payload: Payload?
       let entry: Entry = try settle(
         name,
@@ -33,7 +33,7 @@ extension Merger {
           name: name, payload: Data(payload.bytes), version: entry.version.blob.map { Data($0) }))
       size += payload.bytes.count
     }
-    return records
+    return (records, rowCount)
   }
 
   /// Puts in doubt the deleted rows whose values the server has kept long enough.

@@ -262,7 +262,11 @@
       try await second.click("Home")
       try second.press("ctrl+l")
       try second.type(scratch["dot.ppm"].path)
-      try second.press("Return")
+      // The chooser ignores Return until it has looked at the file.
+      for _ in 0..<20 where second.names.contains("Cancel") {
+        try second.press("Return")
+        try await Task.sleep(for: .seconds(1))
+      }
       try await second.shows("The entry's picture", "Remove Picture")
       try await second.click("Back")
       try await second.shows("Synced", "Online")

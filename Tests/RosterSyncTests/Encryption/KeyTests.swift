@@ -132,6 +132,19 @@ import Testing
     #expect(await new.copies.allSatisfy { !$0.name.contains("Page") })
   }
 
+  @Test(.needsCouchDB) func manyRowsGoOnceAndInTheOrderOfTheirAliases() async throws {
+    let database = try await TestDatabase()
+    let transport = WatchedTransport()
+    let a = try await device(database.service(over: transport), key: key)
+    try await a.store.add(contentsOf: (0..<2100).map { Page(id: "\($0)") })
+    try await a.sync.syncNow()
+    let ids = try transport.requests.filter(\.isSave).dropFirst().flatMap {
+      try JSONDecoder().decode([String: [CouchDocument]].self, from: $0.body)["docs"]?.map(\.id)
+        ?? []
+    }
+    #expect(ids.count == 2100 && ids == Set(ids).sorted() && a.sync.pendingCount == 0)
+  }
+
   @Test func ofTwoFirstDevicesOnlyOneKeyStands() async throws {
     let a = try await device(memory, key: key, page: "a")
     // The other device has fetched nothing, and is about to save.

@@ -6,6 +6,30 @@ import Testing
 struct BackupsSamples {
   struct Message: Model { var id = 0 }
 
+  struct Word: Model {
+    var id = ""
+    var meaning = ""
+  }
+
+  @Test func aFilledStoreIsShipped() async throws {
+    let scratch = try Scratch()
+    let bundled = scratch["words"]
+    let source = try await ModelController(.temporary, models: [Word.self])
+    try await source.add(Word(id: "roster", meaning: "a list"))
+    try await source.backUp(to: bundled)
+    try FileManager.default.setAttributes([.posixPermissions: 0o444], ofItemAtPath: bundled.path)
+
+    let dictionary = try await ModelController(reading: .file(bundled), models: [Word.self])
+    let models = try await ModelController(.temporary, models: [Word.self])
+    if try await models.total(Word.self) == 0 { try await models.restore(from: bundled) }
+
+    try await models.add(Word(id: "own"))
+    #expect(try await dictionary.total(Word.self) == 1)
+    #expect(try await models.total(Word.self) == 2)
+    try await dictionary.close()
+    withExtendedLifetime(scratch) {}
+  }
+
   @Test func aBackupIsRestored() async throws {
     let scratch = try Scratch()
     let (url, storeURL) = (scratch["backup"], scratch["store"])

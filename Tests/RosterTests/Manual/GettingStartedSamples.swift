@@ -21,34 +21,11 @@ nonisolated extension Meal {
 }
 
 @MainActor @Suite struct GettingStartedSamples {
-  struct Recipe: Model, Sortable, Groupable, TextSearchable {
+  struct Recipe: Sortable {
     var id = UUID()
     var name = ""
-    var course = ""
-    var rating = 0
 
     static var defaultSort: [Sort<Recipe>] { [.ascending(\.name)] }
-    static var defaultGrouping: Grouping<Recipe> { .by(\.course) }
-    static var searchedProperties: [PartialKeyPath<Recipe>] { [\.name, \.course] }
-  }
-
-  func open() async throws -> ModelController {
-    let models = try await ModelController(.named("Recipes"), models: [Recipe.self])
-    return models
-  }
-
-  @Test func theFirstStepsWork() async throws {
-    let models = try await ModelController(.temporary, models: [Recipe.self])
-    let soup = try await models.add(Recipe.self) { $0.name = "Leek soup" }
-    try await models.update(Recipe.self, id: soup.id) { $0.rating = 5 }
-    let liked = try await models.fetch(Recipe.self, where: #Predicate { $0.rating >= 4 })
-    let recipes = FetchedDataSource(Recipe.self, in: models)
-    let observation = recipes.observe { changes in print(changes) }
-    recipes.searchTerm = "leek"
-    try await recipes.settled()
-    print(recipes[[0, 0]].name)
-    observation.cancel()
-    #expect(liked.map(\.name) == [recipes[[0, 0]].name])
   }
 
   @Test func anAppIsTestedWithNoScreen() async throws {

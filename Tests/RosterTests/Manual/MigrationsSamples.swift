@@ -44,6 +44,43 @@ struct MigrationsSamples {
     withExtendedLifetime(scratch) {}
   }
 
+  @Test(arguments: [true, false]) func aNestedStructsNewPropertyComesFromTheModel(hasAddress: Bool)
+    async throws
+  {
+    enum Old {
+      nonisolated struct Address: Codable { var city = "Oslo" }
+      struct Contact: Model {
+        var id = 0
+        var former = [Address()]
+      }
+    }
+    nonisolated struct Address: Codable {
+      var city = ""
+      var zip = "none"
+    }
+    struct Contact: Model {
+      var id = 0
+      var address = Address()
+      var former: [Address] = []
+    }
+    struct Bare: Model {
+      static let modelName = "Contact"
+      var id = 0
+      var former: [Address] = []
+    }
+    let scratch = try Scratch()
+    try await ModelController(.file(scratch["store"]), models: [Old.Contact.self]).add(
+      Old.Contact())
+    guard hasAddress else {
+      await #expect(throws: RosterError.self) {
+        try await ModelController(.file(scratch["store"]), models: [Bare.self])
+      }
+      return
+    }
+    let models = try await ModelController(.file(scratch["store"]), models: [Contact.self])
+    #expect(try await models.fetch(Contact.self)[0].former.map { $0.city + $0.zip } == ["Oslonone"])
+  }
+
   @Test func aTextPropertyBecomesRowsOfANewModel() async throws {
     struct Listed: Model {
       static let modelName = "Todo"

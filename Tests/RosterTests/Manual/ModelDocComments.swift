@@ -21,6 +21,21 @@ import Testing
     static var defaultGrouping: Grouping<Dish> { .by(\.course) }
   }
 
+  struct Recipe: TextSearchable {
+    var id = UUID()
+    var name = ""
+
+    static var searchedProperties: [PartialKeyPath<Recipe>] { [\.name] }
+  }
+
+  func printALeekRecipe() async throws {
+    let models = try await ModelController(.named("Recipes"), models: [Recipe.self])
+    let recipes = FetchedDataSource(Recipe.self, in: models)
+    recipes.searchTerm = "leek"
+    try await recipes.settled()
+    print(recipes[[0, 0]].name)
+  }
+
   @Test func aFetchIsSorted() async throws {
     let models = try await ModelController(.temporary, models: [Contact.self])
     try await models.add(contentsOf: [Contact(name: "Bo"), Contact(name: "Al")])

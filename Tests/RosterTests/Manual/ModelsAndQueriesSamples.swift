@@ -14,6 +14,40 @@ import Testing
     static var indexes: [[Sort<Product>]] { [[.descending(\.price)]] }
   }
 
+  func open() async throws -> ModelController {
+    let models = try await ModelController(.named("Shop"), models: [Product.self])
+    return models
+  }
+
+  @Test func aStaleSaveUndoesLaterWritesUnlessItSaysWhereItStarted() async throws {
+    let models = try await ModelController(.temporary, models: [Product.self])
+    let kettle = Product(name: "Kettle", price: 30)
+    try await models.add(kettle)
+    try await models.update(Product.self, id: kettle.id) { $0.price = 25 }
+    try await models.delete(kettle)
+
+    try await models.save(kettle)
+    #expect(try await models.fetch(Product.self).map(\.price) == [30])
+    try await models.update(Product.self, id: kettle.id) { $0.price = 25 }
+
+    var edited = kettle
+    edited.name = "Tea kettle"
+    try await models.save(edited, changedFrom: kettle)  // leaves the price as it is stored
+
+    #expect(
+      try await models.fetch(Product.self).map { "\($0.name) \($0.price)" } == ["Tea kettle 25"])
+  }
+
+  @Test func textIsSortedAsThePageSays() async throws {
+    let models = try await ModelController(.temporary, models: [Product.self])
+    let names = ["Älg", "item 2", "item 10", "Lima", "Łódź", "london", "Zorn"]
+    try await models.add(contentsOf: names.reversed().map { Product(name: $0) })
+    #expect(try await models.fetch(Product.self, sort: [.ascending(\.name)]).map(\.name) == names)
+    let swedish = try await models.fetch(
+      Product.self, sort: [.ascending(\.name, locale: Locale(identifier: "sv"))])
+    #expect(swedish.suffix(2).map(\.name) == ["Zorn", "Älg"])
+  }
+
   @Test func writesMergesAndFinds() async throws {
     let models = try await ModelController(.temporary, models: [Product.self])
     try await models.add(Product(code: "a", price: 1, isFavorite: true))

@@ -2,26 +2,26 @@ import Roster
 import RosterTesting
 import Testing
 
-// These stand in for view controllers.
-private class Screen {
-  init() {}
-}
-
-private final class CartScreen: Screen {
-  let onCheckOut: () -> Void
-  init(onCheckOut: @escaping () -> Void) { self.onCheckOut = onCheckOut }
-}
-
-private final class AddressScreen: Screen {
-  let onDone: (String) -> Void
-  init(onDone: @escaping (String) -> Void) { self.onDone = onDone }
-}
-
-private final class ReceiptScreen: Screen {
-  init(address: String) {}
-}
-
 private enum Sample {
+  // These stand in for view controllers.
+  class Screen {
+    init() {}
+  }
+
+  final class CartScreen: Screen {
+    let onCheckOut: () -> Void
+    init(onCheckOut: @escaping () -> Void) { self.onCheckOut = onCheckOut }
+  }
+
+  final class AddressScreen: Screen {
+    let onDone: (String) -> Void
+    init(onDone: @escaping (String) -> Void) { self.onDone = onDone }
+  }
+
+  final class ReceiptScreen: Screen {
+    init(address: String) {}
+  }
+
   final class Checkout: Coordinator {
     let flow: Flow<Screen, String>
 
@@ -50,6 +50,10 @@ private enum Sample {
 }
 
 private typealias Shop = Sample.Shop
+private typealias Screen = Sample.Screen
+private typealias CartScreen = Sample.CartScreen
+private typealias AddressScreen = Sample.AddressScreen
+private typealias ReceiptScreen = Sample.ReceiptScreen
 
 @MainActor struct NavigationSamples {
   @Test func goingBackAbandonsTheCheckout() throws {

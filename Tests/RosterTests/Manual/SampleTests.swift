@@ -29,7 +29,9 @@ import Testing
       (name: $0.name, text: $0.text.replacing("///", with: ""))
     }
     for page in manual + docComments + [("README.md", readme)] {
-      for rest in page.text.components(separatedBy: "```swift\n").dropFirst() {
+      // `Scripts/test-getting-started.sh` builds and runs that page's first two as they stand.
+      let skipped = page.name == "GettingStarted.md" ? 3 : 1
+      for rest in page.text.components(separatedBy: "```swift\n").dropFirst(skipped) {
         let sample = rest.components(separatedBy: "```")[0]
         let isCompiled = sources.contains { $0.range(of: squeezed(sample)) != nil }
         #expect(isCompiled, "\(page.name): \(sample)")
@@ -37,5 +39,24 @@ import Testing
       }
     }
     #expect(count > 40)
+  }
+
+  @Test func everyLinkLeadsToAFileAndAHeadingOnGitHub() throws {
+    let manual = "Sources/Roster/Roster.docc"
+    for folder in [projectRoot, projectRoot.appending(path: manual)] {
+      for name in try FileManager.default.contentsOfDirectory(atPath: folder.path)
+      where name.hasSuffix(".md") {
+        let text = try String(contentsOf: folder.appending(path: name), encoding: .utf8)
+        #expect(!text.contains("<doc:"), "\(name)")
+        for link in text.matches(of: #/\]\(([\w./-]*)(?:#([\w-]+))?\)/#) {
+          let target = folder.appending(path: link.1.isEmpty ? name : String(link.1))
+          #expect(FileManager.default.fileExists(atPath: target.path), "\(name): \(link.0)")
+          guard let anchor = link.2 else { continue }
+          let heading = "# \(anchor.replacing("-", with: " "))\n"
+          let page = try String(contentsOf: target, encoding: .utf8).lowercased()
+          #expect(page.contains(heading), "\(name): \(link.0)")
+        }
+      }
+    }
   }
 }

@@ -61,7 +61,7 @@ extension ExpandedOutline {
     #expect(rows.picture == "1 -2 --3 -4 5 6")
     try await history.record("Move") { try await outline.move(2, under: 5, at: 0) }
     #expect(rows.picture == "1 -4 5 -2 --3 6")
-    #expect(table.batches.count == 1 && table.batches[0].deletedRows.isEmpty)
+    #expect(table.batches.count == 1 && table.batches[0].deletedRows.isEmpty, "\(table.batches)")
     try await history.undo()
     try await rows.settled()
     #expect(rows.picture == "1 -2 --3 -4 5 6" && table.violations == [])

@@ -2,7 +2,7 @@ import Foundation
 import Roster
 import RosterSync
 
-private struct Post: Model {
+private struct Clip: Model {
   var id: UUID = .init()
   var likes: Int = 0
   var video: StoredAsset?
@@ -22,7 +22,7 @@ private struct Post: Model {
     guard BareDatabase.server != nil else {
       return print("Assets are skipped: there is no CouchDB.")
     }
-    let store: ModelController = try folder.open("posts", [Post.self])
+    let store: ModelController = try folder.open("clips", [Clip.self])
     try writeFile(folder["video"], megabytes: megabytes)
     for _ in 0..<3 { try await measureAdding(to: store) }
     try await store.close()
@@ -65,12 +65,12 @@ private struct Post: Model {
   static func copyThroughServer(_ file: URL) async throws -> AnyObject {
     let database = try await BareDatabase()
     let key = SyncKey()
-    let first = try await ModelController(.temporary, models: [Post.self])
-    let second = try await ModelController(.temporary, models: [Post.self])
+    let first = try await ModelController(.temporary, models: [Clip.self])
+    let second = try await ModelController(.temporary, models: [Clip.self])
     let video: StoredAsset = try await first.addAsset(contentsOf: file)
-    try await first.add(Post(video: video))
+    try await first.add(Clip(video: video))
     for store in [first, second] {
-      try await Synchronizer(store, models: [Post.self], through: database.service(), key: key)
+      try await Synchronizer(store, models: [Clip.self], through: database.service(), key: key)
         .syncNow()
     }
     let copy: URL = file.appendingPathExtension("copy")
@@ -97,12 +97,12 @@ private struct Post: Model {
       try FileHandle(forWritingTo: folder["copy"]).synchronize()
     }
     try FileManager.default.removeItem(at: folder["copy"])
-    let post: Post = try await store.add(Post.self)
+    let clip: Clip = try await store.add(Clip.self)
     let liking: Task<Double, any Error> = Task.detached {
       var longest: Double = 0
       while !Task.isCancelled {
         let start: Double = now()
-        try await store.update(Post.self, id: post.id) { $0.likes += 1 }
+        try await store.update(Clip.self, id: clip.id) { $0.likes += 1 }
         longest = max(longest, now() - start)
         try? await Task.sleep(for: .milliseconds(50))
       }
@@ -116,13 +116,13 @@ private struct Post: Model {
   /// The size of the one document that the edit has changed.
   private func bytesSentForAnEdit() async throws -> Int {
     let database = try await BareDatabase()
-    let store: ModelController = try folder.open("likes", [Post.self])
-    let post = Post(video: try await store.addAsset(Data(count: 5 << 20)))
-    try await store.add(post)
-    let sync = try await Synchronizer(store, models: [Post.self], through: database.service())
+    let store: ModelController = try folder.open("likes", [Clip.self])
+    let clip = Clip(video: try await store.addAsset(Data(count: 5 << 20)))
+    try await store.add(clip)
+    let sync = try await Synchronizer(store, models: [Clip.self], through: database.service())
     try await sync.syncNow()
     let before: Substring = try await database.sequence()
-    try await store.update(Post.self, id: post.id) { $0.likes += 1 }
+    try await store.update(Clip.self, id: clip.id) { $0.likes += 1 }
     try await sync.syncNow()
     let changes: Data = try await database.changes(since: before)
     try await database.remove()

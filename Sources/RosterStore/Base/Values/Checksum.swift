@@ -1,4 +1,4 @@
-/// A sum that shows an accidental change, and is the same on every machine. FileFormat.md defines it.
+/// A sum that shows an accidental change, and is the same on every machine. FILE-FORMAT.md defines it.
 package func checksum(of bytes: ArraySlice<UInt8>, after start: UInt64 = 0) -> UInt64 {
   var sum: UInt64 = start
   func add(_ word: UInt64) {

@@ -14,12 +14,15 @@ final class Bookmark: Sendable {
   /// Its place in one table's log.
   private struct Mark {
     let table: String
-    var cursor: Int64
+    var ownCursor: Int64
     let ownerID: RowID?
     let columnsRead: Set<Int>?
+    /// Set while it sleeps: see `Audience`.
+    var sharedCursor: Locked<Int64>?
+
+    var cursor: Int64 { sharedCursor?.current ?? ownCursor }
   }
 
-  /// An array, since each commit looks at every bookmark, and hashing a name would take most of that time.
   private let marks: Locked<[Mark]> = .init([])
   private let columnsRead: [String: Set<Int>]
 
@@ -41,7 +44,7 @@ final class Bookmark: Sendable {
   func move(to cursors: [String: Int64], ownerIDs: [String: RowID]) {
     marks.exchange(
       cursors.map {
-        Mark(table: $0, cursor: $1, ownerID: ownerIDs[$0], columnsRead: columnsRead[$0])
+        Mark(table: $0, ownCursor: $1, ownerID: ownerIDs[$0], columnsRead: columnsRead[$0])
       })
   }
 
@@ -54,8 +57,29 @@ final class Bookmark: Sendable {
       let isOfOtherOwner: Bool = marks[index].ownerID.map(commit.mentionedIDs.contains) == false
       guard isOfOtherOwner || marks[index].columnsRead?.isDisjoint(with: commit.columns) == true
       else { return false }
-      marks[index].cursor = commit.head
+      marks[index].ownCursor = commit.head
       return true
+    }
+  }
+
+  /// Takes its cursor in a table from `head`, until it is woken or moved. Returns the owner's id, or nil
+  /// if it has none there, or stands elsewhere.
+  func sleep(in table: String, at head: Locked<Int64>) -> RowID? {
+    marks.withLock { marks in
+      guard let index = marks.firstIndex(where: { $0.table == table }),
+        let ownerID: RowID = marks[index].ownerID, marks[index].cursor == head.current
+      else { return nil }
+      marks[index].sharedCursor = head
+      return ownerID
+    }
+  }
+
+  /// Keeps the cursor that it has reached in its sleep.
+  func wake(in table: String) {
+    marks.withLock { marks in
+      guard let index = marks.firstIndex(where: { $0.table == table }) else { return }
+      marks[index].ownCursor = marks[index].cursor
+      marks[index].sharedCursor = nil
     }
   }
 }

@@ -8,32 +8,54 @@ final class Subscriptions: Sendable {
     let wake: @Sendable () -> Void
   }
 
-  private let entries: Locked<[ObjectIdentifier: Subscriber]> = .init([:])
+  private struct Registry {
+    var entries: [ObjectIdentifier: Subscriber] = [:]
+    /// By table.
+    var audiences: [String: Audience] = [:]
+    /// Those whose tables are not known, and who are woken by every commit.
+    var undecided: Set<ObjectIdentifier> = []
+
+    /// Changes, adds or removes a subscriber.
+    mutating func update(_ id: ObjectIdentifier, _ change: (inout Subscriber?) -> Void) {
+      undecided.remove(id)
+      for table in entries[id]?.tables ?? [] { audiences[table]?.remove(id) }
+      change(&entries[id])
+      guard let entry = entries[id] else { return }
+      if entry.tables == nil { undecided.insert(id) }
+      for table in entry.tables ?? [] {
+        if audiences[table] == nil { audiences[table] = Audience(of: table) }
+        audiences[table]?.add(id)
+      }
+    }
+  }
+
+  private let registry: Locked<Registry> = .init(Registry())
 
   /// The last error of background work, and the number of failures in a row, by table. The key is
   /// nil for work that affects every table.
   private let failures: Locked<[String?: (error: RosterError, count: Int)]> = .init([:])
 
-  var isEmpty: Bool { entries.withLock { $0.isEmpty } }
+  var isEmpty: Bool { registry.withLock { $0.entries.isEmpty } }
 
   func add(_ owner: AnyObject, wake: @escaping @Sendable () -> Void) {
-    entries.withLock { $0[ObjectIdentifier(owner)] = Subscriber(wake: wake) }
+    update(owner) { $0 = Subscriber(wake: wake) }
   }
 
   func remove(_ owner: AnyObject) {
     // The entry may hold the last reference to its owner, so release it outside the lock.
-    let entry: Subscriber? = entries.withLock { $0.removeValue(forKey: ObjectIdentifier(owner)) }
+    var entry: Subscriber?
+    update(owner) { entry = $0.take() }
     withExtendedLifetime(entry) {}
   }
 
   /// Has `owner` woken only by commits to these tables. Nil means every table.
   func follow(_ tables: Set<String>?, for owner: AnyObject) {
-    entries.withLock { $0[ObjectIdentifier(owner)]?.tables = tables.map(Array.init) }
+    update(owner) { $0?.tables = tables.map(Array.init) }
   }
 
   /// Keeps the log entries after a bookmark from being trimmed, within the log's bounds.
   func hold(_ bookmark: Bookmark?, for owner: AnyObject) {
-    entries.withLock { $0[ObjectIdentifier(owner)]?.bookmark = bookmark }
+    update(owner) { $0?.bookmark = bookmark }
   }
 
   /// Records the result of some background work: nil for success. The third failure in a row wakes
@@ -59,32 +81,34 @@ final class Subscriptions: Sendable {
 
   /// For each table that a list follows, the cursor of the list that is furthest behind.
   var oldestCursors: [String: Int64] {
-    entries.withLock { entries in
-      entries.values.reduce(into: [:]) {
+    registry.withLock { registry in
+      registry.entries.values.reduce(into: [:]) {
         $0.merge($1.bookmark?.cursors ?? [:], uniquingKeysWith: min)
       }
     }
   }
 
   func oldestCursor(in table: String) -> Int64? {
-    entries.withLock { $0.values.compactMap { $0.bookmark?.cursors[table] }.min() }
+    registry.withLock { $0.entries.values.compactMap { $0.bookmark?.cursors[table] }.min() }
   }
 
   /// Wakes the subscribers that follow one of the changed tables, or all of them if `changed` is
   /// nil. A list whose bookmark can skip the commit, going by `digests`, is not woken.
   func wake(_ changed: Set<String>? = nil, digests: [String: CommitDigest] = [:]) {
-    let commits: [(table: String, digest: CommitDigest?)]? = changed?.map { ($0, digests[$0]) }
-    let wakes: [@Sendable () -> Void] = entries.withLock { entries in
-      entries.values.compactMap { entry in
-        guard let commits, let tables = entry.tables else { return entry.wake }
-        for (table, digest) in commits where tables.contains(table) {
-          guard let digest, entry.bookmark?.skip(digest, in: table) == true else {
-            return entry.wake
-          }
-        }
-        return nil
+    let wakes: [@Sendable () -> Void] = registry.withLock { registry in
+      guard let changed else { return registry.entries.values.map(\.wake) }
+      let entries: [ObjectIdentifier: Subscriber] = registry.entries
+      var concerned: Set<ObjectIdentifier> = registry.undecided
+      for table in changed {
+        concerned.formUnion(
+          registry.audiences[table]?.pass(digests[table]) { entries[$0]?.bookmark } ?? [])
       }
+      return concerned.compactMap { registry.entries[$0]?.wake }
     }
     for wake in wakes { wake() }
+  }
+
+  private func update(_ owner: AnyObject, _ change: (inout Subscriber?) -> Void) {
+    registry.withLock { $0.update(ObjectIdentifier(owner), change) }
   }
 }
