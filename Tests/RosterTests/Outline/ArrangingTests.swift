@@ -61,7 +61,9 @@ extension ExpandedOutline {
     #expect(rows.picture == "1 -2 --3 -4 5 6")
     try await history.record("Move") { try await outline.move(2, under: 5, at: 0) }
     #expect(rows.picture == "1 -4 5 -2 --3 6")
-    #expect(table.batches.count == 1 && table.batches[0].deletedRows.isEmpty, "\(table.batches)")
+    // The moved row's children may be updated in a batch of their own, as their parent was written.
+    #expect(table.batches.count { !$0.movedRows.isEmpty } == 1)
+    #expect(table.batches.allSatisfy { $0.deletedRows.isEmpty && $0.insertedRows.isEmpty })
     try await history.undo()
     try await rows.settled()
     #expect(rows.picture == "1 -2 --3 -4 5 6" && table.violations == [])

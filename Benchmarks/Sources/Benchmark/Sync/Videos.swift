@@ -33,7 +33,7 @@ private struct Clip: Model {
     for round in 0..<3 {
       for key in [nil, SyncKey()] { try await measureFirstSync(round, key: key) }
     }
-    let rows: String = min(size, 100_000).formatted()
+    let rows: String = min(size, 50_000).formatted()
     printTable(
       [
         "An asset of \(megabytes.formatted()) MiB, and a key", "Figure", "Against",
@@ -131,7 +131,7 @@ private struct Clip: Model {
 
   private func measureFirstSync(_ round: Int, key: SyncKey?) async throws {
     let database = try await BareDatabase()
-    let count: Int = min(size, 100_000)
+    let count: Int = min(size, 50_000)
     for step in ["send", "fetch"] {
       let name = "\(step) \(key != nil)"
       let store: ModelController = try folder.open("\(name) \(round)", [UUIDItem.self], .relaxed)
