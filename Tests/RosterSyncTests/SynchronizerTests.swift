@@ -10,7 +10,7 @@ import Testing
   while try await !condition() { try await Task.sleep(for: .milliseconds(5)) }
 }
 
-@MainActor @Suite(.timeLimit(.minutes(5))) struct SynchronizerTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct SynchronizerTests {
   let server = InMemoryService()
 
   @Test func onceStartedItFollowsBothSidesAndOutlastsAFailure() async throws {

@@ -83,7 +83,8 @@ public actor InMemoryService: SyncService {
     let epoch: UUID = epoch
     let chunkSaves: Int = chunkSaves
     let seen: LogPosition? = try await position(of: ledger)
-    let wasWiped: Bool = seen != nil && seen?.epoch != epoch
+    // A state that cannot be read is from some other server, which comes to the same.
+    let wasWiped: Bool = try await ledger.state() != nil && seen?.epoch != epoch
     if wasWiped { try await ledger.reset() }
     let (news, end): ([SyncRecord], Int) = records(after: wasWiped ? 0 : seen?.number ?? 0)
     for first in stride(from: 0, to: news.count, by: Self.pageSize) {

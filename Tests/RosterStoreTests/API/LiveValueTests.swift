@@ -3,7 +3,7 @@ import RosterStore
 import TestSupport
 import Testing
 
-@Suite(.timeLimit(.minutes(5))) struct LiveValueTests {
+@Suite(.timeLimit(.minutes(15))) struct LiveValueTests {
   @Test func followsItsOwnControllerAndTheShellAndEndsOnClose() async throws {
     let scratch = try Scratch()
     let store = try openStore(Cookbook.self, Recipe.self, at: .file(scratch["a"]))

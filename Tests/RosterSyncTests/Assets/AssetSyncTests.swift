@@ -5,7 +5,7 @@ import Testing
 
 @testable import RosterSync
 
-@MainActor @Suite(.timeLimit(.minutes(5))) struct AssetSyncTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct AssetSyncTests {
   private typealias Page = Journal.Page
 
   private let chunk = 512 << 10

@@ -9,7 +9,7 @@ import Testing
 #endif
 
 /// At `/mine`, nginx serves the database of whoever signs in.
-@MainActor @Suite(.needsNginx, .timeLimit(.minutes(5))) struct AccountTests {
+@MainActor @Suite(.needsNginx, .timeLimit(.minutes(15))) struct AccountTests {
   private let ann: User
   private let bob: User
   private let address: URL

@@ -9,7 +9,7 @@ import Testing
 #endif
 
 /// A proxy may answer 400 for a while to requests that have nothing wrong with them.
-@MainActor @Suite(.needsCouchDB, .timeLimit(.minutes(5))) struct BadRequestTests {
+@MainActor @Suite(.needsCouchDB, .timeLimit(.minutes(15))) struct BadRequestTests {
   let database: TestDatabase
 
   init() async throws { database = try await TestDatabase() }

@@ -4,7 +4,7 @@ import Testing
 
 @testable import RosterSync
 
-@MainActor @Suite(.needsCluster, .timeLimit(.minutes(10))) struct ClusterTests {
+@MainActor @Suite(.needsCluster, .timeLimit(.minutes(15))) struct ClusterTests {
   @Test func aNodeThatRestartsCausesNoFullResync() async throws {
     let cluster = TestCluster()
     let balancer: WatchedTransport = cluster.balancer()

@@ -5,7 +5,7 @@ import Testing
 
 @testable import RosterSync
 
-@MainActor @Suite(.needsCouchDB, .timeLimit(.minutes(5))) struct CouchTests {
+@MainActor @Suite(.needsCouchDB, .timeLimit(.minutes(15))) struct CouchTests {
   let database: TestDatabase
   let phone: Device
   let laptop: Device

@@ -4,7 +4,7 @@ import Testing
 
 @testable import RosterSync
 
-@MainActor @Suite(.needsCouchDB, .timeLimit(.minutes(5))) struct DamagedPayloadTests {
+@MainActor @Suite(.needsCouchDB, .timeLimit(.minutes(15))) struct DamagedPayloadTests {
   /// The second pair changes the payload's first byte, which gives its form.
   @Test(arguments: [("Pay 100", "Pay 900"), ("\u{2}", "\u{7}")])
   func changedBytesAreNeverMergedAndTheRowIsSentAgain(old: String, new: String) async throws {

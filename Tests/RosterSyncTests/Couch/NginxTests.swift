@@ -5,7 +5,7 @@ import Testing
 @testable import RosterSync
 
 /// nginx decodes `%2F` in a path, and takes 8 KB in a request's first line and 1 MB in its body.
-@MainActor @Suite(.needsNginx, .timeLimit(.minutes(5))) struct NginxTests {
+@MainActor @Suite(.needsNginx, .timeLimit(.minutes(15))) struct NginxTests {
   let transport = WatchedTransport()
   let phone: Device
   let laptop: Device

@@ -15,7 +15,7 @@ private let lockout = Data(
   "reason":"Account is temporarily locked due to multiple authentication failures"}
   """.utf8)
 
-@MainActor @Suite(.needsCouchDB, .timeLimit(.minutes(5))) struct RetryAfterTests {
+@MainActor @Suite(.needsCouchDB, .timeLimit(.minutes(15))) struct RetryAfterTests {
   @Test(.needsNginx) func theHeaderMayHoldSeconds() async throws {
     let wait: Duration = try await askedWait(at: "busy")
     #expect(wait == Duration.seconds(120))

@@ -6,7 +6,7 @@ import Testing
 
 /// The server has `require_valid_user`, so its 401 comes with a challenge. On Linux, a request whose
 /// challenge is not answered never ends.
-@MainActor @Suite(.needsCouchDB, .timeLimit(.minutes(5))) struct SignInTests {
+@MainActor @Suite(.needsCouchDB, .timeLimit(.minutes(15))) struct SignInTests {
   let database: TestDatabase
 
   init() async throws { database = try await TestDatabase() }

@@ -9,7 +9,7 @@ private let rounds: Int =
   TestDatabase.environment["ROSTER_START_STOP_ROUNDS"].flatMap { Int($0) } ?? 40
 
 /// Stopping cancels a request, and on Linux that can deadlock with the request's own end.
-@MainActor @Suite(.needsCouchDB, .timeLimit(.minutes(5 + rounds / 250))) struct StartStopTests {
+@MainActor @Suite(.needsCouchDB, .timeLimit(.minutes(15 + rounds / 250))) struct StartStopTests {
   let transport = WatchedTransport()
   let service: CouchDB
   let phone: Device

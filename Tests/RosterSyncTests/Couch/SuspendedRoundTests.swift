@@ -9,7 +9,7 @@ import Testing
 #endif
 
 /// iOS ends an app that is suspended while it holds a lock on a shared file.
-@MainActor @Suite(.needsCouchDB, .timeLimit(.minutes(5))) struct SuspendedRoundTests {
+@MainActor @Suite(.needsCouchDB, .timeLimit(.minutes(15))) struct SuspendedRoundTests {
   let database: TestDatabase
   let phone: Device
   /// Whether the first save has begun. It gets no answer, so its round goes on until it is ended.

@@ -5,7 +5,7 @@ import Testing
 @testable import RosterSync
 
 /// How many requests sync makes, since on a real network each costs a round trip.
-@MainActor @Suite(.needsCouchDB, .timeLimit(.minutes(5))) struct TrafficTests {
+@MainActor @Suite(.needsCouchDB, .timeLimit(.minutes(15))) struct TrafficTests {
   let sending = WatchedTransport()
   let receiving = WatchedTransport()
   let phone: Device

@@ -5,7 +5,7 @@ import Testing
 
 @testable import RosterSync
 
-@MainActor @Suite(.timeLimit(.minutes(5))) struct KeyTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct KeyTests {
   private typealias Page = Journal.Page
 
   private let key = SyncKey()

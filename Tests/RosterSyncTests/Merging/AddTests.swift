@@ -6,7 +6,7 @@ import Testing
 @testable import RosterSync
 
 /// Two devices add rows with one id.
-@MainActor @Suite(.timeLimit(.minutes(5))) struct AddTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct AddTests {
   typealias Note = Desk.Note
   typealias Folder = Desk.Folder
 

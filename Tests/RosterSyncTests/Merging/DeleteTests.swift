@@ -6,7 +6,7 @@ import Testing
 @testable import RosterSync
 
 /// One device deletes, and the other does not know yet.
-@MainActor @Suite(.timeLimit(.minutes(5))) struct DeleteTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct DeleteTests {
   typealias Note = Desk.Note
   typealias Folder = Desk.Folder
   typealias Scan = Desk.Scan

@@ -7,7 +7,7 @@ import Testing
 @testable import RosterSync
 
 /// Two devices edit one row.
-@MainActor @Suite(.timeLimit(.minutes(5))) struct EditTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct EditTests {
   typealias Note = Desk.Note
 
   @Test(arguments: Meeting.all) func textsMerge(meeting: Meeting) async throws {

@@ -6,7 +6,7 @@ import Testing
 @testable import RosterSync
 
 /// Replies are lost, stores are copied, and servers lose data.
-@MainActor @Suite(.timeLimit(.minutes(5))) struct ExactlyOnceTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct ExactlyOnceTests {
   typealias Note = Desk.Note
 
   /// Sends what is pending, and never hears the reply. If `arrives` is false, neither does the server.

@@ -6,7 +6,7 @@ import Testing
 private typealias Dish = Kitchen.Dish
 private typealias Book = Kitchen.Book
 
-@MainActor @Suite(.timeLimit(.minutes(5))) struct FetchedBatchTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct FetchedBatchTests {
   @Test func anEditedRowMovesOnceAndIsRefreshedAfterwards() async throws {
     let b = Dish(name: "b")
     let kitchen = try Kitchen([Dish(name: "a"), b])

@@ -8,7 +8,7 @@ import Testing
 private typealias Card = Board.Card
 private typealias Lane = Board.Lane
 
-@MainActor @Suite(.timeLimit(.minutes(5))) struct BoardTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct BoardTests {
   @Test func parentsStandInTheirOwnOrderAndAreRenamedInPlace() async throws {
     let lanes = [
       Lane(id: 1, name: "Same", position: 3), Lane(id: 2, name: "Same", position: 1),

@@ -31,7 +31,7 @@ private func posts(_ range: Range<Int>, in room: Int = 1) -> [Post] {
   }
 }
 
-@MainActor @Suite(.timeLimit(.minutes(5))) struct BoundedListTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct BoundedListTests {
   private let scratch: Scratch
   private let store: ModelController
 

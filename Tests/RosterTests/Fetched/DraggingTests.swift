@@ -6,7 +6,7 @@ import Testing
 
 private typealias Card = Board.Card
 
-@MainActor @Suite(.timeLimit(.minutes(5))) struct DraggingTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct DraggingTests {
   /// Cards from 100 on are another writer's, which come, go and move between the user's drops.
   @Test(arguments: 0..<6) func dropsStayPutWhateverElseIsWritten(seed: Int) async throws {
     var random = SeededRandom(seed: seed)

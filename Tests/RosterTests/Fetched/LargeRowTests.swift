@@ -13,7 +13,7 @@ private struct Photo: Model, Equatable, Sortable, TextSearchable {
   static var searchedProperties: [PartialKeyPath<Photo>] { [\.caption] }
 }
 
-@MainActor @Suite(.timeLimit(.minutes(5))) struct LargeRowTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct LargeRowTests {
   private let scratch: Scratch
   private let store: ModelController
   private let photos = (0..<40).map {

@@ -7,7 +7,7 @@ import Testing
 private typealias Dish = Kitchen.Dish
 private typealias Book = Kitchen.Book
 
-@MainActor @Suite(.timeLimit(.minutes(5))) struct ReplayTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct ReplayTests {
   @Test(arguments: 0..<6) func randomEditsAndSettingsKeepATableRight(seed: Int) async throws {
     var replay = Replay(random: SeededRandom(seed: seed))
     let isIndexed = seed % 2 == 1

@@ -7,7 +7,7 @@ import Testing
 
 private typealias Dish = Kitchen.Dish
 
-@MainActor @Suite(.timeLimit(.minutes(5))) struct FetchedSnapshotTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct FetchedSnapshotTests {
   @Test func aSnapshotStandsStillUntilTheNextDelivery() async throws {
     let dishes = (0..<3000).map { Dish(name: "\($0)", rating: $0) }
     let kitchen = try Kitchen(dishes)

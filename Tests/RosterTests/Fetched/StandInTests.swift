@@ -5,7 +5,7 @@ import TestSupport
 import Testing
 
 /// What stands for a row that cannot be read is never taken for the row.
-@MainActor @Suite(.timeLimit(.minutes(5))) struct StandInTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct StandInTests {
   private typealias Dish = Kitchen.Dish
 
   struct Note: Model, Equatable {

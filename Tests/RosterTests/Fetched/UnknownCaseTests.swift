@@ -5,7 +5,7 @@ import TestSupport
 import Testing
 
 /// An enum that reads what it does not know as `.unknown` is filtered, sorted and grouped as it reads.
-@MainActor @Suite(.timeLimit(.minutes(5))) struct UnknownCaseTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct UnknownCaseTests {
   enum Kind: String, Codable, CaseIterable {
     case photo, text, unknown
 

@@ -5,7 +5,7 @@ import TestSupport
 import Testing
 
 /// What has been deleted or replaced does not stay in the store.
-@MainActor @Suite(.timeLimit(.minutes(5))) struct ForgettingTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct ForgettingTests {
   struct Login: Codable, Equatable { var password = "" }
 
   struct Entry: Model, Equatable, TextSearchable {

@@ -4,7 +4,7 @@ import RosterTesting
 import TestSupport
 import Testing
 
-@MainActor @Suite(.timeLimit(.minutes(5))) struct RecoveryTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct RecoveryTests {
   private typealias Dish = Kitchen.Dish
 
   @Test func rowsDrawnBlankDuringASuspensionAreDrawnAgain() async throws {

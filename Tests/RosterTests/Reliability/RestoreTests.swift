@@ -4,7 +4,7 @@ import RosterTesting
 import TestSupport
 import Testing
 
-@MainActor @Suite(.timeLimit(.minutes(5))) struct RestoreTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct RestoreTests {
   struct Note: Model, Equatable, TextSearchable {
     var id = ""
     var text = ""

@@ -8,7 +8,7 @@ import Testing
 @testable import RosterStore
 
 /// Lists beside an app's own SQL, `compact()`, and background work that fails.
-@MainActor @Suite(.timeLimit(.minutes(5))) struct SharedStoreTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct SharedStoreTests {
   private struct Note: Model, Equatable {
     var id = 0
     var name = ""

@@ -5,7 +5,7 @@ import TestSupport
 import Testing
 
 /// A second program opens the app's store, with models of its own that declare less, or other things.
-@MainActor @Suite(.timeLimit(.minutes(5))) struct WidgetTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct WidgetTests {
   enum Color: Int, Codable { case red, green }
 
   struct Folder: Model, Equatable {

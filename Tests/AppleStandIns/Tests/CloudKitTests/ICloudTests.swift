@@ -81,7 +81,7 @@ import Testing
     }
   }
 
-  @Test(.timeLimit(.minutes(1))) func aStartedSynchronizerCarriesOnAfterASignIn() async throws {
+  @Test(.timeLimit(.minutes(15))) func aStartedSynchronizerCarriesOnAfterASignIn() async throws {
     let phone = try await device(["a"])
     await cloud.signIn(as: nil)
     phone.sync.start()

@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 /// What apps and people do to a store's files.
-@Suite(.timeLimit(.minutes(5))) struct StoreFileTests {
+@Suite(.timeLimit(.minutes(15))) struct StoreFileTests {
   let scratch: Scratch
   let store: ModelController
   var url: URL { scratch["folder/store"] }

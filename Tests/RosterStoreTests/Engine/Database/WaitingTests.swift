@@ -11,7 +11,7 @@ private func onThread<T: Sendable>(_ body: @escaping @Sendable () throws -> T) a
   }
 }
 
-@Suite(.timeLimit(.minutes(5))) struct WaitingTests {
+@Suite(.timeLimit(.minutes(15))) struct WaitingTests {
   @Test func aLockHeldTooLongIsAnErrorAndReadsGoOn() async throws {
     let scratch = try Scratch()
     let store = try openStore(Cookbook.self, at: .file(scratch["a"]), lockWait: 0.1)

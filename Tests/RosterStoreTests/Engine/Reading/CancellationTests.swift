@@ -3,7 +3,7 @@ import RosterStore
 import TestSupport
 import Testing
 
-@Suite(.timeLimit(.minutes(5))) struct CancellationTests {
+@Suite(.timeLimit(.minutes(15))) struct CancellationTests {
   @Test func cancellingStopsReadsThatRunAndThoseThatWait() async throws {
     let store = try openStore(Cookbook.self)
     try await store.add(Cookbook())

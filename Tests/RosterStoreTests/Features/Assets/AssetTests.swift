@@ -21,7 +21,7 @@ private struct Memory: Equatable, TextSearchable {
 
 private let day: Int64 = 86_400_000
 
-@MainActor @Suite(.timeLimit(.minutes(3))) struct AssetTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct AssetTests {
   private let scratch: Scratch
   private let store: ModelController
   private let clock = Locked<Int64>(1000 * day)

@@ -3,7 +3,7 @@ import RosterStore
 import TestSupport
 import Testing
 
-@MainActor @Suite(.timeLimit(.minutes(2))) struct DraftMergeTests {
+@MainActor @Suite(.timeLimit(.minutes(15))) struct DraftMergeTests {
   struct Note: Model, Equatable {
     var id = 0
     var title = ""

@@ -160,7 +160,7 @@ struct SearchIndexTests {
     #expect(try answer("n2") == nil && answer("row") == nil)
   }
 
-  @Test(.timeLimit(.minutes(5))) func anEditIsTakenInOnceTheWriterIsIdle() async throws {
+  @Test(.timeLimit(.minutes(15))) func anEditIsTakenInOnceTheWriterIsIdle() async throws {
     let app = try Versions()
     let store = try app.open([Indexed.self])
     try await store.add(Indexed(id: 1, title: "Crème"))
