@@ -13,6 +13,10 @@ micromamba create -q -y -p "$prefix" --override-channels -c conda-forge sqlite g
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig:$prefix/share/pkgconfig
 for name in sqlite3 gtk4 libadwaita-1; do echo "$name $(pkg-config --modversion $name)"; done
 
+# The file chooser needs the settings of its own release of GTK.
+export GSETTINGS_SCHEMA_DIR=$prefix/share/glib-2.0/schemas
+"$prefix/bin/glib-compile-schemas" "$GSETTINGS_SCHEMA_DIR"
+
 # The old kind of search path serves the libraries' own dependencies too, and is not passed on to
 # the compiler or to WebKit's processes, as LD_LIBRARY_PATH would be.
 export ROSTER_BUILD_FOLDER=$PWD/.build/newest
