@@ -256,12 +256,14 @@
       for key in ["Tab", "Tab", "Tab", "Tab", "ctrl+End", "Return"] { try second.press(key) }
       try second.type("With pictures.")
       try await second.click("Save")
-      try Data("P6 1 1 255 abc".utf8).write(to: scratch["dot.ppm"])
+      let onePixel =
+        "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGNITEoGAAJOASfAYZ4ZAAAAAElFTkSuQmCC"
+      try XCTUnwrap(Data(base64Encoded: onePixel)).write(to: scratch["dot.png"])
       try await second.click("Add Picture")
       try await second.shows("Cancel", "Open")
       try await second.click("Home")
       try second.press("ctrl+l")
-      try second.type(scratch["dot.ppm"].path)
+      try second.type(scratch["dot.png"].path)
       // The chooser ignores Return until it has looked at the file.
       for _ in 0..<20 where second.names.contains("Cancel") {
         try second.press("Return")
