@@ -1,7 +1,7 @@
-#!/bin/sh
+#!/bin/bash
 # Runs `swift test` with the GTK trait on a private display. Arguments go to `swift test`.
 # With none it runs every suite, so one build serves them all; `--filter RosterGTKTests` narrows it.
-set -eu
+set -euo pipefail
 cd "$(dirname "$0")/.."
 if [ "$(uname)" != Linux ]; then
   echo "Skipped the GTK tests and the example app: they are for Linux. The other tests follow."
@@ -21,4 +21,10 @@ trap 'rm -rf "$scratch"' EXIT
 export XDG_DATA_HOME="$scratch" XDG_RUNTIME_DIR="$scratch" GIO_USE_PROXY_RESOLVER=dummy
 export GDK_BACKEND=x11 GSK_RENDERER=cairo GSETTINGS_BACKEND=memory GTK_A11Y=none GIO_USE_VFS=local
 export G_DEBUG=fatal-criticals ROSTER_TEST_DISPLAY=1
-Scripts/couchdb.sh xvfb-run -a -s "-screen 0 1024x768x24" dbus-run-session -- $swift test "$@"
+if ! Scripts/couchdb.sh xvfb-run -a -s "-screen 0 1024x768x24" dbus-run-session -- $swift test "$@" 2>&1 |
+  tee "$scratch/log"; then
+  # A failure would otherwise be lost among thousands of lines.
+  echo "What failed:"
+  grep -E ': error: |✘' "$scratch/log" | head -20
+  exit 1
+fi

@@ -258,17 +258,8 @@
       try await second.click("Save")
       let onePixel =
         "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGNITEoGAAJOASfAYZ4ZAAAAAElFTkSuQmCC"
-      try XCTUnwrap(Data(base64Encoded: onePixel)).write(to: scratch["dot.png"])
       try await second.click("Add Picture")
-      try await second.shows("Cancel", "Open")
-      try await second.click("Home")
-      try second.press("ctrl+l")
-      try second.type(scratch["dot.png"].path)
-      // The chooser ignores Return until it has looked at the file.
-      for _ in 0..<20 where second.names.contains("Cancel") {
-        try second.press("Return")
-        try await Task.sleep(for: .seconds(1))
-      }
+      try await second.choose(XCTUnwrap(Data(base64Encoded: onePixel)), named: "dot.png")
       try await second.shows("The entry's picture", "Remove Picture")
       try await second.click("Back")
       try await second.shows("Synced", "Online")

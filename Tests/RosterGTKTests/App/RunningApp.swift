@@ -12,22 +12,23 @@
     }
 
     private let process = Process()
-    private let settings: Scratch
+    private let home: Scratch
 
     /// `drawsByDefault` leaves the renderer and the animations to GTK, which is slow with no GPU.
     init(_ arguments: String..., drawsByDefault: Bool = false, key: Data? = nil) throws {
       try startGTK()
-      settings = try Scratch()
+      home = try Scratch()
       var environment = ProcessInfo.processInfo.environment
       environment["GTK_A11Y"] = nil
       environment["ROSTER_SYNC_KEY"] = key?.base64EncodedString()
       // A control that is still sliding in would dodge the click.
       try FileManager.default.createDirectory(
-        at: settings["gtk-4.0"], withIntermediateDirectories: true)
+        at: home[".config/gtk-4.0"], withIntermediateDirectories: true)
       if drawsByDefault { environment["GSK_RENDERER"] = nil }
       try "[Settings]\ngtk-enable-animations=\(drawsByDefault)\n".write(
-        to: settings["gtk-4.0/settings.ini"], atomically: true, encoding: .utf8)
-      environment["XDG_CONFIG_HOME"] = settings.url.path
+        to: home[".config/gtk-4.0/settings.ini"], atomically: true, encoding: .utf8)
+      environment["XDG_CONFIG_HOME"] = home[".config"].path
+      environment["HOME"] = home.url.path
       process.executableURL = URL(filePath: try XCTUnwrap(environment["ROSTER_TEST_APP"]))
       process.arguments = arguments
       process.environment = environment
@@ -86,6 +87,29 @@
           "\(start[1] + (end[1] - start[1]) * step / 12)")
       }
       try xdotool("sleep", "0.3", "mouseup", "1")
+    }
+
+    /// Puts a file in the app's home folder, and picks it in the file chooser that is opening.
+    ///
+    /// The chooser watches each folder in a path that is typed, and sorts it again at every change.
+    /// It cannot keep up with the temporary folder while other tests run, so only a name is typed.
+    func choose(_ contents: Data, named name: String) async throws {
+      try contents.write(to: home[name])
+      try await shows("Cancel", "Open")
+      try await click("Home")
+      try press("ctrl+l")
+      try type(name)
+      // The chooser ignores Return until it has looked at the file. But one that is pressed while it
+      // closes would reach the window beneath, so each is given time to work.
+      var nextPress = ContinuousClock.now
+      try await until("The chooser stays open") {
+        guard names.contains("Cancel") else { return true }
+        if .now >= nextPress {
+          try press("Return")
+          nextPress = .now + .seconds(8)
+        }
+        return false
+      }
     }
 
     /// Where a control is once it has stopped moving. With no window manager, every window stands at
