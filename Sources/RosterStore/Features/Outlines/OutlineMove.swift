@@ -47,10 +47,7 @@ private struct OutlineMove<M: Model> {
   }
 
   private func refuseCycle(_ moved: RowID, under target: RowID?) throws {
-    var reached: Set<RowID> = []
-    var next: RowID? = target
-    while let id = next, reached.insert(id).inserted { next = try tree.parent(of: id) }
-    guard let target, reached.contains(moved) else { return }
+    guard let target, try tree.isWithin(target, moved) else { return }
     throw RosterError(
       .invalidValue,
       """

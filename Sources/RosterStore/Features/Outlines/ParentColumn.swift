@@ -44,15 +44,30 @@ struct ParentColumn {
     var reached: Set<RowID> = []
     var cycles: [[RowID]] = []
     for start in starts {
-      var walk: [RowID] = []
-      var next: RowID? = start
-      while let id = next, reached.insert(id).inserted {
-        walk.append(id)
-        next = try parent(of: id)
-      }
+      let (rows, stop) = try walkUp(from: start, reached: &reached)
       // A walk that comes back to one of its own rows has found a cycle.
-      if let first = next.flatMap(walk.firstIndex) { cycles.append(walk[first...].sorted()) }
+      if let first = stop.flatMap(rows.firstIndex) { cycles.append(rows[first...].sorted()) }
     }
     return cycles
+  }
+
+  /// Whether a row is `ancestor`, or is somewhere below it.
+  func isWithin(_ id: RowID, _ ancestor: RowID) throws -> Bool {
+    var reached: Set<RowID> = []
+    return try walkUp(from: id, reached: &reached).rows.contains(ancestor)
+  }
+
+  /// Goes from a row through its ancestors, to the top or to a row that has been reached before,
+  /// which is then `stop`.
+  private func walkUp(from start: RowID, reached: inout Set<RowID>) throws
+    -> (rows: [RowID], stop: RowID?)
+  {
+    var rows: [RowID] = []
+    var next: RowID? = start
+    while let id = next, reached.insert(id).inserted {
+      rows.append(id)
+      next = try parent(of: id)
+    }
+    return (rows, next)
   }
 }
