@@ -29,11 +29,14 @@ extension SyncLedger {
   /// Lines up the rows after `start`, if there is a key and they would take several batches.
   func lineUp(after start: String, batchSize: Int) async throws {
     guard let cipher, queue.current.names.isEmpty else { return }
-    let unsent: (names: [String], turn: Entry.Turn) = try await controller.readSync { [scope] in
-      try $0.unsent(in: scope, limit: AliasQueue.capacity, after: start, sparing: sparing)
+    let names: [String] = try await controller.readSync { [scope] connection in
+      func unsent(limit: Int) throws -> (names: [String], turn: Entry.Turn) {
+        try connection.unsent(in: scope, limit: limit, after: start, sparing: sparing)
+      }
+      // Deletes have an order of their own.
+      guard try unsent(limit: 1).turn == .first else { return [] }
+      return try unsent(limit: AliasQueue.capacity).names
     }
-    // Deletes have an order of their own.
-    guard unsent.turn == .first, unsent.names.count > batchSize else { return }
-    queue.exchange(try AliasQueue(unsent.names, cipher: cipher))
+    if names.count > batchSize { queue.exchange(try AliasQueue(names, cipher: cipher)) }
   }
 }
