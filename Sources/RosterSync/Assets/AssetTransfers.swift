@@ -46,8 +46,9 @@ final class AssetTransfers: Sendable {
 
   /// Fetches one asset now, ahead of all others.
   func fetch(_ asset: StoredAsset) async throws {
+    // The count of pending bytes leaves the asset out once it is no longer awaited.
+    defer { ledger.didWrite() }
     try await taking(asset, in: awaited) {
-      defer { ledger.didWrite() }
       var pass = Pass()
       while let stored = try await storedSize(of: asset), stored < asset.size {
         try await fetch([Transfer(asset: asset, done: stored)], in: &pass)
@@ -60,7 +61,6 @@ final class AssetTransfers: Sendable {
         }
       }
     }
-    ledger.didWrite()
   }
 
   /// The bytes that have yet to be sent or fetched.

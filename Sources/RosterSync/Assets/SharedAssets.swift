@@ -130,12 +130,8 @@ extension SharedAssets {
     name.hasPrefix("/missing/") || name.hasPrefix("/damaged/")
   }
 
-  /// Asks for an asset that the server lacks. Its own device gets a day to send it. One request is
-  /// enough, since it stays on the server.
-  func requestIfOverdue(_ asset: StoredAsset, at now: Int64) throws {
-    try request(asset, "missing", at: now, if: "askedAt ISNULL AND listedAt <= ?3 - \(Self.day)")
-  }
-
+  /// Whether to ask for an asset that the server lacks. Its own device gets a day to send it. One
+  /// request is enough, since it stays on the server.
   func isOverdue(_ asset: StoredAsset, at now: Int64) throws -> Bool {
     let sql = """
       SELECT 1 FROM \(Self.shared) WHERE id = ? AND askedAt ISNULL AND unlistedAt ISNULL AND listedAt <= ?
@@ -143,15 +139,21 @@ extension SharedAssets {
     return try connection.first(sql, [asset.key, .integer(now - Self.day)]) != nil
   }
 
-  /// At most once a day, so that a faulty proxy does not keep two devices busy.
-  func requestReplacement(of asset: StoredAsset, at now: Int64) throws {
-    try request(asset, "damaged", at: now, if: "(askedAt ISNULL OR askedAt <= ?3 - \(Self.day))")
+  func requestIfOverdue(_ asset: StoredAsset, at now: Int64) throws {
+    if try isOverdue(asset, at: now) { try request(asset, because: "missing", at: now) }
   }
 
-  private func request(_ asset: StoredAsset, _ cause: String, at now: Int64, if test: String) throws
-  {
+  /// At most once a day, so that a faulty proxy does not keep two devices busy.
+  func requestReplacement(of asset: StoredAsset, at now: Int64) throws {
+    let sql = "SELECT 1 FROM \(Self.shared) WHERE id = ? AND askedAt > ?"
+    let wasJustAsked: Bool =
+      try connection.first(sql, [asset.key, .integer(now - Self.day)]) != nil
+    if !wasJustAsked { try request(asset, because: "damaged", at: now) }
+  }
+
+  private func request(_ asset: StoredAsset, because cause: String, at now: Int64) throws {
     try connection.run(
-      "UPDATE \(Self.shared) SET request = ?2, askedAt = ?3 WHERE id = ?1 AND \(test)",
+      "UPDATE \(Self.shared) SET request = ?2, askedAt = ?3 WHERE id = ?1",
       [asset.key, .text("/\(cause)/\(asset.id)/\(UUID())"), .integer(now)])
   }
 

@@ -53,7 +53,7 @@ public actor InMemoryService: SyncService {
 
   /// Returns when the server has something new. A synchronizer calls this.
   public func waitForChanges(_ ledger: SyncLedger) async throws {
-    let seen: LogPosition? = try await position(of: ledger)
+    let seen: LogPosition? = try await ledger.state().flatMap(position)
     try await awaitSuccess {
       try Task.checkCancellation()
       return seen != LogPosition(epoch: epoch, number: log.count, chunkSaves: chunkSaves)
@@ -82,9 +82,10 @@ public actor InMemoryService: SyncService {
   private func fetch(into ledger: SyncLedger) async throws {
     let epoch: UUID = epoch
     let chunkSaves: Int = chunkSaves
-    let seen: LogPosition? = try await position(of: ledger)
+    let state: Data? = try await ledger.state()
+    let seen: LogPosition? = state.flatMap(position)
     // A state that cannot be read is from some other server, which comes to the same.
-    let wasWiped: Bool = try await ledger.state() != nil && seen?.epoch != epoch
+    let wasWiped: Bool = state != nil && seen?.epoch != epoch
     if wasWiped { try await ledger.reset() }
     let (news, end): ([SyncRecord], Int) = records(after: wasWiped ? 0 : seen?.number ?? 0)
     for first in stride(from: 0, to: news.count, by: Self.pageSize) {
@@ -94,8 +95,8 @@ public actor InMemoryService: SyncService {
     if reached != seen { try await ledger.receive([], state: JSONEncoder().encode(reached)) }
   }
 
-  private func position(of ledger: SyncLedger) async throws -> LogPosition? {
-    try await ledger.state().flatMap { try? JSONDecoder().decode(LogPosition.self, from: $0) }
+  private func position(in state: Data) -> LogPosition? {
+    try? JSONDecoder().decode(LogPosition.self, from: state)
   }
 
   private func checkOnline() throws {
