@@ -44,7 +44,7 @@ extension ExpandedOutline {
   private let table: StrictTable<Job>
 
   init() async throws {
-    models = try await ModelController(.temporary, models: [Job.self, Counted.self])
+    models = try await ModelController(.temporary, models: [Job.self])
     try await models.add(
       contentsOf: [(1, nil), (2, 1), (3, 2), (4, 1), (5, nil), (6, nil)].map {
         Job(id: $0, parent: $1.map(Reference.init(id:)))
@@ -147,6 +147,8 @@ extension ExpandedOutline {
   }
 
   @Test func onlyTheRowsThatAreShownAreDecoded() async throws {
+    // No other test may list the model, since opening a store decodes a sample of it.
+    let models = try await ModelController(.temporary, models: [Counted.self])
     try await models.add(
       contentsOf: (0..<2_000).map {
         Counted(id: $0, parent: $0 < 10 ? nil : Reference(id: $0 / 10 - 1))
