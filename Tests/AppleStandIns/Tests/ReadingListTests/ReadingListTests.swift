@@ -120,8 +120,10 @@ import WebKit
     var folders: [UIAction] {
       list?.navigationItem.leftBarButtonItem?.menu?.children as? [UIAction] ?? []
     }
-    try await wait { folders.map(\.title) == ["All Folders", "Bees", "Kites", "Statistics"] }
-    #expect(folders.map(\.subtitle) == [nil, nil, "1 unread", nil])
+    try await wait {
+      folders.prefix(4).map(\.title) == ["All Folders", "Bees", "Kites", "Statistics"]
+    }
+    #expect(folders.prefix(3).map(\.subtitle) == [nil, nil, "1 unread"])
     folders[2].trigger()
     try await wait { list?.navigationItem.prompt == "2 entries" && folders[2].state == .on }
 
@@ -133,6 +135,42 @@ import WebKit
     bars.tableView(bars.tableView, didSelectRowAt: [0, 0])
     try await wait { stack.viewControllers.last?.title == "Kites" }
     withExtendedLifetime(app) {}
+  }
+
+  @Test func aFolderIsDraggedIntoAnotherAndThatIsUndone() async throws {
+    let scratch = try Scratch()
+    let options = try Options(arguments: ["--store", scratch["list"].path])
+    let app = AppCoordinator(
+      navigator: StackNavigator(stack), screens: UIKitScreens(undoManager: window.undoManager),
+      options: options)
+    window.rootViewController = stack
+    app.start()
+    var menu: [UIAction] {
+      stack.viewControllers.first?.navigationItem.leftBarButtonItem?.menu?.children as? [UIAction]
+        ?? []
+    }
+    try await wait { menu.contains { $0.title == "Food" } }
+    try shell(scratch["list"], "DELETE FROM Entry WHERE folder NOT IN ('Databases', 'Food')")
+    menu.first { $0.title == "Arrange Folders" }?.trigger()
+    await window.settle()
+    let sheet = try #require(stack.presentedViewController as? FoldersController)
+    var lines: [String] {
+      sheet.tableView.grid.layOut().flatMap(\.cells).compactMap {
+        ($0.contentConfiguration as? UIListContentConfiguration)?.text
+      }
+    }
+    try await wait { lines == ["All Folders", "▸ Databases", "▸ Food"] }
+    sheet.tableView(sheet.tableView, didSelectRowAt: [1, 1])
+    try await wait { lines.last == "▾ Food" }
+
+    sheet.tableView.drag(from: [1, 0], to: [1, 1])
+    try await wait { lines == ["All Folders", "▾ Food", "\u{2003}▸ Databases"] }
+    try await wait { window.undoManager?.undoActionName == "Move Folder" }
+    window.undoManager?.endEvent()
+    window.undoManager?.undo()
+    try await wait { lines == ["All Folders", "▸ Databases", "▾ Food"] }
+    #expect(window.faults.all + sheet.tableView.grid.faults.all == [])
+    withExtendedLifetime((app, scratch)) {}
   }
 
   @Test func noControllerIsLongerThan32Lines() throws {

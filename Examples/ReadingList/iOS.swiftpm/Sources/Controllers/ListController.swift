@@ -16,7 +16,7 @@ final class ListController: UITableViewController {
       $0.show($1, matching: model.searchTerm)
     }
     rows?.headerTitle = model.header
-    header = ListHeader(in: navigationItem, for: model, showStatistics: actions.showStatistics)
+    header = ListHeader(of: self, for: model, showStatistics: actions.showStatistics)
     navigationItem.rightBarButtonItem = .button(.add, actions.add)
     tracker = Tracker { [weak self] in
       self?.rows?.onMove = model.mover

@@ -6,11 +6,16 @@ import UIKit
 @MainActor final class ListHeader: NSObject, UISearchResultsUpdating {
   private let model: ListModel
   private let folders: UIBarButtonItem = .init(title: "Folders", menu: nil)
+  /// What the menu offers below the folders.
+  private let commands: [UIAction]
 
-  private let statistics: UIAction
-
-  init(in item: UINavigationItem, for model: ListModel, showStatistics: @escaping Action) {
-    statistics = UIAction(title: "Statistics") { _ in showStatistics() }
+  init(of screen: UIViewController, for model: ListModel, showStatistics: @escaping Action) {
+    commands = [
+      UIAction(title: "Statistics") { _ in showStatistics() },
+      UIAction(title: "Arrange Folders") { [weak screen, tree = model.folders] _ in
+        screen?.present(FoldersController(tree), animated: true)
+      },
+    ]
     self.model = model
     super.init()
     let tabs = UISegmentedControl(
@@ -19,6 +24,7 @@ import UIKit
         .calling(model, title: tab.rawValue) { $0.tab = tab }
       })
     tabs.selectedSegmentIndex = 0
+    let item: UINavigationItem = screen.navigationItem
     item.titleView = tabs
     item.leftBarButtonItem = folders
     item.searchController = UISearchController(searchResultsController: nil)
@@ -27,8 +33,8 @@ import UIKit
 
   func showFolders() {
     let choices: [UIAction] = model.folders.rows.snapshot.map { folder in
-      let indent = String(repeating: "\u{2003}", count: model.folders.depth(of: folder) ?? 0)
-      let choice: UIAction = .calling(model, title: indent + folder.name) { model in
+      let title: String = model.folders.indent(of: folder) + folder.name
+      let choice: UIAction = .calling(model, title: title) { model in
         model.folder = folder.id
         // The menu then lists the folders inside it too.
         if !model.folders.isOpen(folder) { model.folders.toggle(folder.id) }
@@ -37,7 +43,7 @@ import UIKit
       choice.state = folder.id == model.folder ? .on : .off
       return choice
     }
-    folders.menu = UIMenu(children: choices + [statistics])
+    folders.menu = UIMenu(children: choices + commands)
   }
 
   func updateSearchResults(for searchController: UISearchController) {

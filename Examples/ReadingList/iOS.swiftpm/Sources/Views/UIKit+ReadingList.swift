@@ -35,11 +35,26 @@ extension UITableViewCell {
     contentConfiguration = content
   }
 
+  func show(_ folder: Folder, in tree: FolderTree) {
+    var content: UIListContentConfiguration = defaultContentConfiguration()
+    let arrow: String = tree.isOpen(folder) ? "▾" : "▸"
+    let isInTree: Bool = tree.depth(of: folder) != nil
+    content.text = isInTree ? "\(tree.indent(of: folder))\(arrow) \(folder.name)" : folder.name
+    contentConfiguration = content
+  }
+
   func show(_ bar: Bar) {
     var content: UIListContentConfiguration = defaultContentConfiguration()
     let blocks = String(repeating: "█", count: Int((bar.fraction * 16).rounded(.up)))
     content.text = "\(bar.title): \(bar.detail)\n\(blocks)"
     contentConfiguration = content
+  }
+}
+
+extension FolderTree {
+  /// A wide space for each folder that this one is inside.
+  func indent(of folder: Folder) -> String {
+    String(repeating: "\u{2003}", count: depth(of: folder) ?? 0)
   }
 }
 
