@@ -120,11 +120,8 @@ extension Settlement {
     }
 
     var theirs: Record = copy
-    if theirs.isDeleted, !theirs.keepsValues {
-      // This device may need its own values of the row, to call the delete off.
-      theirs.fields.merge(base.fields) { theirs, _ in theirs }
-      theirs.fill(from: base.values)
-    }
+    // This device may need its own values of the row, to call the delete off.
+    if theirs.isDeleted, !theirs.keepsValues { theirs.recall(from: base, in: table) }
     if isCopyBehind { theirs = merging { [theirs] in $0.unite(base, theirs) } ?? theirs }
     if theirs != base { entry.sent = nil }
     if let table { entry.forgetUndoneChanges(in: table) }

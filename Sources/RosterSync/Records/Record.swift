@@ -53,6 +53,17 @@ struct Record: Equatable, Sendable {
     }
   }
 
+  /// Gives a deleted row's record, as the server has it, what an earlier record of the row knows:
+  /// the values, and what each was added with.
+  mutating func recall(from earlier: Record, in table: SyncedTable?) {
+    fields.merge(earlier.fields) { own, _ in own }
+    fill(from: earlier.values)
+    guard let table, addedAt == earlier.addedAt else { return }
+    for (name, old) in earlier.fields where fields[name]?.origin == Field.unknownOrigin {
+      fields[name]?.origin = old.isEdited ? old.origin : table.digest(of: old.value, in: name)
+    }
+  }
+
   /// The record as it is sent: without a deleted row's values, unless the server is to keep them.
   var asSent: Record {
     guard isDeleted, !keepsValues || !hasAllValues else { return self }

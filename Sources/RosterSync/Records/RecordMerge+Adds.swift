@@ -68,6 +68,11 @@ extension RecordMerge {
     if !areInitial.isEmpty { return .unknown }
     // Both may have added the same other value, which would then count twice.
     let isOriginLost: Bool = sides.contains { $0.origin == Record.Field.unknownOrigin }
-    return isOriginLost && !table.isSame(first, initial, in: name) ? .forked : .value(initial)
+    guard isOriginLost, !table.isSame(first, initial, in: name) else { return .value(initial) }
+    // If both counters may have begun at one number, take it that they did, and keep each increment.
+    guard let first, let count = theirs.value, table.hasCounted(count, from: first, in: name) else {
+      return .forked
+    }
+    return .value(first)
   }
 }

@@ -5,6 +5,16 @@ import Testing
 
 @testable import RosterSync
 
+/// Nothing refers to it, so the server forgets its values as soon as it is deleted.
+private struct Tally: Model {
+  var id = "tally"
+  var text = ""
+  var count = 0
+  var isPinned = false
+
+  static var mergeRules: [MergeRule<Tally>] { [.counter(\.count)] }
+}
+
 /// Two devices add rows with one id.
 @MainActor @Suite(.timeLimit(.minutes(15))) struct AddTests {
   typealias Note = Desk.Note
@@ -37,6 +47,37 @@ import Testing
     #expect(try await new.all(Folder.self)[1] == Folder(id: "food", name: "Groceries", colour: 0))
     #expect(try await new.all(Note.self).map { "\($0.body) \($0.likes)" }[1] == "Welcome!\nMine 4")
     #expect(two.conflictCount + new.sync.conflictCount == 0)
+  }
+
+  /// The record of a deleted row does not tell what the row was added with.
+  @Test(arguments: [false, true]) func aDefaultRowMergesAfterItsDeleteIsCalledOff(isUndone: Bool)
+    async throws
+  {
+    let tally = Tally(text: "Welcome\n", count: 2)
+    let (server, models) = (InMemoryService(), [Tally.self])
+    let (a, b) = try await (Device(server, models, at: 1000), Device(server, models, at: 2000))
+    try await a.store.add(tally)
+    try await a.store.save(Tally(text: "Hello\n", count: 12))
+    try await syncAll(a, b)
+    try await a.delete(Tally.self, tally.id)
+    try await a.sync.syncNow()
+    if isUndone {
+      try await a.history.undo()
+    } else {
+      try await b.store.update(Tally.self, id: tally.id) { $0.isPinned = true }
+    }
+    try await syncAll(b, a)
+
+    let new = try await Device(server, models, at: 3000)
+    try await new.store.add(tally)
+    try await new.store.save(Tally(text: "Welcome\nMine\n", count: 102))
+    try await syncAll(new, a, b)
+    for device in [a, b, new] {
+      let merged = try #require(await device.all(Tally.self).first)
+      #expect(merged.count == 112)
+      // Where no device knows the first text any more, both texts are kept whole.
+      #expect(merged.text == (isUndone ? "Hello\nWelcome\nMine\n" : "Hello\nMine\n"))
+    }
   }
 
   @Test(arguments: Meeting.all) func anEditFromBeforeSyncBeatsAnUntouchedDefault(meeting: Meeting)

@@ -50,6 +50,14 @@ extension SyncedTable {
 
   package func isRank(_ property: String) -> Bool { codec(of: property)?.kind == .rank }
 
+  /// Whether the property is a counter, and has reached `start` or passed it.
+  package func hasCounted(_ value: SQLValue, from start: SQLValue, in property: String) -> Bool {
+    guard let column = columns[property], case .counter = rules.byColumn[column],
+      let kind = codec(of: property)?.kind, kind != .json
+    else { return false }
+    return kind.key(of: value) >= kind.key(of: start)
+  }
+
   package func isListOfReferences(_ property: String) -> Bool {
     columns[property].map { table.columns[$0].isList } ?? false
   }
