@@ -59,8 +59,14 @@ struct RecordMerge {
     }
     // To a device that has either record, what the other brings is an edit.
     for (name, field) in result.fields {
-      let stamps: [Int64] = [mine, theirs].compactMap { $0.fields[name] }.map {
-        $0.stamp + (table.isSame($0.value ?? field.value, field.value, in: name) ? 0 : 1)
+      let sides: [Record.Field] = [mine, theirs].compactMap { $0.fields[name] }
+      let stamps: [Int64] = sides.map { side in
+        // A record that has lost its value had the other's only if they have one stamp.
+        let isSame: Bool =
+          side.value == nil
+          ? field.value == nil || sides.allSatisfy { $0.stamp == side.stamp }
+          : table.isSame(side.value, field.value, in: name)
+        return isSame ? side.stamp : side.stamp + 1
       }
       result.fields[name]?.stamp = stamps.max() ?? 0
       // A delete that never saw this device's edit has been given the edited value. It must not pass

@@ -97,6 +97,26 @@ import Testing
     #expect(try await new.store.fetch(Note.self, id: "welcome")?.likes == 5)
   }
 
+  /// The deleted row's record has a later stamp than the edit, and no value to compare that with.
+  @Test func anEditThatCallsADeleteOffAfterAForkIsNewsToEveryDevice() async throws {
+    let two = try await TwoDevices(Meeting.inMemory[0]) { try $0.add(Desk.Scan(text: "one\n")) }
+    let third = try await two.newDevice()
+    try await third.sync.syncNow()
+    two.a.time = 5000
+    try await two.a.store.update(Desk.Scan.self, id: "scan") { $0.text = "gone\n" }
+    try await two.a.delete(Desk.Scan.self, "scan")
+    try await two.a.sync.syncNow()
+
+    try await third.store.update(Desk.Scan.self, id: "scan") { $0.text += "third\n" }
+    let fetching = Scripted { [memory = two.memory] in try await $0.receive(memory.copies) }
+    try await Synchronizer(third.store, models: Desk.models, through: fetching).syncNow()
+    await two.memory.wipe()
+    try await two.b.store.update(Desk.Scan.self, id: "scan") { $0.text = "b\n" + $0.text }
+    try await syncAll(two.b, two.a)
+    try await syncAll(third, two.a, two.b)
+    #expect(try await two.b.all(Desk.Scan.self).map(\.text) == ["b\none\nthird\n"])
+  }
+
   @Test func aDamagedCopyIsNeverMergedAndIsSentAgain() async throws {
     let two = try await TwoDevices(Meeting.inMemory[0], note: Note(title: "Good"))
     var copy = try #require(await two.memory.copies.first { $0.name == "Note/note" })

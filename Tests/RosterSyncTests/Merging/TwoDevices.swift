@@ -44,6 +44,7 @@ enum Desk {
 
   struct Scan: Model, Equatable {
     var id = "scan"
+    var text = ""
     var note: Reference<Note>?
 
     static var deleteRules: [DeleteRule<Scan>] { [.cascade(\.note)] }

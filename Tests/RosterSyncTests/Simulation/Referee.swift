@@ -108,10 +108,13 @@ struct Referee {
 
   private func row(of key: String) -> String { String(key.prefix { $0 != " " }) }
 
-  /// A counter is exact unless an increment of it may count twice, or the server has lost data.
+  /// A counter is exact unless the server has lost data, or an increment of it may count twice or
+  /// be taken off twice: by a restore, and by an undo on another device.
   private func isJudged(_ mark: Mark) -> Bool {
-    mark.kind != .increment
-      || !(hasLostData || copied.contains { $0.row == mark.row && $0.kind == .increment })
+    guard mark.kind == .increment else { return true }
+    let takenOffTwice = restoredRows.contains(mark.row) ? removed.intersection(overruledMarks) : []
+    let doubtful = copied.union(takenOffTwice)
+    return !hasLostData && !doubtful.contains { $0.row == mark.row && $0.kind == .increment }
   }
 
   private func mayBeGone(_ mark: Mark) -> Bool {
