@@ -36,10 +36,14 @@ struct RecordMerge {
     result.state = state
     result.addedAt = max(mine.addedAt, theirs.addedAt)
     result.keepsValues = state == theirs.state ? theirs.keepsValues : mine.keepsValues
-    // There is nothing to tell about a row that the server has as deleted, with no values.
+    // Where the server has the row as deleted, with no values, no edit needs a new stamp. But an
+    // edited value must not pass for the one that the row was added with, should the row come back.
     guard state == theirs.state, state == .deleted, !result.keepsValues else { return result }
     var tombstone: Record = theirs
-    for (name, value) in result.values { tombstone.fields[name]?.value = value }
+    for (name, field) in result.fields where field.value != nil {
+      tombstone.fields[name]?.value = field.value
+      if tombstone.fields[name]?.isEdited == false { tombstone.fields[name]?.origin = field.origin }
+    }
     return tombstone
   }
 
@@ -137,9 +141,10 @@ struct RecordMerge {
     let (merged, overruled) = table.merge(versions, id: id)
     for (name, value) in merged where !table.isSame(value, versions[name]?.theirs, in: name) {
       guard var field = result.fields[name] else { continue }
-      if edited.contains(name) {
-        field.stamp = max(mine.fields[name]?.stamp ?? 0, field.stamp + 1)
-        if !field.isEdited { field.origin = table.digest(of: field.value, in: name) }
+      let isEdit: Bool = edited.contains(name)
+      if isEdit { field.stamp = max(mine.fields[name]?.stamp ?? 0, field.stamp + 1) }
+      if !field.isEdited, isEdit || mine.fields[name]?.isEdited == true {
+        field.origin = table.digest(of: field.value, in: name)
       }
       field.value = value
       result.fields[name] = field

@@ -80,6 +80,24 @@ private struct Tally: Model {
     }
   }
 
+  @Test func anEditThatWentWithASecondDeleteIsStillAnEditOnceThatIsUndone() async throws {
+    let tally = Tally(count: 2)
+    let (server, models) = (InMemoryService(), [Tally.self])
+    let (a, b) = try await (Device(server, models, at: 1000), Device(server, models, at: 2000))
+    try await a.store.add(tally)
+    try await syncAll(a, b)
+    try await b.store.save(Tally(count: 12))
+    for device in [a, b] { try await device.delete(Tally.self, tally.id) }
+    try await syncAll(a, b)
+    try await b.history.undo()
+    try await syncAll(b, a)
+
+    let new = try await Device(server, models, at: 3000)
+    try await new.store.add(tally)
+    try await syncAll(new, a)
+    #expect(try await a.all(Tally.self).map(\.count) == [12])
+  }
+
   @Test(arguments: Meeting.all) func anEditFromBeforeSyncBeatsAnUntouchedDefault(meeting: Meeting)
     async throws
   {
