@@ -54,11 +54,16 @@ struct Record: Equatable, Sendable {
   }
 
   /// Gives a deleted row's record, as the server has it, what an earlier record of the row knows:
-  /// the values, and what each was added with.
+  /// the values, the migrations that they have had, and what each was added with.
   mutating func recall(from earlier: Record, in table: SyncedTable?) {
     fields.merge(earlier.fields) { own, _ in own }
     fill(from: earlier.values)
-    guard let table, addedAt == earlier.addedAt else { return }
+    guard let table else { return }
+    // What a newer app has filled in went with the delete, and has to be filled in again.
+    migrations = migrations.filter { id, _ in
+      earlier.migrations[id] != nil || table.stages.contains { $0.id == id }
+    }
+    guard addedAt == earlier.addedAt else { return }
     for (name, old) in earlier.fields where fields[name]?.origin == Field.unknownOrigin {
       fields[name]?.origin = old.isEdited ? old.origin : table.digest(of: old.value, in: name)
     }

@@ -65,6 +65,28 @@ import Testing
     }
   }
 
+  /// The deleted row's record names the newer app's properties, and has no values for them.
+  @Test func anOlderAppsEditCallsOffANewerAppsDelete() async throws {
+    let fill = Migration("Stars") {
+      struct Before: Model { var id = "" }
+      struct After: Model {
+        var id = ""
+        var stars = 0
+      }
+      try $0.transform("Note") { (old: Before) in After(id: old.id, stars: 3) }
+    }
+    let (old, other) = (try await Device(server, older), try await Device(server, older))
+    try await old.store.add(Old.Note())
+    try await syncAll(old, other)
+    let new = try await other.reopened(server, newer, migrations: [fill])
+    try await new.delete(New.Note.self, "note")
+    try await new.sync.syncNow()
+    try await old.store.update(Old.Note.self, id: "note") { $0.text = "kept" }
+    try await syncAll(old, new)
+    #expect(try await new.all(New.Note.self).map { "\($0.text) \($0.stars)" } == ["kept 3"])
+    #expect(new.sync.setAsideCount + old.sync.setAsideCount == 0)
+  }
+
   @Test func anOlderAppShowsTheLastCaseThatItCouldRead() async throws {
     let (new, old) = (try await Device(server, newer), try await Device(server, older))
     try await old.store.add(Old.Note())
