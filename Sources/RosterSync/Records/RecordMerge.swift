@@ -114,7 +114,7 @@ struct RecordMerge {
     var editor: MergeSide?
   }
 
-  /// The other record with merged fields. `history` is asked about each that has a value in both.
+  /// The other record with merged fields. `history` is asked about each that both have.
   mutating func mergeFields(
     of mine: Record, and theirs: Record, keepsConflicts: Bool,
     history: (_ name: String, _ mine: Record.Field, _ theirs: Record.Field) -> FieldHistory
@@ -125,12 +125,18 @@ struct RecordMerge {
     var edited: Set<String> = []
     for (name, myField) in mine.fields {
       guard let myValue = myField.value else { continue }
-      guard let theirField = theirs.fields[name], let theirValue = theirField.value else {
+      guard let theirField = theirs.fields[name] else {
         result.fields[name] = myField
-        result.fields[name]?.stamp = max(myField.stamp, theirs.fields[name]?.stamp ?? 0)
         continue
       }
       let known: FieldHistory = history(name, myField, theirField)
+      guard let theirValue = theirField.value else {
+        // An edit has to be later than the deleted row's, or it would no longer count as one.
+        result.fields[name] = myField
+        result.fields[name]?.stamp = max(
+          myField.stamp, theirField.stamp + (known.isMineEdited ? 1 : 0))
+        continue
+      }
       let times: (Int64, Int64) =
         known.editor.map { $0 == .mine ? (1, 0) : (0, 1) } ?? (myField.stamp, theirField.stamp)
       versions[name] = PropertyVersions(

@@ -117,6 +117,26 @@ import Testing
     #expect(try await two.b.all(Desk.Scan.self).map(\.text) == ["b\none\nthird\n"])
   }
 
+  @Test func aRestoredValueIsAnEditThoughADeleteHasALaterStamp() async throws {
+    let two = try await TwoDevices(Meeting.inMemory[0]) { try $0.add(Desk.Scan(text: "one\n")) }
+    let (third, backup) = (try await two.newDevice(), try Scratch())
+    try await third.sync.syncNow()
+    try await third.store.update(Desk.Scan.self, id: "scan") { $0.text = "gone\n" }
+    try await third.delete(Desk.Scan.self, "scan")
+    try await third.sync.syncNow()
+
+    try await two.a.store.update(Desk.Scan.self, id: "scan") { $0.text = "restored\n" }
+    try await two.a.store.backUp(to: backup["store"])
+    try await two.a.store.restore(from: backup["store"])
+    let fetching = Scripted { [memory = two.memory] in try await $0.receive(memory.copies) }
+    try await Synchronizer(two.a.store, models: Desk.models, through: fetching).syncNow()
+    try await two.b.store.update(Desk.Scan.self, id: "scan") { $0.text += "b\n" }
+    try await syncAll(two.b, two.a)
+    let overruled = try await two.conflicts(of: Desk.Scan.self).map(\.overruled.text)
+    let shown = try await two.a.all(Desk.Scan.self).map(\.text)
+    #expect((shown + overruled).sorted() == ["one\nb\n", "restored\n"])
+  }
+
   @Test func aDamagedCopyIsNeverMergedAndIsSentAgain() async throws {
     let two = try await TwoDevices(Meeting.inMemory[0], note: Note(title: "Good"))
     var copy = try #require(await two.memory.copies.first { $0.name == "Note/note" })
