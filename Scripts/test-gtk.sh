@@ -21,6 +21,8 @@ trap 'rm -rf "$scratch"' EXIT
 export XDG_DATA_HOME="$scratch" XDG_RUNTIME_DIR="$scratch" GIO_USE_PROXY_RESOLVER=dummy
 export GDK_BACKEND=x11 GSK_RENDERER=cairo GSETTINGS_BACKEND=memory GTK_A11Y=none GIO_USE_VFS=local
 export G_DEBUG=fatal-criticals ROSTER_TEST_DISPLAY=1
+# With all of the tests under way at once, hundreds of open stores slow each other down.
+export SWT_EXPERIMENTAL_MAXIMUM_PARALLELIZATION_WIDTH=$((3 * $(nproc)))
 if ! Scripts/couchdb.sh xvfb-run -a -s "-screen 0 1024x768x24" dbus-run-session -- $swift test "$@" 2>&1 |
   tee "$scratch/log"; then
   # A failure would otherwise be lost among thousands of lines.
