@@ -259,7 +259,7 @@
       let onePixel =
         "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGNITEoGAAJOASfAYZ4ZAAAAAElFTkSuQmCC"
       try await second.click("Add Picture")
-      try await second.choose(XCTUnwrap(Data(base64Encoded: onePixel)), named: "dot.png")
+      try await second.choose(fileWith: XCTUnwrap(Data(base64Encoded: onePixel)))
       try await second.shows("The entry's picture", "Remove Picture")
       try await second.click("Back")
       try await second.shows("Synced", "Online")

@@ -93,7 +93,9 @@
     ///
     /// The chooser watches each folder in a path that is typed, and sorts it again at every change.
     /// It cannot keep up with the temporary folder while other tests run, so only a name is typed.
-    func choose(_ contents: Data, named name: String) async throws {
+    /// That has one letter, since the chooser would complete a longer one in mid-typing.
+    func choose(fileWith contents: Data) async throws {
+      let name = "p"
       try contents.write(to: home[name])
       try await shows("Cancel", "Open")
       try await click("Home")
