@@ -20,6 +20,16 @@ import WebKit
     try #require(holds(), sourceLocation: sourceLocation)
   }
 
+  func launch(in scratch: Scratch) throws -> AppCoordinator<UIViewController> {
+    let options = try Options(arguments: ["--store", scratch["list"].path])
+    let app = AppCoordinator(
+      navigator: StackNavigator(stack), screens: UIKitScreens(undoManager: window.undoManager),
+      options: options)
+    window.rootViewController = stack
+    app.start()
+    return app
+  }
+
   func views<View: UIView>(_ type: View.Type, in screen: UIViewController?) -> [View] {
     screen?.view.descendants.compactMap { $0 as? View } ?? []
   }
@@ -31,12 +41,7 @@ import WebKit
 
   @Test func aUserAddsSearchesReadsAndDeletesAnEntry() async throws {
     let scratch = try Scratch()
-    let options = try Options(arguments: ["--store", scratch["list"].path])
-    let app = AppCoordinator(
-      navigator: StackNavigator(stack), screens: UIKitScreens(undoManager: window.undoManager),
-      options: options)
-    window.rootViewController = stack
-    app.start()
+    let app = try launch(in: scratch)
     try await wait { stack.viewControllers.first is ListController }
     let list = try #require(stack.viewControllers.first as? ListController)
     var titles: [String] {
@@ -110,12 +115,7 @@ import WebKit
     ])
     try await old.close()
 
-    let options = try Options(arguments: ["--store", scratch["list"].path])
-    let app = AppCoordinator(
-      navigator: StackNavigator(stack), screens: UIKitScreens(undoManager: window.undoManager),
-      options: options)
-    window.rootViewController = stack
-    app.start()
+    let app = try launch(in: scratch)
     var list: ListController? { stack.viewControllers.first as? ListController }
     var folders: [UIAction] {
       list?.navigationItem.leftBarButtonItem?.menu?.children as? [UIAction] ?? []
@@ -139,12 +139,7 @@ import WebKit
 
   @Test func aFolderIsDraggedIntoAnotherAndThatIsUndone() async throws {
     let scratch = try Scratch()
-    let options = try Options(arguments: ["--store", scratch["list"].path])
-    let app = AppCoordinator(
-      navigator: StackNavigator(stack), screens: UIKitScreens(undoManager: window.undoManager),
-      options: options)
-    window.rootViewController = stack
-    app.start()
+    let app = try launch(in: scratch)
     var menu: [UIAction] {
       stack.viewControllers.first?.navigationItem.leftBarButtonItem?.menu?.children as? [UIAction]
         ?? []
