@@ -65,7 +65,7 @@ extension Entry {
     shared.fill(from: restored)
     sent?.fill(from: restored)
     current.fill(from: restored)
-    current.fields = current.fields.filter { $1.value != nil }
+    current.dropFieldsWithoutValues()
     takeInEdits(notes, from: restored, to: row, in: table)
     current.state = .alive
     current.keepsValues = false

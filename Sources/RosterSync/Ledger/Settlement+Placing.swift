@@ -47,10 +47,7 @@ extension Settlement {
 
   private mutating func placeAlive(in table: SyncedTable) throws {
     // A delete that has been called off may name a new property, whose value this device never had.
-    // No device would take a live record with such a gap.
-    if !entry.current.hasAllValues {
-      entry.current.fields = entry.current.fields.filter { $1.value != nil }
-    }
+    entry.current.dropFieldsWithoutValues()
     let missing: [String] = try parents.filter { try !merger.isShown($0) }
     if let lost = try merger.lostAncestor(among: missing, of: name) {
       hiddenTargets = [lost]

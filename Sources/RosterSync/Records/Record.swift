@@ -53,6 +53,11 @@ struct Record: Equatable, Sendable {
     }
   }
 
+  /// For a row that comes back. No device would take a live record that has a field with no value.
+  mutating func dropFieldsWithoutValues() {
+    if !hasAllValues { fields = fields.filter { $1.value != nil } }
+  }
+
   /// Gives a deleted row's record, as the server has it, what an earlier record of the row knows:
   /// the values, the migrations that they have had, and what each was added with.
   mutating func recall(from earlier: Record, in table: SyncedTable?) {

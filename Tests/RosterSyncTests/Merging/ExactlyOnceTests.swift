@@ -20,6 +20,11 @@ import Testing
     try await Synchronizer(device.store, models: Desk.models, through: service).syncNow()
   }
 
+  private func fetchWithoutSending(on device: Device, from server: InMemoryService) async throws {
+    let service = Scripted { try await $0.receive(server.copies) }
+    try await Synchronizer(device.store, models: Desk.models, through: service).syncNow()
+  }
+
   @Test(arguments: [true, false]) func anIncrementCountsOnceWhateverBecameOfItsSave(arrives: Bool)
     async throws
   {
@@ -108,8 +113,7 @@ import Testing
     try await two.a.sync.syncNow()
 
     try await third.store.update(Desk.Scan.self, id: "scan") { $0.text += "third\n" }
-    let fetching = Scripted { [memory = two.memory] in try await $0.receive(memory.copies) }
-    try await Synchronizer(third.store, models: Desk.models, through: fetching).syncNow()
+    try await fetchWithoutSending(on: third, from: two.memory)
     await two.memory.wipe()
     try await two.b.store.update(Desk.Scan.self, id: "scan") { $0.text = "b\n" + $0.text }
     try await syncAll(two.b, two.a)
@@ -128,8 +132,7 @@ import Testing
     try await two.a.store.update(Desk.Scan.self, id: "scan") { $0.text = "restored\n" }
     try await two.a.store.backUp(to: backup["store"])
     try await two.a.store.restore(from: backup["store"])
-    let fetching = Scripted { [memory = two.memory] in try await $0.receive(memory.copies) }
-    try await Synchronizer(two.a.store, models: Desk.models, through: fetching).syncNow()
+    try await fetchWithoutSending(on: two.a, from: two.memory)
     try await two.b.store.update(Desk.Scan.self, id: "scan") { $0.text += "b\n" }
     try await syncAll(two.b, two.a)
     let overruled = try await two.conflicts(of: Desk.Scan.self).map(\.overruled.text)
