@@ -121,9 +121,9 @@ import WebKit
       list?.navigationItem.leftBarButtonItem?.menu?.children as? [UIAction] ?? []
     }
     try await wait {
-      folders.prefix(4).map(\.title) == ["All Folders", "Bees", "Kites", "Statistics"]
+      folders.map(\.title) == ["All Folders", "Bees", "Kites", "Statistics", "Arrange Folders"]
     }
-    #expect(folders.prefix(3).map(\.subtitle) == [nil, nil, "1 unread"])
+    #expect(folders.map(\.subtitle) == [nil, nil, "1 unread", nil, nil])
     folders[2].trigger()
     try await wait { list?.navigationItem.prompt == "2 entries" && folders[2].state == .on }
 
@@ -148,7 +148,7 @@ import WebKit
     try shell(scratch["list"], "DELETE FROM Entry WHERE folder NOT IN ('Databases', 'Food')")
     menu.first { $0.title == "Arrange Folders" }?.trigger()
     await window.settle()
-    let sheet = try #require(stack.presentedViewController as? FoldersController)
+    let sheet = try #require(stack.presentedViewController as? RowsController<Folder>)
     var lines: [String] {
       sheet.tableView.grid.layOut().flatMap(\.cells).compactMap {
         ($0.contentConfiguration as? UIListContentConfiguration)?.text

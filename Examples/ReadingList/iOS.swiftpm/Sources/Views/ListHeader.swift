@@ -13,7 +13,10 @@ import UIKit
     commands = [
       UIAction(title: "Statistics") { _ in showStatistics() },
       UIAction(title: "Arrange Folders") { [weak screen, tree = model.folders] _ in
-        screen?.present(FoldersController(tree), animated: true)
+        let sidebar = RowsController<Folder>(
+          tree.rows, title: "Folders", prompt: { nil }, open: { tree.toggle($0.id) },
+          move: tree.move, show: { $0.show($1, in: tree) })
+        screen?.present(sidebar, animated: true)
       },
     ]
     self.model = model
